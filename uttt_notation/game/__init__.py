@@ -1,0 +1,1 @@
+"""Squares, rule sets and the referee. Nothing here knows how moves are spelled."""

@@ -1,0 +1,212 @@
+"""The referee: one immutable position, for every rule set.
+
+The whole game, its boards and their parts are the nodes of a tree. The game is node 0 and the parts of node n are
+9n+1 to 9n+9, so the boards are 1-9 and the squares start at 10 (at 91 in the recursive game). A set of nodes is
+the bits of one integer, and the same few lines decide a node at any level.
+"""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import NamedTuple
+
+from ..errors import UtttError
+from .rules import Rules
+from .squares import CENTRE, CORNERS, FULL, HAS_LINE, bits, path
+
+X, O = 0, 1  # noqa: E741 - the player's name
+SIDES = ("X", "O")
+NO_RESULT, X_WINS, O_WINS, DRAW = range(4)
+RESULTS = ("*", "1-0", "0-1", "1/2-1/2")
+ANYWHERE = 0
+
+
+def first_square_node(rules: Rules) -> int:
+    return 91 if rules.recursive else 10
+
+
+def node_path(node: int) -> tuple[int, ...]:
+    """The board, or board and tiny board, that a node is. Empty for the whole game."""
+    return (*node_path((node - 1) // 9), (node - 1) % 9) if node else ()
+
+
+def node_at(parts: Iterable[int]) -> int:
+    """The inverse of `node_path`."""
+    node = 0
+    for part in parts:
+        node = 9 * node + 1 + part
+    return node
+
+
+def parts(nodes: int, node: int) -> int:
+    """Which of the nine parts of `node` are in the set `nodes`."""
+    return nodes >> 9 * node + 1 & FULL
+
+
+class State(NamedTuple):
+    """A position. `x`, `o`, `decided` and `closed` are sets of nodes; `target` is where the next mark must go."""
+
+    rules: Rules
+    turn: int = X
+    target: int = ANYWHERE
+    x: int = 0
+    o: int = 0
+    decided: int = 0
+    closed: int = 0
+    result: int = NO_RESULT
+    turn_was_lost: bool = False
+
+    def play(self, square: int) -> "State":
+        """The position after a mark on `square`, with any lost turn taken. Does not check the move: see `fault`."""
+        rules, turn, _, x, o, decided, closed, result, _ = self
+        node = square + (91 if rules.recursive else 10)
+        bit = 1 << node
+        mine = (o if turn else x) | bit
+        decided |= bit
+        closed |= bit
+        while node := (node - 1) // 9:
+            bit, shift = 1 << node, 9 * node + 1
+            if not decided & bit:
+                if HAS_LINE[mine >> shift & FULL]:
+                    mine |= bit
+                    decided |= bit
+                elif decided >> shift & FULL == FULL:
+                    decided |= bit
+            if closed >> shift & FULL == FULL if rules.open_boards else decided & bit:
+                closed |= bit
+        x, o = (x, mine) if turn else (mine, o)
+        if (decided ^ self.decided) >> 1 & FULL:
+            result = _result(rules, x >> 1 & FULL, o >> 1 & FULL, decided >> 1 & FULL)
+
+        sent = target = 10 + square % 81 if rules.recursive else 1 + square % 9
+        board = (sent - 1) // 9
+        if closed >> board & 1:
+            target = ANYWHERE
+        elif closed >> sent & 1:
+            target = board
+        if target != sent and rules.lose_turn:
+            return State(rules, turn, ANYWHERE, x, o, decided, closed, result, True)
+        return State(rules, 1 - turn, target, x, o, decided, closed, result, False)
+
+    def fault(self, square: int) -> str | None:
+        """The error code for a mark on `square`, or None if it is legal."""
+        if self.result:
+            return "game-over"
+        if not self.decided and not _openings(self.rules) >> square & 1:
+            return "bad-opening"
+        node = square + (91 if self.rules.recursive else 10)
+        inner = (node - 1) // 9
+        outer = (inner - 1) // 9
+        if self.target not in (ANYWHERE, inner, outer):
+            return "wrong-board"
+        if self.decided >> node & 1:
+            return "square-taken"
+        if self.closed >> inner & 1 or self.closed >> outer & 1:
+            return "board-closed"
+        return None
+
+    def legal_mask(self) -> int:
+        """The legal moves, as bits by square."""
+        if self.result:
+            return 0
+        squares = self._open_squares(self.target)
+        return squares if self.decided else squares & _openings(self.rules)
+
+    def legal(self) -> list[int]:
+        return bits(self.legal_mask())
+
+    def playable(self) -> int:
+        """How many empty squares lie in open boards."""
+        return self._open_squares(ANYWHERE).bit_count()
+
+    def _open_squares(self, node: int) -> int:
+        shift, first = 9 * node + 1, first_square_node(self.rules)
+        open_parts = ~self.closed >> shift & FULL
+        if shift >= first:
+            return open_parts << shift - first
+        return sum(self._open_squares(shift + part) for part in bits(open_parts))
+
+    def marks(self, side: int) -> int:
+        """One side's marks, as bits by square."""
+        return (self.o if side else self.x) >> first_square_node(self.rules)
+
+    def owner(self, node: int) -> int:
+        """X_WINS, O_WINS, DRAW or NO_RESULT, for a board or (never DRAW) a square."""
+        if self.x >> node & 1:
+            return X_WINS
+        if self.o >> node & 1:
+            return O_WINS
+        return DRAW if self.decided >> node & 1 else NO_RESULT
+
+    def score(self) -> tuple[float, float]:
+        """Boards won by X and by O, with the halves of `half-points`."""
+        x, o = parts(self.x, 0).bit_count(), parts(self.o, 0).bit_count()
+        drawn = parts(self.decided, 0).bit_count() - x - o
+        return (x + drawn / 2, o + drawn / 2) if self.rules.half_points else (x, o)
+
+    def contested(self) -> dict[int, int]:
+        """The boards where both sides have a line (only under `open-boards`), with the side that won each."""
+        return {
+            node: self.o >> node & 1
+            for node in range(1, first_square_node(self.rules))
+            if HAS_LINE[parts(self.x, node)] and HAS_LINE[parts(self.o, node)]
+        }
+
+
+def _result(rules: Rules, x: int, o: int, decided: int) -> int:
+    if HAS_LINE[x] or (rules.first_board and x):
+        return X_WINS
+    if HAS_LINE[o] or (rules.first_board and o):
+        return O_WINS
+    if decided != FULL:
+        return NO_RESULT
+    lead = x.bit_count() - o.bit_count() if rules.most_boards or rules.half_points else 0
+    return X_WINS if lead > 0 else O_WINS if lead < 0 else DRAW
+
+
+@cache
+def _openings(rules: Rules) -> int:
+    allowed = (CENTRE,) if rules.centre_start else CORNERS if rules.corner_start else range(9)
+    squares = range(9**rules.levels)
+    return sum(1 << square for square in squares if all(part in allowed for part in path(square, rules.levels)))
+
+
+def set_up(rules: Rules, x_marks: int, o_marks: int, turn: int, target: int, winners: Mapping[int, int]) -> State:
+    """The position with these marks (bits by square). Raises UtttError if no game can reach it.
+
+    `winners` names the first winner of each board where both sides have a line. It is not checked that some order
+    of moves leads here.
+    """
+    first = first_square_node(rules)
+    owned = [x_marks << first, o_marks << first]
+    decided = closed = owned[X] | owned[O]
+    for node in range(first - 1, 0, -1):
+        sides = [side for side in (X, O) if HAS_LINE[parts(owned[side], node)]]
+        if len(sides) == 2:
+            if not rules.open_boards:
+                raise UtttError("both sides have a line in one board, which only open-boards allows")
+            if node not in winners:
+                raise UtttError("both sides have a line in one board; say who won it first in ufen's fourth field")
+            sides = [winners[node]]
+        if sides:
+            owned[sides[0]] |= 1 << node
+        if sides or parts(decided, node) == FULL:
+            decided |= 1 << node
+        if parts(closed, node) == FULL if rules.open_boards else decided >> node & 1:
+            closed |= 1 << node
+
+    x, o = parts(owned[X], 0), parts(owned[O], 0)
+    if HAS_LINE[x] and HAS_LINE[o]:
+        raise UtttError("both sides have a line of boards")
+    if rules.first_board and x and o:
+        raise UtttError("both sides have won a board, but under first-board the first one ends the game")
+    if target and (closed >> target & 1 or closed >> (target - 1) // 9 & 1):
+        raise UtttError("the board to play in is closed")
+    counts = x_marks.bit_count(), o_marks.bit_count()
+    if not rules.lose_turn and counts[1 - turn] - counts[turn] not in (0, 1):
+        raise UtttError(f"X has {counts[X]} marks and O has {counts[O]}, so it cannot be {SIDES[turn]}'s turn")
+    state = State(rules, turn, target, owned[X], owned[O], decided, closed, _result(rules, x, o, parts(decided, 0)))
+    if winners.keys() - state.contested().keys():
+        raise UtttError("the fourth field names a board where the sides do not both have a line")
+    if not state.result and not state.legal_mask():
+        raise UtttError("the start rule allows no move in the board to play in")
+    return state
