@@ -1,0 +1,1 @@
+"""The lark grammars that define the text formats."""

@@ -1,0 +1,1 @@
+"""One move or one position, to and from text."""

@@ -1,0 +1,161 @@
+"""The spellings of one move. A notation is one entry of NOTATIONS."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from ..errors import UtttError
+from ..game.squares import BOARD_NAMES, path, row_column, upside_down
+
+DASHES = "‐‑‒–—−"
+_PLAIN = str.maketrans(dict.fromkeys(DASHES, "-") | dict.fromkeys("()[] \t\u00a0"))
+_LETTERS = "abcdefghi"
+_COMPASS = ("NW", "N", "NE", "W", "C", "E", "SW", "S", "SE")
+
+
+@dataclass(frozen=True)
+class Notation:
+    """`spell` gives the written form of a square, and `also` the other forms that are read."""
+
+    name: str
+    meaning: str
+    spell: Callable[[int], str]
+    also: Callable[[int], Iterable[str]] = lambda square: ()
+    numeric: bool = False
+    joiner: str | None = None  # what a space inside one move stands for: "3 5" is "3,5"
+    mirror_of: str | None = None  # detection cannot tell this from that one, and takes that one
+    levels: int = 2
+
+    @cached_property
+    def spellings(self) -> tuple[str, ...]:
+        return tuple(self.spell(square) for square in range(9**self.levels))
+
+    @cached_property
+    def table(self) -> dict[str, int]:
+        """Every form that is read, in lower case."""
+        return {
+            form.lower(): square for square, text in enumerate(self.spellings) for form in (text, *self.also(square))
+        }
+
+    def read(self, text: str) -> int | None:
+        square = self.table.get(text)
+        return self.table.get(plain(text)) if square is None else square
+
+
+def plain(text: str) -> str:
+    """A move in lower case, without brackets, spaces or word-processor dashes."""
+    return text.translate(_PLAIN).lower()
+
+
+def _digits(parts: Iterable[int], separators: Iterable[str]) -> list[str]:
+    digits = [str(part) for part in parts]
+    return [separator.join(digits) for separator in separators]
+
+
+def _from_one(name: str, meaning: str, parts: Callable[[int], Iterable[int]], mirror_of: str | None = None) -> Notation:
+    def forms(square: int) -> list[str]:
+        return _digits((part + 1 for part in parts(square)), ("-", "", ",", "/"))
+
+    return Notation(name, meaning, lambda square: forms(square)[0], forms, True, ",", mirror_of, len([*parts(0)]))
+
+
+def _pair(name: str, meaning: str, parts: Callable[[int], Iterable[int]], mirror_of: str | None = None) -> Notation:
+    def forms(square: int) -> list[str]:
+        return _digits(parts(square), (",", "", "/"))
+
+    return Notation(name, meaning, lambda square: forms(square)[0], forms, True, ",", mirror_of)
+
+
+def _number(name: str, meaning: str, value: Callable[[int], int]) -> Notation:
+    return Notation(name, meaning, lambda square: str(value(square)), lambda square: [f"{value(square):02}"], True)
+
+
+def _grid(square: int) -> str:
+    row, column = row_column(square)
+    return f"{_LETTERS[column]}{9 - row}"
+
+
+def _nested(board: int, cell: int) -> str:
+    return f"{'ABC'[board % 3]}{board // 3 + 1}{'abc'[cell % 3]}{cell // 3 + 1}"
+
+
+@cache
+def _place_words(part: int) -> list[str]:
+    name = BOARD_NAMES[part]
+    row, column = name.split("-")
+    words = [name]
+    if part == 4:
+        words += ["centre", "middle"]
+    elif part % 2:
+        words.append(column if row == "middle" else row)
+    return words + [word.replace("centre", "center") for word in words if "centre" in word]
+
+
+def _words(square: int) -> list[str]:
+    return [f"{board}/{cell}" for board in _place_words(square // 9) for cell in _place_words(square % 9)]
+
+
+NOTATIONS = {
+    notation.name: notation
+    for notation in (
+        Notation("grid", "file a-i from the left, rank 1-9 from the bottom", _grid),
+        _from_one("board-cell", "board and cell, 1-9 in reading order", path),
+        Notation("letter-digit", "board A-I, cell 1-9", lambda s: f"{_LETTERS[s // 9].upper()}{s % 9 + 1}"),
+        Notation("letters", "board and cell, a-i in reading order", lambda s: _LETTERS[s // 9] + _LETTERS[s % 9]),
+        Notation("nested", "board and cell, each a column letter and a row from the top", lambda s: _nested(*path(s))),
+        Notation(
+            "nested-up",
+            "as nested, rows from the bottom",
+            lambda s: _nested(*map(upside_down, path(s))),
+            mirror_of="nested",
+        ),
+        _pair("row-col", "row and column of the whole grid, 0-8 from the top left", row_column),
+        _pair("col-row", "as row-col, column first", lambda s: row_column(s)[::-1], "row-col"),
+        _pair("board-cell0", "board and cell, 0-8 in reading order", path),
+        _number("index", "9 x board + cell, from 0", lambda s: s),
+        _number("grid-index", "9 x row + column, from 0", lambda s: 9 * row_column(s)[0] + row_column(s)[1]),
+        _from_one("keypad", "as board-cell, with 7 8 9 on top", lambda s: map(upside_down, path(s)), "board-cell"),
+        Notation(
+            "compass",
+            "board/cell as NW N NE W C E SW S SE",
+            lambda s: f"{_COMPASS[s // 9]}/{_COMPASS[s % 9]}",
+            lambda s: [f"{_COMPASS[s // 9]}-{_COMPASS[s % 9]}"],
+            joiner="/",
+        ),
+        Notation("words", "board/cell by name", lambda s: _words(s)[0], _words, joiner="/"),
+    )
+}
+GRID = NOTATIONS["grid"]
+RECURSIVE = _from_one("board-cell", "board, tiny board and cell, 1-9 in reading order", lambda s: path(s, 3))
+# Read only where columns or keys are called row and col, so that counting from 1 is the one doubt left.
+ROW_COL_FROM_ONE = _pair("row-col from 1", "row and column, 1-9", lambda s: (n + 1 for n in row_column(s)))
+
+
+def notation_named(name: str) -> Notation:
+    """Raises UtttError for an unknown name."""
+    found = NOTATIONS.get(plain(name).replace("_", "-"))
+    if found is None:
+        raise UtttError(f"unknown notation {name[:40]!r}; the notations are {', '.join(NOTATIONS)}")
+    return found
+
+
+def reading(name: str, levels: int = 2) -> Notation:
+    """How a game with this many levels is spelled, in a file whose notation is `name`."""
+    if levels == 3:
+        return RECURSIVE
+    return ROW_COL_FROM_ONE if name == ROW_COL_FROM_ONE.name else NOTATIONS[name]
+
+
+def default_spellings(levels: int = 2) -> tuple[str, ...]:
+    """Each square's name in JSON, tables and messages."""
+    return reading("grid", levels).spellings
+
+
+@cache
+def _all_forms() -> frozenset[str]:
+    return frozenset(form for notation in (*NOTATIONS.values(), RECURSIVE) for form in notation.table)
+
+
+def is_some_move(text: str) -> bool:
+    """Whether any notation has this spelling."""
+    return text in GRID.table or plain(text) in _all_forms()

@@ -1,0 +1,205 @@
+"""The five spellings of one position. grammars/position.lark gives their shapes."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from ..errors import UtttError
+from ..game.rules import Rules
+from ..game.squares import square_at, upside_down
+from ..game.state import ANYWHERE, SIDES, State, first_square_node, node_at, node_path, set_up
+from ..grammar import parser
+
+
+class Layout(NamedTuple):
+    """What a position's text says, before any rules are applied. `x` and `o` are bits by square."""
+
+    notation: str
+    levels: int
+    x: int
+    o: int
+    turn: int
+    target: int
+    winners: dict[int, int]  # the stated winners of boards, by node
+
+    def under(self, rules: Rules) -> State:
+        """Raises UtttError if the position is impossible under these rules."""
+        if self.levels != rules.levels:
+            raise UtttError(f"the position has {9**self.levels} squares, but the rules are {rules}")
+        if self.notation == "ufen" or not self.winners:
+            return set_up(rules, self.x, self.o, self.turn, self.target, self.winners)
+        # These notations name the winner of every board, which must agree with the marks.
+        contested = State(rules, x=self.x << 10, o=self.o << 10).contested()
+        winners = {node: side for node, side in self.winners.items() if node in contested}
+        state = set_up(rules, self.x, self.o, self.turn, self.target, winners)
+        if any(state.owner(node) != side + 1 for node, side in self.winners.items()):
+            raise UtttError("a board is given to a side that has no line in it")
+        return state
+
+
+def read_layout(text: str) -> Layout:
+    """Read any position notation. Raises UtttError if the text is none of them."""
+    from lark import UnexpectedInput
+
+    try:
+        tree = parser("position", "position").parse(text.strip())
+    except UnexpectedInput as error:
+        raise UtttError(
+            f"{text.strip()[:100]!r} is not a position (reading stops at character {max(error.column, 1)}); "
+            "one looks like '9/9/9/3O5/4X4/9/9/9/9 X 7'"
+        ) from None
+    return _READERS[str(tree.data)](*map(str, tree.children))
+
+
+def _expand(rows: str, count: int, letters: str, what: str) -> list[str]:
+    expanded = [re.sub(r"\d{1,2}", lambda run: "." * int(run[0]), row) for row in rows.split("/")]
+    if len(expanded) != count:
+        raise UtttError(f"the position has {len(expanded)} {what}s, not {count}")
+    for number, row in enumerate(expanded, 1):
+        if len(row) != count:
+            raise UtttError(f"{what} {number} of the position (as written) has {len(row)} squares, not {count}")
+        if set(row) - set(letters + "."):
+            raise UtttError("the position mixes letter cases: upper case is ufen, lower case is board-fen or utn")
+    return expanded
+
+
+def _marks(cells: Iterable[tuple[int, str]], letters: str) -> tuple[int, int]:
+    cells = list(cells)
+    x, o = (sum(1 << square for square, mark in cells if mark == letter) for letter in letters)
+    return x, o
+
+
+def _ufen_node(digits: str, levels: int) -> int:
+    if digits in ("0", "-", "–", "—"):
+        return ANYWHERE
+    if len(digits) >= levels or "0" in digits:
+        raise UtttError(f"{digits} is not a board")
+    return node_at(upside_down(int(digit) - 1) for digit in digits)
+
+
+def _read_ufen(rows: str, side: str, target: str, *winners: str) -> Layout:
+    levels = 3 if rows.count("/") == 26 else 2
+    ranks = _expand(rows, 3**levels, "XO", "rank")
+    cells = (
+        (square_at(row, column, levels), mark) for row, rank in enumerate(ranks) for column, mark in enumerate(rank)
+    )
+    won = {_ufen_node(winner[:-2], levels): SIDES.index(winner[-1]) for winner in winners}
+    return Layout("ufen", levels, *_marks(cells, "XO"), SIDES.index(side), _ufen_node(target, levels), won)
+
+
+def _read_lower(rows: str, side: str, target: str) -> Layout:
+    dotted = "." in rows
+    node = int(target) + (not dotted) if target.isdigit() else ANYWHERE
+    if target.isdigit() and not 1 <= node <= 9:
+        raise UtttError(f"{target} is not a board: utn counts 1-9, board-fen 0-8, and - is a free choice")
+    x, o = _marks(enumerate("".join(_expand(rows, 9, "xo", "board"))), "xo")
+    return Layout("utn" if dotted else "board-fen", 2, x, o, "xo".index(side), node, {})
+
+
+def _stated_winners(boards: str, letters: str) -> dict[int, int]:
+    return {1 + board: letters.index(mark) for board, mark in enumerate(boards) if mark in letters}
+
+
+def _read_ultimattt(side: str, boards: str, rows: str) -> Layout:
+    x, o = _marks(enumerate("".join(_expand(rows, 9, "XO", "board"))), "XO")
+    target = boards.index("@") + 1 if boards.count("@") == 1 else ANYWHERE
+    return Layout("ultimattt", 2, x, o, SIDES.index(side), target, _stated_winners(boards, "XO"))
+
+
+def _read_utttai(digits: str) -> Layout:
+    if not re.fullmatch("[012]{81}[0-3]{9}[12][0-9][0-3]", digits):
+        raise UtttError("a digit is out of range: cells are 0-2, boards and the result 0-3, and the side 1 or 2")
+    x, o = _marks(enumerate(digits[:81]), "12")
+    target = (int(digits[91]) + 1) % 10
+    return Layout("utttai", 2, x, o, int(digits[90]) - 1, target, _stated_winners(digits[81:90], "12"))
+
+
+_READERS: dict[str, Callable[..., Layout]] = {
+    "ufen": _read_ufen,
+    "lower": _read_lower,
+    "ultimattt": _read_ultimattt,
+    "utttai": _read_utttai,
+}
+
+
+def _cells(state: State, squares: Iterable[int], letters: Sequence[str]) -> str:
+    first = first_square_node(state.rules)
+    return "".join(letters[state.owner(first + square)] for square in squares)
+
+
+def _by_board(state: State, letters: str) -> str:
+    return "/".join(_cells(state, range(9 * board, 9 * board + 9), letters) for board in range(9))
+
+
+def _shorten(rows: str) -> str:
+    return re.sub(r"\.+", lambda run: str(len(run[0])), rows)
+
+
+def ufen(state: State) -> str:
+    levels = state.rules.levels
+    size = range(3**levels)
+    ranks = "/".join(_cells(state, (square_at(row, column, levels) for column in size), ".XO") for row in size)
+
+    def digits(node: int) -> str:
+        return "".join(str(upside_down(part) + 1) for part in node_path(node)) or "0"
+
+    winners = ",".join(sorted(f"{digits(node)}={SIDES[side]}" for node, side in state.contested().items()))
+    return f"{_shorten(ranks)} {SIDES[state.turn]} {digits(state.target)} {winners}".rstrip()
+
+
+def _utn(state: State) -> str:
+    return f"{_by_board(state, '.xo')} {'xo'[state.turn]} {state.target or '-'}"
+
+
+def _board_fen(state: State) -> str:
+    return f"{_shorten(_by_board(state, '.xo'))} {'xo'[state.turn]} {state.target - 1 if state.target else '-'}"
+
+
+def _ultimattt(state: State) -> str:
+    boards = "".join("@" if node == state.target else ".XO#"[state.owner(node)] for node in range(1, 10))
+    return f"{SIDES[state.turn]};{boards};{_by_board(state, '.XO')}"
+
+
+def _utttai(state: State) -> str:
+    boards = "".join(str(state.owner(node)) for node in range(1, 10))
+    return f"{_cells(state, range(81), '012')}{boards}{state.turn + 1}{(state.target - 1) % 10}{state.result}"
+
+
+POSITION_NOTATIONS: dict[str, Callable[[State], str]] = {
+    "ufen": ufen,
+    "utn": _utn,
+    "board-fen": _board_fen,
+    "ultimattt": _ultimattt,
+    "utttai": _utttai,
+}
+
+
+def write_position(state: State, notation: str = "ufen") -> str:
+    """Raises UtttError for an unknown notation, or one that cannot hold the position."""
+    if notation not in POSITION_NOTATIONS:
+        raise UtttError(f"unknown position notation {notation!r}; they are {', '.join(POSITION_NOTATIONS)}")
+    if notation != "ufen" and state.rules.recursive:
+        raise UtttError(f"{notation} has 81 squares; only ufen holds a recursive position")
+    contested = state.contested()
+    if (contested and notation in ("utn", "board-fen")) or (notation == "ultimattt" and state.target in contested):
+        raise UtttError(f"{notation} cannot say who first won a board where both sides have a line; ufen can")
+    return POSITION_NOTATIONS[notation](state)
+
+
+def read_position(text: str, rules: Rules) -> State:
+    """Read any position notation under these rules. Raises UtttError, naming any variant that would allow it."""
+    layout = read_layout(text)
+    try:
+        return layout.under(rules)
+    except UtttError as error:
+        fits = [word for word, wider in rules.with_one_more().items() if possible(layout, wider)]
+        hint = f" (it is possible under --rules {' or '.join(fits)})" if fits else ""
+        raise UtttError(f"impossible position: {error}{hint}") from None
+
+
+def possible(layout: Layout, rules: Rules) -> bool:
+    try:
+        layout.under(rules)
+    except UtttError:
+        return False
+    return True

@@ -1,0 +1,109 @@
+"""From the words of a record to its squares, under one notation."""
+
+import re
+from dataclasses import replace
+
+from ..notations.moves import DASHES, NOTATIONS, Notation, plain
+from ..record import PASS, UNREAD, Fault, Line, Move, Record
+
+DATE = re.compile(
+    r"(?i)(\d{1,2}[-/. ]+)?(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep)[a-z]*\.?([-/. ]+\d{1,4}){0,2}"
+    r"|\d{4}[-/.]\d\d?[-/.]\d\d?( 00:00:00)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|4\d{4}"
+)
+
+
+def grouped(moves: list[Move], notation: Notation, any_number: bool = False) -> list[Move]:
+    """Copies of `moves` with their squares, UNREAD where there is none.
+
+    The grammar cannot know where one move ends: "3 5" is one move in row-col and two in index, "e5-d6" is two, and
+    a bare "12" is a move number in grid. A move number must be near its place in the line, unless `any_number`.
+    """
+    result: list[Move] = []
+    place = 0
+    while place < len(moves):
+        move = moves[place]
+        place += 1
+        square = move.square if move.square != UNREAD else notation.read(move.text)
+        if square is not None:
+            result.append(Move(square, move.comments, move.glyphs, move.variations, move.text, move.line, move.column))
+        elif joined := _joined(moves[place - 1 : place - 1 + notation.levels], notation):
+            result.append(joined)
+            place += notation.levels - 1
+        elif pieces := _split(move, notation):
+            result += pieces
+        elif not (_is_number(move, notation) and (any_number or int(move.text) <= len(result) + 2)):
+            result.append(replace(move))
+    return result
+
+
+def _is_number(move: Move, notation: Notation) -> bool:
+    return not notation.numeric and not move.annotated and re.fullmatch("[0-9]{1,3}", move.text) is not None
+
+
+def _joined(moves: list[Move], notation: Notation) -> Move | None:
+    first, last = moves[0], moves[-1]
+    if not notation.joiner or len(moves) < notation.levels or first.line != last.line:
+        return None
+    if any(move.annotated for move in moves[:-1]):
+        return None
+    square = notation.read(notation.joiner.join(move.text for move in moves))
+    text = " ".join(move.text for move in moves)
+    return None if square is None else replace(last, square=square, text=text, column=first.column)
+
+
+def _split(move: Move, notation: Notation) -> list[Move] | None:
+    """The moves in a word such as "54,8,75", "6,0,2,2" or "e5-d6". Annotations stay with the last."""
+    if move.text[:1] in ("(", "["):
+        return None
+    patterns = ["[^,]+", ",".join(["[^,]+"] * notation.levels)] if notation.numeric else [f"[^-/{DASHES}]+"]
+    for pattern in patterns:
+        found = list(re.finditer(pattern, move.text))
+        squares = [notation.read(match[0]) for match in found]
+        if len(found) > 1 and None not in squares and found[-1].end() == len(move.text):
+            pieces = [
+                Move(square or 0, text=match[0], line=move.line, column=move.column and move.column + match.start())
+                for square, match in zip(squares, found, strict=True)
+            ]
+            pieces[-1] = replace(pieces[-1], comments=move.comments, glyphs=move.glyphs, variations=move.variations)
+            return pieces
+    return None
+
+
+def spelled(record: Record, notation: Notation) -> tuple[Line, Fault | None]:
+    """The record's moves read in `notation`, and the first word that is not a move, if any. The record is unchanged."""
+    unread: list[Move] = []
+
+    def read(line: Line, any_number: bool) -> Line:
+        moves = grouped(line.moves, notation, any_number)
+        for move in moves:
+            if move.square == UNREAD and not unread:
+                unread.append(move)
+            if move.variations:
+                move.variations = [read(variation, True) for variation in move.variations]
+        return Line(moves, line.comments)
+
+    main = read(record.main, record.has_position)
+    return main, not_a_move(unread[0], notation) if unread else None
+
+
+def forget_squares(line: Line) -> Line:
+    """A copy of a main line as it was written, to be read again in another notation."""
+    return Line([replace(move, square=PASS if move.square == PASS else UNREAD, variations=[]) for move in line.moves])
+
+
+def not_a_move(move: Move, notation: Notation) -> Fault:
+    shown = repr(move.text[:40])
+    if DATE.fullmatch(move.text):
+        message = (
+            f"{shown} is a date, not a move: a spreadsheet turns entries such as 5-3 into dates. "
+            "Format the cells as text and type them again"
+        )
+    else:
+        example = notation.spellings[38 if notation.levels == 2 else 348]
+        message = f"{shown} is not a move in {notation.name} notation, where a move looks like {example}"
+        others = [other.name for other in NOTATIONS.values() if plain(move.text) in other.table]
+        if others and len(others) <= 2 and not move.text.isdigit():
+            message += f" (it would be one in {others[0]})"
+        elif notation.numeric and move.text.isdigit():
+            message += "; if it is a move number, it needs its . or )"
+    return Fault("syntax", message, move.line, move.column, len(move.text))
