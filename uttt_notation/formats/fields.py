@@ -1,0 +1,65 @@
+"""What programs and people call the columns of a table and the keys of a JSON game."""
+
+import re
+from collections.abc import Iterable
+from datetime import date, datetime, time
+
+from ..notations.moves import ROW_COL_FROM_ONE
+from ..record import clean_comment
+from ..tags import folded
+
+GAME_NAMES = ("moves", "movelist", "movetext", "movehistory", "movesplayed", "history", "actions", "upgn", "pgn")
+MOVE_NAMES = ("move", "square", "action")
+SIDE_NAMES = ("side", "player", "turn", "mark")
+
+_COORDINATES = (
+    (("row", "r"), ("col", "column", "c"), ("row-col", ROW_COL_FROM_ONE.name)),
+    (
+        ("board", "boardindex", "subboard", "macro", "big", "outer"),
+        ("cell", "cellindex", "square", "micro", "small", "inner"),
+        ("board-cell", "board-cell0", "keypad", "letter-digit", "letters", "nested", "nested-up", "compass", "words"),
+    ),
+)
+
+
+def coordinate_fields(names: Iterable[str]) -> tuple[tuple[str, str], tuple[str, ...]] | None:
+    """The two names that together give a square, and the notations that they can be in."""
+    by_folded = {folded(name): name for name in names}
+    for outer, inner, notations in _COORDINATES:
+        one = next((by_folded[name] for name in outer if name in by_folded), None)
+        other = next((by_folded[name] for name in inner if name in by_folded), None)
+        if one and other:
+            return (one, other), notations
+    return None
+
+
+def note_of(name: str, text: str) -> str | None:
+    """The comment for a move's field, if it is a comment, an evaluation or a clock."""
+    command = {"comment": "", "note": "", "eval": "eval", "clock": "clk", "clk": "clk"}.get(folded(name))
+    if command is None or not text:
+        return None
+    return clean_comment(f"[%{command} {text}]" if command else text)
+
+
+def plain_text(value: object) -> str:
+    """A cell or a JSON value as a person would type it."""
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
+        return str(int(value))
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    if isinstance(value, date):
+        return str(value)
+    return "[...]" if isinstance(value, list | dict) else str(value)
+
+
+def guard_formula(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run, or that could not be told from such text."""
+    return "'" + text if re.match(r"'*(\s*[-=+@]|\s|$)", text) else text
+
+
+def unguard_formula(text: str) -> str:
+    return text[1:] if re.match(r"'+(\s*[-=+@]|\s|$)", text) else text
