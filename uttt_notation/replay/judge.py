@@ -74,11 +74,11 @@ def is_valid(main: Line, start: State, claims: list[Claim]) -> bool:
 
 
 def judge(record: Record) -> None:
-    """Set the verdict of a record whose moves have squares: `end`, `plies`, `result` and perhaps `fault`."""
+    """Set the verdict of a record whose moves have squares: `plies`, `finished`, `result` and perhaps `fault`."""
     record.result = record.claims[0].result if record.claims else NO_RESULT
     if record.fault is None:
         end, broken = first_break(record.main, Cursor(record.start))
-        record.end, record.plies = end.state, end.plies
+        record.plies, record.finished = end.plies, end.state.result != NO_RESULT
         record.fault = _move_fault(record, broken) if broken else _result_fault(record, end.state.result)
         if record.fault is None:
             record.result = record.result or end.state.result
