@@ -113,17 +113,13 @@ class Record:
     start: State = field(default_factory=lambda: State(STANDARD))
     has_position: bool = False  # `start` comes from a FEN tag
     names_first: bool = False  # the record or the caller says who started
-    end: State | None = None  # after the last legal move of the main line
-    plies: int = 0
+    plies: int = 0  # legal marks of the main line
+    finished: bool = False  # they end the game
     result: int = NO_RESULT
 
     @property
     def rules(self) -> Rules:
         return self.start.rules
-
-    @property
-    def finished(self) -> bool:
-        return self.end is not None and self.end.result != NO_RESULT
 
     def excerpt(self, line: int | None, column: int | None) -> "Excerpt | None":
         """The text around a place in the file, if this record holds it."""

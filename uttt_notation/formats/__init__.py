@@ -4,7 +4,23 @@ import re
 from pathlib import Path
 
 from ..errors import UtttError
-from . import codingame, csv_games, json_games, npz, openspiel, position_lists, riddles, text, ugn, upgn, utn, xlsx
+from . import (
+    arrays,
+    parquet,
+    ply_table,
+    codingame,
+    csv_games,
+    json_games,
+    npz,
+    openspiel,
+    position_lists,
+    riddles,
+    text,
+    ugn,
+    upgn,
+    utn,
+    xlsx,
+)
 from .archive import ZIP_MAGIC
 from .base import Format
 from .compression import without_compression
@@ -14,6 +30,7 @@ from .source import Source
 FORMATS = {
     format.name: format
     for format in (
+        parquet.FORMAT,
         npz.FORMAT,
         xlsx.FORMAT,
         codingame.FORMAT,
@@ -27,6 +44,8 @@ FORMATS = {
         riddles.FORMAT,
         position_lists.FORMAT,
         text.FORMAT,
+        ply_table.FORMAT,
+        arrays.FORMAT,
     )
 }
 _NOT_GAMES = {

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from ..game.rules import STANDARD, Rules
 from ..notations.moves import Notation, reading
 from ..options import Notes
 from ..record import Record
 from .source import Source
+
+if TYPE_CHECKING:
+    from ..batch import Batch
 
 # What a game can have beyond its moves, with the words for it in a note.
 FEATURES = {
@@ -30,6 +33,7 @@ class Target:
     stream: IO[bytes]
     notation: str | None
     notes: Notes
+    name: str = ""
 
     def spelling(self, record: Record, own: str = "grid") -> Notation:
         return reading(self.notation or own, record.rules.levels)
@@ -43,7 +47,7 @@ class Format:
     """One file format.
 
     `read` yields records with their tags and moves as written, and puts a `fault` on one that it cannot parse.
-    `write` is given valid records only, less those that `keeps` rules out altogether.
+    `write`, or for a format of columns `write_batches`, is given valid games only, less those that `keeps` rules out.
     """
 
     name: str
@@ -53,6 +57,7 @@ class Format:
     recognise: Callable[[Source], bool] = lambda source: False
     read: Callable[[Source], Iterator[Record]] | None = None
     write: Callable[[Iterable[Record], Target], None] | None = None
+    write_batches: "Callable[[Iterable[Batch], Target], None] | None" = None
     keeps: frozenset[str] = frozenset()
     notation: str | None = None  # the spelling that its name promises
     rules: Rules = STANDARD

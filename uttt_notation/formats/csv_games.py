@@ -119,5 +119,5 @@ FORMAT = Format(
     lambda source: _delimiter(source) is not None,
     read,
     write,
-    EVERYTHING,
+    keeps=EVERYTHING,
 )

@@ -11,6 +11,8 @@ from ..tags import folded
 GAME_NAMES = ("moves", "movelist", "movetext", "movehistory", "movesplayed", "history", "actions", "upgn", "pgn")
 MOVE_NAMES = ("move", "square", "action")
 SIDE_NAMES = ("side", "player", "turn", "mark")
+# How text starts that a spreadsheet would run, or whose start would be lost as blank space.
+FORMULA = r"'*(?:[-=+@\s]|$)"
 
 _COORDINATES = (
     (("row", "r"), ("col", "column", "c"), ("row-col", ROW_COL_FROM_ONE.name)),
@@ -58,8 +60,8 @@ def plain_text(value: object) -> str:
 
 def guard_formula(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would run, or that could not be told from such text."""
-    return "'" + text if re.match(r"'*(\s*[-=+@]|\s|$)", text) else text
+    return "'" + text if re.match(FORMULA, text) else text
 
 
 def unguard_formula(text: str) -> str:
-    return text[1:] if re.match(r"'+(\s*[-=+@]|\s|$)", text) else text
+    return text[1:] if text[:1] == "'" and re.match(FORMULA, text) else text

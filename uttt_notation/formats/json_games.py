@@ -55,9 +55,9 @@ def read(source: Source) -> Iterator[Record]:
     for item in JsonStream(source, _is_game):
         games = _wrapped(item.value, source)
         if games is None:
-            yield _record(item, source)
+            yield record_of(item, source)
         else:
-            yield from (_record(item._replace(value=game, text=""), source) for game in games)
+            yield from (record_of(item._replace(value=game, text=""), source) for game in games)
 
 
 def _wrapped(value: Any, source: Source) -> list[Any] | None:
@@ -76,7 +76,7 @@ def _has_moves(value: Any) -> bool:
     return isinstance(value, dict) and _moves_key(value) is not None
 
 
-def _record(item: Item, source: Source) -> Record:
+def record_of(item: Item, source: Source) -> Record:
     record = Record(line=item.line, text=item.text, indent=item.indent, closed=not item.fault)
     if item.fault:
         return refuse(record, item.fault)
@@ -261,7 +261,7 @@ JSON_LINES = Format(
     lambda source: recognise(source) and source.extension != ".json",
     read,
     write_lines,
-    EVERYTHING,
+    keeps=EVERYTHING,
 )
 JSON = replace(
     JSON_LINES,

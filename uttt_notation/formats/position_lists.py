@@ -112,5 +112,5 @@ FORMAT = Format(
     recognise,
     read,
     write,
-    frozenset({"first", "position", "recursive"}),
+    keeps=frozenset({"first", "position", "recursive"}),
 )

@@ -48,12 +48,14 @@ class NoGames(ReadError):
     """A file was read to its end and held no game."""
 
 
-def read_source(source: Source, format: Format | None = None) -> Iterator[Record]:
+def read_source(
+    source: Source, format: Format | None = None, written: Iterator[Record] | None = None
+) -> Iterator[Record]:
     """Every game of a source, valid or not. Raises ReadError, after the games before any damage."""
     format = format or format_of(source)
     if format.read is None:
         raise source.error(f"{format.name} is written but not read")
-    records = prepared(format.read(source), source, format)
+    records = prepared(written or format.read(source), source, format)
     sample, notation = survey(records, source, format)
     count = 0
     for count, record in enumerate(chain(sample, records), 1):

@@ -231,5 +231,5 @@ FORMAT = Format(
     lambda source: True,
     read,
     write,
-    frozenset({"result", "recursive"}),
+    keeps=frozenset({"result", "recursive"}),
 )

@@ -55,6 +55,6 @@ FORMAT = Format(
     recognise,
     partial(upgn.read, grammar="ugn"),
     write,
-    EVERYTHING - {"annotations"},
+    keeps=EVERYTHING - {"annotations"},
     notation="letter-digit",
 )

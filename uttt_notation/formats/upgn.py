@@ -52,6 +52,6 @@ FORMAT = Format(
     recognise,
     read,
     write,
-    EVERYTHING,
+    keeps=EVERYTHING,
     notation="grid",
 )

@@ -30,6 +30,6 @@ FORMAT = Format(
     lambda source: source.extension == ".utn" and upgn.has_tags(source),
     upgn.read,
     write,
-    EVERYTHING,
+    keeps=EVERYTHING,
     notation="board-cell",
 )

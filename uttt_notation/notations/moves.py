@@ -159,3 +159,6 @@ def _all_forms() -> frozenset[str]:
 def is_some_move(text: str) -> bool:
     """Whether any notation has this spelling."""
     return text in GRID.table or plain(text) in _all_forms()
+
+
+NOTATION_NAMES = (*NOTATIONS, ROW_COL_FROM_ONE.name)

@@ -1,0 +1,46 @@
+/* The exact solver, the tree search and self-play. */
+#ifndef UTTT_ENGINE_H
+#define UTTT_ENGINE_H
+
+#include <stddef.h>
+
+#include "rules.h"
+
+void init_solver(void);
+
+typedef struct {
+    int result;     /* NO_RESULT if the budget ran out */
+    int best;       /* a square, or -1 */
+    uint64_t nodes;
+} Solution;
+
+/* Search within `nodes` and `seconds` (0 for no limit), or until `*stop`. The table holds what earlier calls under
+   the same rules found; its size in entries is a power of two. */
+Solution solve(const Position *p, uint64_t *table, size_t entries, uint64_t nodes, double seconds, const volatile uint8_t *stop);
+
+typedef struct {
+    int best;       /* -1 if the game is over or memory ran out */
+    double value;   /* for X, from -1 to 1 */
+    int simulations;
+} Estimate;
+
+Estimate estimate(const Position *p, int simulations, double seconds, uint64_t seed);
+
+/* Play a game between searches of these many simulations (0 plays at random). Returns its plies, or -1. */
+int self_play(int rules, const int simulations[2], uint64_t seed, uint8_t moves[81]);
+
+/* The legal moves as squares, lowest first. */
+static inline int legal_moves(const Position *p, uint8_t moves[81]) {
+    unsigned opening = p->rules & BOTH_STARTS && is_empty(p) ? opening_mask(p->rules) : FULL;
+    int count = 0;
+    for (unsigned boards = p->allowed & opening; boards; boards &= boards - 1) {
+        int board = lowest_bit(boards);
+        for (unsigned cells = empty_cells(p, board) & opening; cells; cells &= cells - 1)
+            moves[count++] = (uint8_t)(9 * board + lowest_bit(cells));
+    }
+    return count;
+}
+
+double seconds_now(void);
+
+#endif

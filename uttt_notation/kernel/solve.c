@@ -1,0 +1,283 @@
+/* The exact solver.
+
+   A value is found by asking twice "can this side force a win?". Each question is a yes-or-no search, in which the
+   other side is content with a draw. That makes the cut-offs sharp: the search stops as soon as the attacker has no
+   line of boards left that it could still win.
+
+   The table is keyed on what matters from here on. A board counts only for its empty cells and for which sets of
+   them would give each side a line, so boards with different marks often share an entry. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine.h"
+
+static uint16_t TERNARY[512];
+static uint64_t BOARD_KEY[19683];
+static uint8_t CAN_WIN[512];     /* given the other side's marks, whether a line is still free */
+static uint16_t ON_A_LINE[512];  /* given the boards that a side can still get, those on one of its lines */
+static uint8_t PROMISE[19683];   /* how near the first side is to winning a board, 0 to 64 */
+
+typedef struct {
+    uint64_t *table, mask, nodes, most_nodes;
+    double deadline;
+    const volatile uint8_t *stop;
+    bool out;
+    int attacker, best;
+    int32_t history[2][81];
+} Search;
+
+static inline uint64_t mix(uint64_t z) {
+    z = (z ^ z >> 32) * 0xD6E8FEB86659FD93u;
+    z = (z ^ z >> 32) * 0xD6E8FEB86659FD93u;
+    return z ^ z >> 32;
+}
+
+/* A hash of the smallest sets of empty cells that give `mine` a line. */
+static uint64_t needs_key(unsigned mine, unsigned theirs) {
+    uint64_t key = 0;
+    for (int i = 0; i < 8; i++) {
+        unsigned need = LINES[i] & ~mine;
+        bool counts = !(LINES[i] & theirs);
+        for (int j = 0; counts && j < 8; j++) {
+            unsigned other = LINES[j] & ~mine;
+            if (j != i && !(LINES[j] & theirs) && !(other & ~need) && (other != need || j < i)) counts = false;
+        }
+        if (counts) key += mix(need + 1024);
+    }
+    return key;
+}
+
+void init_solver(void) {
+    for (unsigned mask = 0; mask < 512; mask++) {
+        TERNARY[mask] = (uint16_t)(mask ? 3 * TERNARY[mask >> 1] + (mask & 1) : 0);
+        for (int i = 0; i < 8; i++) {
+            if (!(LINES[i] & mask)) CAN_WIN[mask] = 1;
+            if ((LINES[i] & mask) == LINES[i]) ON_A_LINE[mask] |= LINES[i];
+        }
+    }
+    for (unsigned x = 0; x < 512; x++)
+        for (unsigned o = FULL & ~x;; o = (o - 1) & ~x) {
+            int index = TERNARY[x] + 2 * TERNARY[o], lines[4] = {0};
+            BOARD_KEY[index] = mix(needs_key(x, o) + 3 * mix(needs_key(o, x) + 1) + mix((x | o) + 2048));
+            for (int i = 0; i < 8; i++)
+                if (!(LINES[i] & o)) lines[COUNT[LINES[i] & x]]++;
+            int near = lines[2] ? 30 + 4 * COUNT[COMPLETES[x] & ~o] + lines[1] : lines[1] ? 12 + 3 * lines[1] + lines[0]
+                     : lines[0] ? 4 + lines[0] : 0;
+            PROMISE[index] = (uint8_t)(lines[3] ? 64 : near);
+            if (!o) break;
+        }
+}
+
+static inline int board_index(const Position *p, int side, int board) {
+    return TERNARY[p->marks[side][board]] + 2 * TERNARY[p->marks[side ^ 1][board]];
+}
+
+/* What the search keeps up to date beside a position. */
+typedef struct {
+    Position p;
+    uint16_t hope[2];    /* boards that each side has or could still win */
+    uint16_t threats[2]; /* undecided boards that each side can win with one mark */
+} Node;
+
+static inline void review_board(Node *n, int board) {
+    const Position *p = &n->p;
+    unsigned bit = 1u << board, empty = empty_cells(p, board), open = !(p->decided & bit);
+    for (int side = 0; side < 2; side++) {
+        unsigned hope = (p->won[side] >> board & 1) | (open & CAN_WIN[p->marks[side ^ 1][board]]);
+        unsigned threat = open & !!(COMPLETES[p->marks[side][board]] & empty);
+        n->hope[side] = (uint16_t)((n->hope[side] & ~bit) | hope << board);
+        n->threats[side] = (uint16_t)((n->threats[side] & ~bit) | threat << board);
+    }
+}
+
+static inline bool wins_at_once(const Node *n) {
+    int side = n->p.turn;
+    return (n->p.rules & FIRST_BOARD ? FULL : COMPLETES[n->p.won[side]]) & n->threats[side] & n->p.allowed;
+}
+
+/* 1 or 0 if it is plain that the attacker can or cannot win, else -1. */
+static inline int verdict(const Node *n, int attacker) {
+    const Position *p = &n->p;
+    if (p->result) return p->result == X_WINS + attacker;
+    if (wins_at_once(n)) return p->turn == attacker;
+    unsigned hope = n->hope[attacker];
+    if (p->rules & FIRST_BOARD) return hope ? -1 : 0;
+    if (!(p->rules & (MOST_BOARDS | HALF_POINTS))) return HAS_LINE[hope] ? -1 : 0;
+    if (!HAS_LINE[hope] && COUNT[hope] <= COUNT[p->won[attacker ^ 1]]) return 0;
+    unsigned theirs = n->hope[attacker ^ 1];
+    return !HAS_LINE[theirs] && COUNT[theirs] < COUNT[p->won[attacker]] ? 1 : -1;
+}
+
+static inline uint64_t key_of(const Node *n, int attacker) {
+    const Position *p = &n->p;
+    /* Who owns a decided board matters only while it lies on a line that its owner could complete. */
+    bool counted = p->rules & (MOST_BOARDS | HALF_POINTS | FIRST_BOARD);
+    uint64_t x = p->won[0] & (counted ? FULL : ON_A_LINE[n->hope[0]]), o = p->won[1] & (counted ? FULL : ON_A_LINE[n->hope[1]]);
+    uint64_t key = x | o << 9 | (uint64_t)p->decided << 18 | (uint64_t)p->closed << 27 | (uint64_t)p->allowed << 36 |
+                   (uint64_t)p->turn << 45 | (uint64_t)attacker << 46 | (uint64_t)p->rules << 47;
+    key = mix(key);
+    for (unsigned boards = FULL & ~p->closed; boards; boards &= boards - 1) {
+        int board = lowest_bit(boards);
+        key = (key << 23 | key >> 41) * 0x9E3779B97F4A7C15u +
+              (p->decided >> board & 1 ? empty_cells(p, board) : BOARD_KEY[board_index(p, 0, board)]);
+    }
+    return mix(key);
+}
+
+/* An entry is 56 bits of key, 7 of effort and the answer. A bucket is four entries; the cheapest is replaced. */
+static inline uint64_t *bucket_of(const Search *s, uint64_t key) { return &s->table[key << 2 & s->mask]; }
+
+static inline int recall(const Search *s, uint64_t key) {
+    const uint64_t *bucket = bucket_of(s, key);
+    for (int i = 0; i < 4; i++)
+        if (bucket[i] >> 8 == key >> 8) return (int)(bucket[i] & 1);
+    return -1;
+}
+
+static inline void remember(Search *s, uint64_t key, uint64_t nodes, int answer) {
+    uint64_t *bucket = bucket_of(s, key), effort = 1;
+    int cheapest = 0;
+    for (int i = 1; i < 4; i++)
+        if ((bucket[i] & 254) < (bucket[cheapest] & 254)) cheapest = i;
+    while (nodes >>= 1) effort++;
+    bucket[cheapest] = key >> 8 << 8 | effort << 1 | (uint64_t)answer;
+}
+
+/* How near a side is to a line of boards: for each line, the product of its nearness in the three. */
+static inline int outlook(const int near[9]) {
+    return near[0] * (near[1] * near[2] + near[3] * near[6] + near[4] * near[8]) + near[3] * near[4] * near[5] +
+           near[7] * (near[6] * near[8] + near[1] * near[4]) + near[2] * (near[5] * near[8] + near[4] * near[6]);
+}
+
+static inline int nearness(const Position *p, int side, int board) {
+    return p->decided >> board & 1 ? 64 * (p->won[side] >> board & 1) : PROMISE[board_index(p, side, board)];
+}
+
+/* What winning each board would add to a side's outlook. */
+static inline void stakes(const Position *p, int side, int near[9], int stake[9]) {
+    static const uint8_t OTHERS[9][8] = {{1, 2, 3, 6, 4, 8, 9, 9}, {0, 2, 4, 7, 9, 9, 9, 9}, {0, 1, 5, 8, 4, 6, 9, 9},
+                                         {4, 5, 0, 6, 9, 9, 9, 9}, {3, 5, 1, 7, 0, 8, 2, 6}, {3, 4, 2, 8, 9, 9, 9, 9},
+                                         {7, 8, 0, 3, 2, 4, 9, 9}, {6, 8, 1, 4, 9, 9, 9, 9}, {6, 7, 2, 5, 0, 4, 9, 9}};
+    int n[10] = {0}, flat = p->rules & FIRST_BOARD ? 4096 : p->rules & (MOST_BOARDS | HALF_POINTS) ? 1500 : 100;
+    for (int board = 0; board < 9; board++) n[board] = near[board] = nearness(p, side, board);
+    for (int board = 0; board < 9; board++) {
+        const uint8_t *o = OTHERS[board];
+        stake[board] = flat + n[o[0]] * n[o[1]] + n[o[2]] * n[o[3]] + n[o[4]] * n[o[5]] + n[o[6]] * n[o[7]];
+    }
+}
+
+#ifndef TUNE
+#define TUNE {12, 8, 10, 6, 600, 4, 16, 16}
+#endif
+static int W[8] = TUNE;
+
+static int attacker_wins(Search *s, const Node *n, uint64_t key, bool root) {
+    if (!(++s->nodes & 1023) && (*s->stop || (s->deadline && seconds_now() > s->deadline))) s->out = true;
+    if (s->most_nodes && s->nodes > s->most_nodes) s->out = true;
+    if (s->out) return 0;
+
+    const int side = n->p.turn, wanted = side == s->attacker;
+    const uint64_t before = s->nodes;
+    uint8_t moves[81], open[81];
+    int total = legal_moves(&n->p, moves), count = 0, ranks[81];
+    Node children[total ? total : 1];
+    uint64_t keys[81];
+
+    /* First the moves whose outcome is plain, then those in the table, and only then any search. */
+    for (int i = 0; i < total; i++) {
+        Node *child = &children[count];
+        *child = *n;
+        play(&child->p, moves[i] / 9, moves[i] % 9);
+        review_board(child, moves[i] / 9);
+        int answer = verdict(child, s->attacker);
+        if (answer == wanted) return s->best = moves[i], wanted;
+        if (answer < 0) moves[count++] = moves[i];
+    }
+    for (int i = 0; i < count; i++) {
+        keys[i] = key_of(&children[i], s->attacker);
+#ifdef __GNUC__
+        __builtin_prefetch(bucket_of(s, keys[i]));
+#endif
+    }
+    if (count > 1) {
+        int near[2][9], stake[2][9];
+        stakes(&n->p, 0, near[0], stake[0]), stakes(&n->p, 1, near[1], stake[1]);
+        int mine = wanted ? W[0] : W[1], theirs = wanted ? W[1] : W[0];
+        for (int i = 0; i < count; i++) {
+            const Node *child = &children[i];
+            const Position *p = &child->p;
+            int board = moves[i] / 9, next = p->turn, replies = 0, gain = 0;
+            int rank = mine * (nearness(p, side, board) - near[side][board]) * stake[side][board] -
+                       theirs * (nearness(p, side ^ 1, board) - near[side ^ 1][board]) * stake[side ^ 1][board];
+            for (unsigned boards = p->allowed; boards; boards &= boards - 1) {
+                int target = lowest_bit(boards), step = 0;
+                replies += COUNT[empty_cells(p, target)];
+                if (child->threats[next] >> target & 1)
+                    step = W[2] * (64 - near[next][target]) * stake[next][target] + W[3] * near[next ^ 1][target] * stake[next ^ 1][target];
+                else if (!(p->decided >> target & 1))
+                    step = W[5] * (near[next][target] * stake[next][target] + near[next ^ 1][target] * stake[next ^ 1][target]);
+                if (step > gain) gain = step;
+            }
+            gain += replies * W[4] * 64;
+            ranks[i] = rank + (next == side ? gain : -gain) + W[6] * s->history[side][moves[i]];
+        }
+    }
+    int left = 0;
+    for (int i = 0; i < count; i++) {
+        int answer = recall(s, keys[i]);
+        if (answer == wanted) return s->best = moves[i], wanted;
+        if (answer < 0) open[left++] = (uint8_t)i;
+    }
+
+    int answer = !wanted;
+    for (int tried = 0; tried < left && answer != wanted; tried++) {
+        int pick = tried;
+        for (int i = tried + 1; i < left; i++)
+            if (ranks[open[i]] > ranks[open[pick]]) pick = i;
+        int i = open[pick];
+        open[pick] = open[tried], open[tried] = (uint8_t)i;
+        answer = tried ? recall(s, keys[i]) : -1;
+        if (answer < 0) answer = attacker_wins(s, &children[i], keys[i], false);
+        if (s->out) return 0;
+        if (answer == wanted) {
+            s->best = moves[i];
+            int32_t *history = s->history[side];
+            if (left > 1) history[moves[i]] += (16384 - history[moves[i]]) * W[7] / 1024;
+            for (int j = 0; j < tried; j++) history[moves[open[j]]] -= (16384 + history[moves[open[j]]]) * W[7] / 1024;
+        }
+    }
+    if (!root) remember(s, key, s->nodes - before + 1, answer);
+    return answer;
+}
+
+Solution solve(const Position *p, uint64_t *table, size_t entries, uint64_t nodes, double seconds, const volatile uint8_t *stop) {
+    if (p->result) return (Solution){p->result, -1, 0};
+    Search s = {table, entries - 1, 0, nodes, seconds > 0 ? seconds_now() + seconds : 0, stop, .best = -1};
+    Node root = {.p = *p};
+    for (int board = 0; board < 9; board++) review_board(&root, board);
+    uint8_t moves[81];
+    Solution found = {DRAW, -1, 0};
+    if (!legal_moves(p, moves)) return (Solution){NO_RESULT, -1, 0};
+
+    /* Ask first about the side that looks ahead: if it wins, the other question is never needed. */
+    int near[2][9], stake[9];
+    stakes(p, 0, near[0], stake), stakes(p, 1, near[1], stake);
+    int favourite = 4 * outlook(near[p->turn ^ 1]) > 5 * outlook(near[p->turn]) ? p->turn ^ 1 : p->turn;
+    for (int question = 0; question < 2 && found.result == DRAW; question++) {
+        s.attacker = favourite ^ question;
+        memset(s.history, 0, sizeof s.history);
+        int wins = attacker_wins(&s, &root, 0, true);
+        if (s.out) return (Solution){NO_RESULT, -1, s.nodes};
+        if (wins == (s.attacker == p->turn)) found.best = s.best;
+        if (wins) found.result = X_WINS + s.attacker;
+    }
+    /* When every move loses, prefer one that does not lose at once. */
+    for (int i = legal_moves(p, moves) - 1; found.best < 0; i--) {
+        Node child = root;
+        play(&child.p, moves[i] / 9, moves[i] % 9);
+        review_board(&child, moves[i] / 9);
+        if (!i || !(child.p.result || wins_at_once(&child))) found.best = moves[i];
+    }
+    found.nodes = s.nodes;
+    return found;
+}
