@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..errors import UtttError
 from .rules import Rules
-from .squares import CENTRE, CORNERS, FULL, HAS_LINE, bits, path
+from .squares import CENTRE, CORNERS, FULL, HAS_LINE, bits, path, symmetries
 
 X, O = 0, 1  # noqa: E741 - the player's name
 SIDES = ("X", "O")
@@ -143,6 +143,20 @@ class State(NamedTuple):
         drawn = parts(self.decided, 0).bit_count() - x - o
         return (x + drawn / 2, o + drawn / 2) if self.rules.half_points else (x, o)
 
+    def mirrored(self, symmetry: int) -> "State":
+        """The image under one of the eight `symmetries`."""
+        image = _node_images(self.rules.levels)[symmetry]
+        x, o, decided, closed = (sum(1 << image[node] for node in bits(nodes)) for nodes in self[3:7])
+        return self._replace(target=image[self.target], x=x, o=o, decided=decided, closed=closed)
+
+    def sides_exchanged(self) -> "State":
+        result = (NO_RESULT, O_WINS, X_WINS, DRAW)[self.result]
+        return self._replace(turn=1 - self.turn, x=self.o, o=self.x, result=result)
+
+    def key(self) -> tuple[int, ...]:
+        """Equal for equal positions, however they were reached."""
+        return self.x, self.o, self.turn, self.target
+
     def contested(self) -> dict[int, int]:
         """The boards where both sides have a line (only under `open-boards`), with the side that won each."""
         return {
@@ -161,6 +175,12 @@ def _result(rules: Rules, x: int, o: int, decided: int) -> int:
         return NO_RESULT
     lead = x.bit_count() - o.bit_count() if rules.most_boards or rules.half_points else 0
     return X_WINS if lead > 0 else O_WINS if lead < 0 else DRAW
+
+
+@cache
+def _node_images(levels: int) -> list[list[int]]:
+    nodes = range((9 ** (levels + 1) - 1) // 8)
+    return [[node_at(table[part] for part in node_path(node)) for node in nodes] for table in symmetries(1)]
 
 
 @cache

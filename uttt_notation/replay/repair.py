@@ -69,6 +69,10 @@ def repairs(record: Record, most: int = 5, effort: int = EFFORT) -> list[Mended]
     found.sort(key=lambda item: -item[0])
     odds = [math.exp(weight - found[0][0]) for weight, _ in found]
     sure = not search.exhausted and (len(odds) == 1 or odds[1] * SURE <= 1)
+    # Moves that went missing near the end look just like a resignation, so leave that choice to a person.
+    endings = [bool(item.end.result) for _, item in found if isinstance(item, Reading)]
+    if isinstance(found[0][1], Reading) and record.claims and not endings[0] and any(endings):
+        sure = False
     best = []
     for share, (_, item) in zip(odds[:most], found, strict=False):
         mended, changes = _applied(record, main, item, notation) if isinstance(item, Reading) else (item[0], (item[1],))

@@ -1,0 +1,71 @@
+"""The eight mirror images of many games at once, and names for the first moves."""
+
+from functools import cache
+
+import numpy as np
+
+from ..batch import Array, Batch
+from ..game.squares import smallest_image, symmetries
+from ..notations.moves import GRID
+
+# Outer is towards the rim of the whole grid, and inner towards its centre.
+FIRST_MOVE_NAMES = {
+    "e5": "centre board, centre",
+    "e6": "centre board, edge",
+    "d6": "centre board, corner",
+    "b8": "corner board, centre",
+    "a9": "corner board, outer corner",
+    "b9": "corner board, outer edge",
+    "c9": "corner board, flank corner",
+    "c8": "corner board, inner edge",
+    "c7": "corner board, inner corner",
+    "e8": "side board, centre",
+    "d9": "side board, outer corner",
+    "e9": "side board, outer edge",
+    "d8": "side board, flank edge",
+    "e7": "side board, inner edge",
+    "d7": "side board, inner corner",
+}
+
+
+def first_move_name(square: int, levels: int = 2) -> str:
+    return FIRST_MOVE_NAMES[GRID.spellings[smallest_image([square])[0]]] if levels == 2 else ""
+
+
+@cache
+def images(levels: int) -> Array:
+    return np.array(symmetries(levels), np.uint16)
+
+
+def smallest_symmetry(batch: Batch, levels: int) -> Array:
+    """For each game, a symmetry that gives its smallest image. It gives the smallest image of every opening too."""
+    by_square = images(levels).T
+    possible = np.ones((len(batch), 8), bool)
+    tied, ply = np.flatnonzero(batch.plies > 0), 0
+    while len(tied):
+        squares = np.where(possible[tied], by_square[batch.squares[batch.ends[tied] + ply]], 9**levels)
+        possible[tied] = still = squares == squares.min(axis=1, keepdims=True)
+        ply += 1
+        tied = tied[(still.sum(axis=1) > 1) & (batch.plies[tied] > ply)]
+    return np.asarray(possible.argmax(axis=1))
+
+
+def folded_openings(batch: Batch, games: Array, depth: int, levels: int) -> Array:
+    """The smallest image of these games' first plies, a row a game. Past a game's end the square is -1."""
+    if not len(batch.squares):
+        return np.full((len(games), depth), -1, np.int16)
+    squares = batch.squares.take(batch.opening(games, depth), mode="clip")
+    folded = images(levels)[smallest_symmetry(batch, levels)[games, None], squares].astype(np.int16)
+    return np.where(np.arange(depth) < batch.plies[games, None], folded, np.int16(-1))
+
+
+@cache
+def _ply_keys() -> Array:
+    return np.random.default_rng(0).integers(0, 1 << 64, 729 * 729, np.uint64)
+
+
+def fingerprints(batch: Batch, squares: Array) -> Array:
+    """64 bits for each game's sequence of `squares`, which has an item a ply."""
+    keys = _ply_keys()[(batch.ply_numbers - 1) * 729 + squares]
+    running = np.concatenate([np.zeros(1, np.uint64), np.cumsum(keys)])
+    return np.asarray(running[batch.ends[1:]] - running[batch.ends[:-1]])

@@ -1,0 +1,85 @@
+"""Which games pass through a position, by any move order and in any mirror image."""
+
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from ..batch import BY_O, Array, Batch
+from ..errors import UtttError
+from ..game.rules import Rules
+from ..game.squares import bits
+from ..game.state import O, State, X
+from ..notations.positions import read_layout
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A position as the user gave it: by moves from the empty board, or as text. It is set up for each rule set."""
+
+    moves: tuple[int, ...] = ()
+    levels: int | None = None  # None fits either size, and only the empty board does
+    position: str | None = None
+
+    def under(self, rules: Rules) -> State | None:
+        """None if these rules do not allow it."""
+        if self.levels not in (None, rules.levels):
+            return None
+        try:
+            state = read_layout(self.position).under(rules) if self.position else State(rules)
+        except UtttError:
+            return None
+        for square in self.moves:
+            if state.fault(square):
+                return None
+            state = state.play(square)
+        return state
+
+
+def reaching(batch: Batch, goal: State, exact: bool = False) -> tuple[Array, Array]:
+    """For each game, the ply after which it stands at the goal (-1 if never), and the goal's image there.
+
+    A game that O started is matched with the marks exchanged, so that only who started matters.
+    """
+    lead = goal.marks(O).bit_count() - goal.marks(X).bit_count()
+    if not goal.rules.lose_turn and (lead > 0 or (lead == 0 and goal.turn == O)):
+        goal = goal.sides_exchanged()
+    wanted: dict[tuple[int, ...], tuple[int, State]] = {}
+    for symmetry in range(1 if exact else 8):
+        image = goal.mirrored(symmetry)
+        wanted.setdefault(image.key(), (symmetry, image))
+    marks = (goal.marks(X) | goal.marks(O)).bit_count()
+    plies, symmetries = np.full(len(batch), -1), np.zeros(len(batch), np.uint8)
+    long_enough = np.flatnonzero(batch.from_empty & (batch.plies >= marks))
+    for symmetry, image in wanted.values():
+        games = _with_marks(batch, long_enough, image, marks)
+        plies[games], symmetries[games] = marks, symmetry
+
+    for game in np.flatnonzero(~batch.from_empty).tolist():
+        state = read_layout(batch.arrow("start")[game].as_py()).under(goal.rules)
+        ply = marks - (state.marks(X) | state.marks(O)).bit_count()
+        if 0 <= ply <= batch.plies[game]:
+            state = _after(batch, game, state, ply)
+            if found := wanted.get(state.key()) or wanted.get(state.sides_exchanged().key()):
+                plies[game], symmetries[game] = ply, found[0]
+    return plies, symmetries
+
+
+def _after(batch: Batch, game: int, start: State, plies: int) -> State:
+    return reduce(State.play, batch.squares[batch.ends[game] : batch.ends[game] + plies].tolist(), start)
+
+
+def _with_marks(batch: Batch, games: Array, image: State, marks: int) -> Array:
+    """Those of the games whose first plies give exactly this position."""
+    owner = np.full(9**image.rules.levels, 2, np.uint8)
+    for side in (X, O):
+        owner[bits(image.marks(side))] = side
+    first = batch["first"]
+    for ply in range(marks):
+        at = batch.ends[games] + ply
+        games = games[owner[batch.squares[at]] == (batch.events[at] & BY_O) ^ first[games]]
+    # The marks and the last move fix the rest, unless it matters who completed a line first.
+    kinds = games if image.contested() else batch.squares[batch.ends[games] + marks - 1] if marks else 0 * games
+    _, examples, places = np.unique(kinds, return_index=True, return_inverse=True)
+    same = [_after(batch, game, State(image.rules), marks).key() == image.key() for game in games[examples].tolist()]
+    return np.asarray(games[np.array(same, bool)[places]])

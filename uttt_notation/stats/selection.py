@@ -1,0 +1,122 @@
+"""Choosing games: by what each one is, and by what came before it (duplicates, a sample)."""
+
+import fnmatch
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ..batch import LOSS, OUTCOME, WIN, Array, Batch, mask_of
+from ..filters import Filter
+from ..game.squares import smallest_image
+from ..game.state import RESULTS
+from .mirrors import fingerprints, folded_openings, images, smallest_symmetry
+from .reach import Goal, reaching
+
+
+def matching(batch: Batch, wanted: Filter) -> Batch:
+    """The games that pass every test of the filter, other than `unique` and `sample`."""
+    keep = (batch.plies >= wanted.min_plies) & (
+        batch.plies <= (wanted.max_plies if wanted.max_plies is not None else 729)
+    )
+    if wanted.variant is not None:
+        keep &= batch["rules"] == wanted.variant.bits
+    if wanted.result in RESULTS:
+        keep &= batch["result"] == RESULTS.index(wanted.result)
+    for place, player in enumerate(wanted.players):
+        sides = np.stack([_like(batch.tag(side), player) for side in "XO"])
+        if not place and wanted.side:
+            side = {"X": 0, "O": 1, "first": batch["first"], "second": 1 - batch["first"]}[wanted.side]
+            sides &= np.arange(2)[:, None] == side
+        if not place and wanted.result in ("win", "loss"):
+            sides &= OUTCOME[:, batch["result"]] == {"win": WIN, "loss": LOSS}[wanted.result]
+        keep &= sides.any(axis=0)
+    for name, pattern in wanted.where:
+        keep &= _like(batch.tag(name, None), pattern)
+    if wanted.since or wanted.until:
+        dates = batch.tag("Date")
+        keep &= mask_of(pc.match_substring_regex(dates, r"^\d{4}\.[\d?]{2}\.[\d?]{2}$"))
+        # A date with unknown parts passes only if every day that it could be does.
+        keep &= mask_of(pc.greater_equal(pc.replace_substring(dates, "?", "0"), wanted.since or ""))
+        keep &= mask_of(pc.less_equal(pc.replace_substring(dates, "?", "9"), wanted.until or "a"))
+    batch = batch.take(keep)
+    return batch.take(_by_moves(batch, wanted)) if wanted.opening or wanted.reached else batch
+
+
+def _like(values: Any, pattern: str) -> Array:
+    """Equal, or matching a pattern with *."""
+    if "*" not in pattern:
+        return mask_of(pc.equal(values, pattern))
+    encoded = values.dictionary_encode()
+    only_stars = pattern.replace("[", "[[]").replace("?", "[?]")
+    matches = [fnmatch.fnmatchcase(value, only_stars) for value in encoded.dictionary.to_pylist()]
+    return np.asarray(np.array([*matches, False])[encoded.indices.fill_null(len(matches)).to_numpy()])
+
+
+def _by_moves(batch: Batch, wanted: Filter) -> Array:
+    keep = np.zeros(len(batch), bool)
+    for rules, _, group in batch.renumbered(np.arange(len(batch))).groups():
+        passes = np.ones(len(group), bool)
+        if wanted.opening:
+            levels, squares = wanted.opening
+            passes &= group.from_empty & (levels == rules.levels)
+            if levels == rules.levels:
+                folded = folded_openings(group, np.arange(len(group)), len(squares), levels)
+                passes &= (folded == smallest_image(squares, levels)).all(axis=1)
+        if wanted.reached:
+            state = Goal(*wanted.reached).under(rules)
+            passes &= state is not None and reaching(group, state)[0] >= 0
+        keep[group["game"]] = passes
+    return keep
+
+
+def game_keys(batch: Batch) -> Array:
+    """64 bits a game, equal for games with the same rules, start and moves up to a mirror image."""
+    keys = np.zeros(len(batch), np.uint64)
+    for rules, _, group in batch.renumbered(np.arange(len(batch))).groups():
+        symmetry = smallest_symmetry(group, rules.levels).astype(np.uint16) * group.from_empty
+        squares = images(rules.levels).ravel()[
+            np.repeat(symmetry * np.uint16(9**rules.levels), group.plies) + group.squares
+        ]
+        salt = (group["first"] + np.uint64(2 * rules.bits)).astype(np.uint64)
+        for game in np.flatnonzero(~group.from_empty).tolist():
+            salt[game] += zlib.crc32(group.arrow("start")[game].as_py().encode()) << 16
+        keys[group["game"]] = fingerprints(group, squares) + salt
+    return keys
+
+
+def first_of_each(keyed: Iterable[tuple[Batch, Array]]) -> Iterator[Batch]:
+    """Drop every game whose key came before."""
+    seen: set[int] = set()
+    for batch, keys in keyed:
+        fresh = []
+        for key in keys.tolist():
+            fresh.append(key not in seen)
+            seen.add(key)
+        yield batch.take(np.array(fresh, bool))
+
+
+def sampled(batches: Iterable[Batch], size: int, seed: int) -> Iterator[Batch]:
+    """A uniform sample in the original order. It depends on the games and the seed, and not on how they are batched."""
+    random = np.random.default_rng(seed)
+    held: list[tuple[Batch, Array]] = []
+    count, bar = 0, 1.0
+
+    def prune() -> None:
+        nonlocal held, count, bar
+        draws = np.concatenate([draws for _, draws in held] or [np.zeros(0)])
+        bar = float(np.partition(draws, size)[size]) if len(draws) > size else bar
+        held = [(batch.take(draws < bar), draws[draws < bar]) for batch, draws in held if (draws < bar).any()]
+        count = min(len(draws), size)
+
+    for batch in batches:
+        draws = random.random(len(batch))
+        if (draws < bar).any():
+            held.append((batch.take(draws < bar), draws[draws < bar]))
+            count += len(held[-1][1])
+        if count > 2 * size:
+            prune()
+    prune()
+    return (batch for batch, _ in held)

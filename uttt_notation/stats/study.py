@@ -1,0 +1,55 @@
+"""Everything that the report shows about one rule set, as one sum."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..batch import Array, Batch, ends_of, mask_of
+from ..game.rules import Rules
+from ..game.state import DRAW
+from ..verdicts import FINISHED
+from . import tree
+from .advice import Evidence
+from .review import Review
+from .summary import Openings, Summary
+from .sums import FieldSum
+from .tempo import Tempo
+
+
+class Showcase:
+    """A few games worth looking at. For each title the game with the highest rank is kept, the earlier on a tie."""
+
+    def __init__(self, batch: Batch) -> None:
+        finished = (batch["ending"] == FINISHED) & batch.from_empty
+        notes = np.diff(ends_of(batch.arrow("comments"))) + 5 * mask_of(batch.arrow("annotations").is_valid())
+        ranks: dict[str, tuple[Array, Array]] = {
+            "Most annotated": (notes > 0, notes),
+            "Quickest win": (finished & (batch["result"] != DRAW), -batch.plies),
+            "Longest game": (batch.plies > 0, batch.plies),
+            "Quickest draw": (finished & (batch["result"] == DRAW), -batch.plies),
+        }
+        self.games: dict[str, tuple[int, Batch]] = {}
+        for title, (fits, rank) in ranks.items():
+            if fits.any():
+                best = np.flatnonzero(fits)[rank[fits].argmax()]
+                self.games[title] = int(rank[best]), batch.take(np.array([best]))
+
+    def add(self, other: "Showcase") -> None:
+        for title, found in other.games.items():
+            if title not in self.games or found[0] > self.games[title][0]:
+                self.games[title] = found
+
+
+@dataclass
+class Study(FieldSum):
+    summary: Summary
+    tempo: Tempo
+    evidence: Evidence
+    review: Review
+    openings: Openings
+    showcase: Showcase
+
+    @classmethod
+    def of(cls, batch: Batch, rules: Rules, depth: int = 1) -> "Study":
+        sums = Tempo.of(batch, rules), Evidence.of(batch, rules), Review.of(batch, rules)
+        return cls(Summary.of(batch, rules, depth), *sums, tree.openings_of(batch, rules), Showcase(batch))

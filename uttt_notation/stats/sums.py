@@ -1,0 +1,87 @@
+"""Statistics are sums: each batch gives a small one, and they add up in any grouping."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
+
+import numpy as np
+import pyarrow as pa
+
+from ..batch import Array, Batch
+from ..game.rules import Rules
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Sum(Protocol):
+    def add(self, other: Self) -> None: ...
+
+
+S = TypeVar("S", bound=Sum)
+Key = tuple[Rules, str | None]
+
+
+class FieldSum:
+    """A dataclass whose fields are numbers, arrays or other sums."""
+
+    def add(self, other: Self) -> None:
+        for field in fields(self):  # type: ignore[arg-type]
+            mine, theirs = getattr(self, field.name), getattr(other, field.name)
+            if hasattr(mine, "add"):
+                mine.add(theirs)
+            else:
+                setattr(self, field.name, mine + theirs)
+
+
+def sums_of(batch: Batch, make: Callable[[Batch, Rules], S], by: str | None = None) -> dict[Key, S]:
+    """A sum for each rule set and, with `by`, each value of that tag. Rule sets are never pooled."""
+    return {(rules, value): make(group, rules) for rules, value, group in batch.groups(by)}
+
+
+def add_sums(total: dict[Key, S], more: dict[Key, S]) -> None:
+    for key, value in more.items():
+        if key in total:
+            total[key].add(value)
+        else:
+            total[key] = value
+
+
+def tabulated(shape: tuple[int, ...], *places: Array) -> Array:
+    """How often each combination of these indexes occurs."""
+    flat = places[0].astype(np.uint16 if np.prod(shape) < 1 << 16 else np.intp)
+    for size, place in zip(shape[1:], places[1:], strict=True):
+        flat *= size
+        flat += place.astype(flat.dtype, copy=False)
+    return np.bincount(flat, minlength=int(np.prod(shape))).reshape(shape)
+
+
+class Counts:
+    """How often each distinct row occurs, for tables too sparse for an array. It grows with the distinct rows."""
+
+    def __init__(self, n: Array | None = None, **columns: Any) -> None:
+        size = len(next(iter(columns.values())))
+        self._tables = [pa.table({**columns, "n": np.ones(size, np.int64) if n is None else n})]
+        self._waiting = 0
+        if n is None:
+            self._compact()
+
+    def add(self, other: "Counts") -> None:
+        self._tables += other._tables
+        self._waiting += sum(map(len, other._tables)) + 100
+        if self._waiting > max(len(self._tables[0]), 100_000):
+            self._compact()
+
+    def _compact(self) -> None:
+        table = pa.concat_tables(self._tables)
+        keys = table.column_names[:-1]
+        summed = table.group_by(keys, use_threads=False).aggregate([("n", "sum")])
+        self._tables, self._waiting = [summed.select([*keys, "n_sum"]).rename_columns(table.column_names)], 0
+
+    def table(self) -> Any:
+        self._compact()
+        return self._tables[0].combine_chunks()
+
+    def frame(self) -> "pd.DataFrame":
+        frame: pd.DataFrame = self.table().to_pandas()
+        return frame

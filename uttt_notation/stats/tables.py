@@ -1,0 +1,123 @@
+"""A summary as pandas tables. Every rate stands beside its count and its 95% interval."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from ..batch import DRAWN, LOSS, WIN, Array
+from ..game.squares import BOARD_NAMES
+from ..game.state import RESULTS
+from ..notations.moves import default_spellings
+from . import intervals
+from .mirrors import first_move_name
+from .summary import Summary
+from .sums import Key
+
+T = TypeVar("T")
+
+
+def tallies(outcomes: Array) -> dict[str, Array]:
+    """Columns for rows of outcomes. Games with no result count in `games` alone."""
+    wins, draws, losses = outcomes[:, WIN], outcomes[:, DRAWN], outcomes[:, LOSS]
+    score, low, high = intervals.score(wins, draws, losses)
+    return {
+        "games": outcomes.sum(axis=1),
+        "wins": wins,
+        "draws": draws,
+        "losses": losses,
+        "score": score,
+        "low": low,
+        "high": high,
+    }
+
+
+def rates(counts: Any, total: Any, prefix: str = "") -> dict[str, Array]:
+    return dict(zip((f"{prefix}share", f"{prefix}low", f"{prefix}high"), intervals.rate(counts, total), strict=True))
+
+
+def results(summary: Summary) -> pd.DataFrame:
+    codes = [1, 2, 3] + [0] * bool(summary.results[0])
+    counts = summary.results[codes]
+    return pd.DataFrame({"result": [RESULTS[code] for code in codes], "games": counts, **rates(counts, summary.games)})
+
+
+def first_player(summary: Summary) -> pd.DataFrame:
+    return pd.DataFrame(tallies(summary.outcomes[None]))
+
+
+def lengths(summary: Summary) -> pd.DataFrame:
+    mean, low, high = intervals.mean_of_counts(summary.lengths)
+    shortest, median, longest = (int(intervals.quantile_of_counts(summary.lengths, share)) for share in (0, 0.5, 1))
+    row = {"games": summary.games, "mean_plies": mean, "low": low, "high": high}
+    return pd.DataFrame([row | {"shortest": shortest, "median": median, "longest": longest}])
+
+
+def first_moves(summary: Summary) -> pd.DataFrame:
+    counts = summary.first_moves.sum(axis=1)
+    columns = {"move": default_spellings(summary.levels), **tallies(summary.first_moves)}
+    frame = pd.DataFrame(columns | _renamed(rates(counts, counts.sum())))
+    return frame[counts > 0].sort_values("games", ascending=False, kind="stable", ignore_index=True)
+
+
+def openings(summary: Summary, most: int | None = None) -> pd.DataFrame:
+    moves, outcomes = summary.openings()
+    names, total = default_spellings(summary.levels), outcomes.sum()
+    moves, outcomes = moves[:most].tolist(), outcomes[:most]
+    described = {square: first_move_name(square, summary.levels) for square in {row[0] for row in moves}}
+    columns = {
+        "opening": [" ".join(names[square] for square in row) for row in moves],
+        "first_move": [described[row[0]] for row in moves],
+    }
+    return pd.DataFrame(columns | tallies(outcomes) | _renamed(rates(outcomes.sum(axis=1), total)))
+
+
+def _renamed(share: dict[str, Array]) -> dict[str, Array]:
+    return {"share": share["share"], "share_low": share["low"], "share_high": share["high"]}
+
+
+def squares(summary: Summary) -> pd.DataFrame:
+    marks = summary.squares.sum(axis=0)
+    columns = {
+        "square": default_spellings(summary.levels),
+        "x": summary.squares[0],
+        "o": summary.squares[1],
+        "marks": marks,
+    }
+    return pd.DataFrame(columns | rates(marks, summary.games))
+
+
+def boards(summary: Summary) -> pd.DataFrame:
+    columns: dict[str, Any] = {"board": BOARD_NAMES, "games": summary.games}
+    for name, counts in zip(("x", "o", "drawn"), summary.boards, strict=True):
+        columns |= {name: counts, **rates(counts, summary.games, f"{name}_")}
+    return pd.DataFrame(columns)
+
+
+TABLES: dict[str, Callable[[Summary], pd.DataFrame]] = {
+    "results": results,
+    "first-player": first_player,
+    "lengths": lengths,
+    "first-moves": first_moves,
+    "openings": openings,
+    "squares": squares,
+    "boards": boards,
+}
+
+
+def stacked(sums: Mapping[Key, T], table: Callable[[T], pd.DataFrame], by: str | None = None) -> pd.DataFrame:
+    """One table for all groups, which its first columns name: `rules`, and the tag `by`."""
+    frames = [table(value) for value in sums.values()]
+    if not frames:
+        return pd.DataFrame({"rules": []})
+    frame = pd.concat(frames, ignore_index=True)
+    sizes = list(map(len, frames))
+    if by:
+        frame.insert(
+            0,
+            f"tag:{by}" if by in (*frame, "rules") else by,
+            np.repeat(np.array([key[1] for key in sums], object), sizes),
+        )
+    frame.insert(0, "rules", np.repeat([str(key[0]) for key in sums], sizes))
+    return frame
