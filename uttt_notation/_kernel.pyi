@@ -17,6 +17,4 @@ def solve(
 def estimate(
     position: _Position, simulations: int, seconds: float, seed: int, /
 ) -> tuple[int, float, int]: ...  # best square, value for X, simulations
-def self_play(
-    rules: int, x_simulations: int, o_simulations: int, seed: int, first_game: int, games: int, /
-) -> tuple[bytes, bytes]: ...  # moves, where each game ends
+def self_play(rules: int, first_simulations: int, second_simulations: int, seed: int, game: int, /) -> bytes: ...

@@ -167,20 +167,15 @@ static PyObject *py_estimate(PyObject *self, PyObject *args) {
 }
 
 static PyObject *py_self_play(PyObject *self, PyObject *args) {
-    int rules, simulations[2], games, plies = 0;
-    unsigned long long seed, first_game;
-    Buffer out[2] = {{0}};
-    if (!PyArg_ParseTuple(args, "iiiKKi", &rules, &simulations[0], &simulations[1], &seed, &first_game, &games)) return NULL;
-    Py_BEGIN_ALLOW_THREADS
-    put32(&out[1], 0);
-    for (int game = 0; game < games && plies >= 0; game++) {
-        uint8_t moves[81];
-        plies = self_play(rules & 127, simulations, seed * 0xD1342543DE82EF95u + first_game + (unsigned)game, moves);
-        if (plies > 0) put(&out[0], moves, (size_t)plies);
-        put32(&out[1], out[0].size);
-    }
-    Py_END_ALLOW_THREADS
-    return finish(out, 2, plies < 0);
+    int rules, simulations[2], plies;
+    unsigned long long seed, game;
+    uint8_t moves[81];
+    if (!PyArg_ParseTuple(args, "iiiKK", &rules, &simulations[0], &simulations[1], &seed, &game)) return NULL;
+    /* A random game is over sooner than the interpreter could be handed to another thread and back. */
+    PyThreadState *thread = simulations[0] || simulations[1] ? PyEval_SaveThread() : NULL;
+    plies = self_play(rules & 127, simulations, seed * 0xD1342543DE82EF95u + game, moves);
+    if (thread) PyEval_RestoreThread(thread);
+    return plies < 0 ? PyErr_NoMemory() : PyBytes_FromStringAndSize((const char *)moves, plies);
 }
 
 static PyMethodDef methods[] = {
