@@ -1,0 +1,1 @@
+"""Boards, figures and pages. Nothing here computes a statistic or applies a rule."""

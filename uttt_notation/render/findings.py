@@ -1,0 +1,102 @@
+"""The report's headline sentences. Each claims no more than its interval supports."""
+
+import pandas as pd
+
+from ..batch import DRAWN, LOSS, WIN
+from ..stats import intervals, tables
+from ..stats.ratings import Fit
+from ..stats.study import Study
+from ..stats.summary import Summary
+from .heatmaps import FEWEST_GAMES
+from .words import between, counted, label, percent, signed
+
+# The claim is shown in bold, and the evidence after it.
+Finding = tuple[str, str]
+
+
+def findings(study: Study, rated: Fit, advice: pd.DataFrame) -> list[Finding]:
+    found = [
+        _players(rated),
+        _first_player(study.summary, advice),
+        _first_moves(study.summary),
+        _advice(advice),
+        _length(study.summary),
+        _thrown_wins(study),
+    ]
+    return [finding for finding in found if finding]
+
+
+def _players(rated: Fit) -> Finding | None:
+    if len(rated.players) < 2 or rated.groups > 1:
+        return None
+    best, second = rated.players.iloc[0], rated.players.iloc[1]
+    name, other = label(best.player), label(second.player)
+    evidence = f"{best.points:,g} points from {counted(best.games, 'game')}, and rates {best.elo - second.elo:.0f} Elo above {other}"
+    if best.low > second.high:
+        return f"{name} is the strongest of {len(rated.players):,} players.", f"It scored {evidence}."
+    return f"{name} leads the ratings, but not clearly.", f"It scored {evidence}; their intervals overlap."
+
+
+def _first_player(summary: Summary, advice: pd.DataFrame) -> Finding:
+    wins, draws, losses = (int(summary.outcomes[outcome]) for outcome in (WIN, DRAWN, LOSS))
+    if not wins + draws + losses:
+        return "No game has a result.", "So there are no scores or ratings, only lengths and heatmaps."
+    score, low, high = map(float, intervals.score(wins, draws, losses))
+    evidence = f"The starter scored {percent(score)} in {counted(wins + draws + losses, 'game')} (95% interval {between(low, high)})"
+    row = advice.iloc[0]
+    if pd.notna(row.effect) and abs(row.effect + 0.5 - score) > 0.002:
+        evidence += f"; between equal players that would be {percent(row.effect + 0.5)} ({between(row.low + 0.5, row.high + 0.5)})"
+    claims = {"supported": "Starting is an advantage.", "contradicted": "Starting is a disadvantage in these games."}
+    return claims.get(row.verdict, "These games show no clear advantage in starting."), evidence + "."
+
+
+def _first_moves(summary: Summary) -> Finding | None:
+    from scipy.special import ndtri
+
+    table = tables.openings(Summary(**{**vars(summary), "deeper": 0}))
+    table = table[table.wins + table.draws + table.losses >= FEWEST_GAMES]
+    if len(table) < 2:
+        return None
+    best = table.iloc[int(table.score.argmax())]
+    rest = [int(table[column].sum() - best[column]) for column in ("wins", "draws", "losses")]
+    score, low, high = map(float, intervals.score(*rest))
+    error = ((best.high - best.low) ** 2 + (high - low) ** 2) ** 0.5 / (2 * intervals.Z)
+    name = f"{best.opening} ({best.first_move})" if best.first_move else best.opening
+    evidence = f"{percent(best.score)} in {counted(best.games, 'game')}, against {percent(score)} for the others"
+    # The best of many is expected to look good, so it must clear a bar that allows for their number.
+    if best.score - score > ndtri(1 - 0.025 / len(table)) * error:
+        return (
+            f"{name} is the first move that scores best.",
+            f"It scored {evidence}. This is not adjusted for who played it.",
+        )
+    return (
+        "No first move stands out.",
+        f"{name} scored highest, {evidence}, but among {len(table)} moves that could be chance.",
+    )
+
+
+def _advice(advice: pd.DataFrame) -> Finding | None:
+    tested = advice[~advice.id.isin(["first", "start"])]
+    held, failed = (tested[tested.verdict == verdict] for verdict in ("supported", "contradicted"))
+    if held.empty and failed.empty:
+        return None
+    claim = f"Of {len(tested)} pieces of advice from the rule books, {len(held)} {'holds' if len(held) == 1 else 'hold'} here"
+    claim += f" and {len(failed)} {'fails' if len(failed) == 1 else 'fail'}." if len(failed) else "."
+    row = held.iloc[int(held.low.argmax())] if len(held) else failed.iloc[int(failed.high.argmin())]
+    return claim, f"The clearest: “{row.advice}” goes with {signed(100 * row.effect, 1)} percentage points of score."
+
+
+def _length(summary: Summary) -> Finding:
+    row = tables.lengths(summary).iloc[0]
+    evidence = f"The shortest took {row.shortest:.0f} and the longest {row.longest:.0f}."
+    if scored := int(summary.outcomes[WIN:].sum()):
+        evidence += f" {percent(summary.outcomes[DRAWN] / scored)} of the results are draws."
+    return f"A game lasts {row.mean_plies:.0f} plies on average.", evidence
+
+
+def _thrown_wins(study: Study) -> Finding | None:
+    if not study.review.games:
+        return None
+    thrown = int(study.review.table().thrown_wins.sum())
+    evidence = f"That is in {counted(study.review.games, 'analysed game')}, as far back as the solver reached."
+    return f"A proved win was thrown away {counted(thrown, 'time')}.", evidence

@@ -1,0 +1,120 @@
+"""A game as the data that the viewer steps through. The page draws it and knows no rules."""
+
+from functools import cache
+from typing import Any
+
+from ..evaluations import is_our_own, read_eval
+from ..formats.movetext import GLYPHS
+from ..game.squares import row_column
+from ..game.state import RESULTS, first_square_node
+from ..notations.moves import default_spellings
+from ..record import PASS, Line, Record
+from ..replay.judge import Cursor, steps
+from .pages import page
+from .words import label, status
+
+_GLYPH_TEXT = {number: text for text, number in GLYPHS.items()}
+
+
+@cache
+def geometry(levels: int) -> dict[str, Any]:
+    """Where each square, and each board by its node less one, lies on the grid: row, column and size."""
+    blocks = [
+        [*(3 ** (levels - depth) * n for n in row_column(part, depth)), 3 ** (levels - depth)]
+        for depth in range(1, levels)
+        for part in range(9**depth)
+    ]
+    squares = [row_column(square, levels) for square in range(9**levels)]
+    return {"size": 3**levels, "squares": squares, "blocks": blocks, "names": default_spellings(levels)}
+
+
+def game_title(record: Record) -> str:
+    return f"{label(record.tags.get('X', 'X'), 30)} – {label(record.tags.get('O', 'O'), 30)}"
+
+
+class _Nodes:
+    """One node for the start and each move, variations included, in the order of writing."""
+
+    def __init__(self, record: Record, most_side_moves: int, longest_comment: int) -> None:
+        self.names, self.left, self.longest = default_spellings(record.rules.levels), most_side_moves, longest_comment
+        self.nodes: list[dict[str, Any]] = []
+        self.shortened = False
+        start = Cursor(record.start)
+        self._node(start, None, 0, record.main.comments)
+        self._line(record.main, start, 0, 0)
+
+    def _text(self, comments: list[str]) -> str:
+        text = " ".join(comment for comment in comments if not is_our_own(comment))
+        self.shortened |= len(text) > self.longest
+        return label(text, self.longest)
+
+    def _node(self, cursor: Cursor, parent: int | None, depth: int, comments: list[str]) -> dict[str, Any]:
+        state = cursor.state
+        node: dict[str, Any] = {
+            "parent": parent,
+            "depth": depth,
+            "ply": cursor.plies,
+            "square": cursor.previous,
+            "owners": "".join(str(state.owner(board)) for board in range(1, first_square_node(state.rules))),
+            "legal": f"{state.legal_mask():x}",
+            "status": status(state),
+            "comment": self._text(comments),
+        }
+        if evaluation := read_eval(comments):
+            node["proved"], node["value"] = RESULTS[evaluation[0]] if evaluation[0] else None, evaluation[1]
+        self.nodes.append(node)
+        return node
+
+    def _line(self, line: Line, start: Cursor, parent: int, depth: int) -> None:
+        opening = True
+        for move, before, _ in steps(line, start):
+            here = parent
+            if move.square == PASS:
+                self.nodes[parent]["comment"] = self._text([self.nodes[parent]["comment"], *move.comments]).strip()
+            else:
+                if depth and self.left <= 0:
+                    self.shortened = True
+                    return
+                self.left -= bool(depth)
+                node = self._node(before.after(move.square), parent, depth, move.comments)
+                glyphs = "".join(_GLYPH_TEXT.get(glyph, f" ${glyph}") for glyph in move.glyphs[:4])
+                node |= {"side": before.state.turn, "move": self.names[move.square] + glyphs, "opens": opening}
+                node["number"] = f"{before.turns // 2 + 1}{'...' if before.turns % 2 else '.'}"
+                node["intro"] = self._text(line.comments) if opening and depth else ""
+                parent, opening = len(self.nodes) - 1, False
+            for variation in move.variations:
+                self._line(variation, before, here, depth + 1)
+
+
+def game_data(
+    record: Record, heading: str = "", most_side_moves: int = 100_000, longest_comment: int = 100_000
+) -> dict[str, Any]:
+    found = _Nodes(record, most_side_moves, longest_comment)
+    main = [place for place, node in enumerate(found.nodes) if not node["depth"]]
+    proved = [(place, found.nodes[place].get("proved")) for place in main]
+    changes = [place for (_, was), (place, now) in zip(proved, proved[1:], strict=False) if was and now and was != now]
+    first = first_square_node(record.rules)
+    details = [
+        f"{label(name, 20)}: {label(value, 80)}"
+        for name, value in list(record.tags.items())[:12]
+        if name not in ("X", "O") and value != "?"
+    ]
+    return {
+        "heading": heading,
+        "title": game_title(record),
+        "result": RESULTS[record.result],
+        "details": " · ".join([f"{record.rules} rules", *details, *["shortened to fit"] * found.shortened]),
+        "levels": record.rules.levels,
+        "start": "".join(str(record.start.owner(first + square)) for square in range(9**record.rules.levels)),
+        "nodes": found.nodes,
+        "deciding": changes[-1] if changes else None,
+        "provedFrom": next((place for place, result in proved if result), None),
+    }
+
+
+def viewer_page(record: Record) -> str:
+    levels = record.rules.levels
+    data = {"geometry": {levels: geometry(levels)}, "games": [[game_data(record)]]}
+    return page(
+        "viewer.html", ("board.js", "viewer.js"), title=game_title(record), data=data, rules=record.rules.spelled_out()
+    )

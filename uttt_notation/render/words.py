@@ -1,0 +1,56 @@
+"""Text that people read: positions and numbers in words, and users' text made harmless."""
+
+import math
+import re
+
+from ..game.state import SIDES, State, node_path
+from ..replay.wording import OUTCOMES, place
+
+# Control codes, and the marks that reverse the direction of what follows.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """The same number of characters, none of which a terminal or an XML file would act on."""
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def label(text: object, most: int = 40) -> str:
+    """A user's text as one short line."""
+    text = re.sub("[\t\n]", " ", printable(str(text)[: most + 1]))
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def status(state: State) -> str:
+    """Who plays and where, or how the game ended."""
+    if state.result:
+        x, o = state.score()
+        return f"Game over: {OUTCOMES[state.result]} (boards {x:g}–{o:g})"
+    where = f"in {place(node_path(state.target))}" if state.target else "in any open board"
+    if not state.decided and not state.target:
+        where = (
+            "on a square that the start rule allows"
+            if state.rules.centre_start or state.rules.corner_start
+            else "anywhere"
+        )
+    lost = f"{SIDES[1 - state.turn]} loses the turn. " if state.turn_was_lost else ""
+    return f"{lost}{SIDES[state.turn]} to play {where}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def percent(share: float, digits: int = 1) -> str:
+    return "–" if math.isnan(share) else f"{100 * share:.{digits}f}%"
+
+
+def signed(value: float, digits: int = 0) -> str:
+    if not math.isfinite(value):
+        return "–" if math.isnan(value) else "+∞" if value > 0 else "−∞"
+    return f"{round(value, digits) + 0.0:+.{digits}f}".replace("-", "−")
+
+
+def between(low: float, high: float) -> str:
+    """An interval of shares."""
+    return "–" if math.isnan(low) else f"{100 * low:.1f}–{100 * high:.1f}%"

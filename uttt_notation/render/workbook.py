@@ -1,0 +1,56 @@
+"""The workbook that matches the printed score sheet, a sheet a game."""
+
+from typing import IO
+
+from openpyxl import Workbook
+from openpyxl.styles import Alignment, Border, Font, Side
+from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.worksheet import Worksheet
+
+from ..formats.xlsx import HELP_SHEET
+from ..game.rules import Rules
+from ..notations.moves import Notation
+from .paper import instructions, sheet_rows
+
+_THIN = Side("thin", "999999")
+
+
+def write_workbook(stream: IO[bytes], rules: Rules, notation: Notation, games: int) -> None:
+    book = Workbook()
+    guide = book.worksheets[0]
+    guide.title = HELP_SHEET
+    guide.column_dimensions["A"].width = 110
+    steps = [
+        "Type each paper score sheet into a Game sheet of its own. Sheets left empty are passed over.",
+        "The cells are formatted as text, so that 5-3 does not turn into a date. Type into them; pasting may undo that.",
+        "Then check the games with: uttt validate FILE.xlsx",
+    ]
+    for sentence in [*steps, *instructions(rules, notation), "", f"The rules ({rules}):", *rules.spelled_out()]:
+        guide.append([sentence])
+        guide.cell(guide.max_row, 1).alignment = Alignment(wrap_text=True)
+    for number in range(1, games + 1):
+        _game_sheet(book.create_sheet(f"Game {number}"), rules, notation)
+    book.save(stream)
+
+
+def _game_sheet(sheet: Worksheet, rules: Rules, notation: Notation) -> None:
+    labels = {"Player X": None, "Player O": None, "Date": None, "Who started?": None, "Who won?": None}
+    for row in [*labels.items(), ("Rules", str(rules)), ("Notation", notation.name), (), ("No.", "X", "O")]:
+        sheet.append(row)
+    for row_number in range(1, 10):
+        sheet.cell(row_number, 1).font = Font(bold=True)
+    for number in range(1, sheet_rows(rules) + 1):
+        sheet.cell(9 + number, 1, number).alignment = Alignment(horizontal="right")
+    for cell in [
+        *(row[0] for row in sheet["B1:B7"]),
+        *(cell for row in sheet[f"B9:C{9 + sheet_rows(rules)}"] for cell in row),
+    ]:
+        cell.number_format = "@"
+        cell.border = Border(_THIN, _THIN, _THIN, _THIN)
+        cell.font = Font(bold=cell.row == 9)
+    for address, choices in (("B4", "X,O"), ("B5", "X,O,Draw")):
+        validation = DataValidation("list", f'"{choices}"', allow_blank=True)
+        validation.add(address)
+        sheet.add_data_validation(validation)
+    for column, width in zip("ABC", (14, 28, 28), strict=True):
+        sheet.column_dimensions[column].width = width
