@@ -27,6 +27,7 @@ class Options:
     tags_from_path: str | None = None
     on_illegal: str = "skip"
     dates: str | None = None
+    strict: bool = False
 
     @classmethod
     def from_text(

@@ -84,7 +84,7 @@ def _jobs(name: str, options: Options, work: "Work[T] | None") -> Iterator["Job[
     try:
         with open_source(path, options, notes) as source:
             format = format_of(source)
-            if source.path and source.path.stat().st_size > RANGE:
+            if not options.strict and source.path and source.path.stat().st_size > RANGE:
                 if format.name == "parquet":
                     jobs = _group_jobs(source, work)
                 elif dialect := dialect_for(source, format, work is not None):

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from functools import partial
 from itertools import islice
 from typing import IO, TYPE_CHECKING
@@ -12,6 +13,7 @@ from ..formats import format_of, parquet
 from ..formats.base import Format
 from ..formats.reader import NoGames, end_of, read_source
 from ..formats.source import HEAD, STDIN, Source, joined, open_source
+from ..formats.strict import strictly
 from ..options import Notes, Options
 from ..record import Record
 from ..threads import MOST_READERS, in_order
@@ -52,9 +54,16 @@ def numbered(parts: Iterable[Part[T]], in_folder: bool) -> Iterator[Part[T]]:
 
 def file_parts(name: str, options: Options, work: "Work[T] | None", threads: int | None = None) -> Iterator[Part[T]]:
     notes = Notes()
-    last: Part[T] = Part(STDIN if name == "-" else name, notes=notes.said)
+    return opened_parts(open_source(name, options, notes), STDIN if name == "-" else name, notes, work, threads)
+
+
+def opened_parts(
+    opening: AbstractContextManager[Source], name: str, notes: Notes, work: "Work[T] | None", threads: int | None = None
+) -> Iterator[Part[T]]:
+    """The parts of one source. The last has no games, and carries whatever error ended the reading."""
+    last: Part[T] = Part(name, notes=notes.said)
     try:
-        with open_source(name, options, notes) as source:
+        with opening as source:
             for part in source_parts(source, work, threads):
                 part.notes = notes.said | part.notes
                 yield part
@@ -69,7 +78,9 @@ def source_parts(source: Source, work: "Work[T] | None", threads: int | None = N
     """Raises ReadError, after the parts before it."""
     format = format_of(source)
     threads = threads or min(compiled.cores(), MOST_READERS)
-    if format.name == "parquet":
+    if source.options.strict:
+        yield from plain_parts(strictly(read_source(source, format), source), source, format.name, work)
+    elif format.name == "parquet":
         yield from _parquet_parts(source, format, work, threads)
     elif dialect := dialect_for(source, format, work is not None):
         read = 0

@@ -50,8 +50,11 @@ class Writer:
         self.written = self.left_out = 0
 
     def write(self, all_games: Iterable[Games], stream: IO[bytes], name: str = "") -> None:
+        self.write_held(map(self.held, all_games), stream, name)
+
+    def write_held(self, held: Iterable[Games], stream: IO[bytes], name: str = "") -> None:
+        """Write games that have been through `held`."""
         target = Target(stream, self.notation, self.notes, name)
-        held = map(self._held, all_games)
         if self.format.write_batches:
             from ..formats.batches import as_batch, batch_of
 
@@ -63,7 +66,7 @@ class Writer:
         left_out = ": such games are left out" if feature in _ESSENTIAL else ""
         self.notes.add(f"lost {feature}", f"{self.format.name} cannot hold {FEATURES[feature]}{left_out}")
 
-    def _held(self, games: Games) -> Games:
+    def held(self, games: Games) -> Games:
         """Report what is lost, and return the games that can be written at all."""
         count = len(games)
         lacking = [feature for feature in FEATURES if feature not in self.format.keeps]

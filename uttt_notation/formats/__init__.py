@@ -6,13 +6,13 @@ from pathlib import Path
 from ..errors import UtttError
 from . import (
     arrays,
-    parquet,
-    ply_table,
     codingame,
     csv_games,
     json_games,
     npz,
     openspiel,
+    parquet,
+    ply_table,
     position_lists,
     riddles,
     text,

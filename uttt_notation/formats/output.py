@@ -2,8 +2,9 @@
 
 import os
 import shutil
+import stat
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -12,17 +13,12 @@ from .compression import compressing, compression_named
 
 
 def refuse_inputs(output: str | os.PathLike[str], inputs: Iterable[str]) -> None:
-    """Raises UtttError if `output` is one of the inputs under any name, or the file behind standard input."""
-    path = Path(output)
-    if not path.is_file():
-        return
-    for name in inputs:
-        try:
-            same = os.path.samestat(os.fstat(0) if name == "-" else Path(name).stat(), path.stat())
-        except OSError:
-            continue
-        if same:
-            raise UtttError(f"{output}: this is also an input, and is never overwritten; choose another name")
+    """Raises UtttError if `output` is one of the inputs under any name. "-" is the file behind a standard stream."""
+    with suppress(OSError):
+        written = os.fstat(1) if output == "-" else Path(output).stat()
+        for name in inputs if stat.S_ISREG(written.st_mode) else ():
+            if os.path.samestat(os.fstat(0) if name == "-" else Path(name).stat(), written):
+                raise UtttError(f"{name}: the output is this input, which is never overwritten; choose another name")
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from functools import cache
 from ..errors import UtttError
 from ..game.rules import STANDARD, Rules
 from ..game.state import SIDES, State
-from ..notations.positions import Layout, read_layout, write_position
+from ..notations.positions import Layout, read_layout, read_position, write_position
 from ..record import Fault, Move, Record, Tag
 from ..replay.judge import positions
 from .base import Format, Target
@@ -97,6 +97,18 @@ def _misfit(record: Record, layouts: list[Layout], rules: Rules) -> int | None:
         if state.turn != layout.turn and not state.result:
             return move.line
     return None
+
+
+def each_position(source: Source, rules: Rules, errors: list[str]) -> Iterator[State]:
+    """Every position of a list by itself. A line that is not one, nor blank or a # remark, is put in `errors`."""
+    for number, line in enumerate(source.lines(), 1):
+        if line.strip(" \t\n\x1a") and not line.startswith("#"):
+            found = find_position(line)
+            try:
+                yield read_position(found[0] if found else line[:2000], rules)
+                source.game_ended()
+            except UtttError as error:
+                errors.append(f"{source.name}:{number}: {error}")
 
 
 def write(records: Iterable[Record], target: Target) -> None:

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+import pandas as pd
+
+from ..stats.ratings import cross_table
 from .words import between, label, percent, signed
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _HEADINGS = {
     "x": "X",
@@ -48,7 +48,7 @@ def _spelling(name: str) -> Callable[[float], str]:
     return {"elo": signed, "effect": _points, "per_game": lambda value: f"{value:.2f}"}.get(name, _plain)
 
 
-def displayed(frame: "pd.DataFrame", most: int | None = None) -> Table:
+def displayed(frame: pd.DataFrame, most: int | None = None) -> Table:
     """Each `low` and `high` become one interval, written like the column before them."""
     shown = frame.iloc[:most]
     headings: list[str] = []
@@ -85,3 +85,25 @@ def _interval(spell: Callable[[float], str], low: float, high: float) -> str:
     if spell is percent or math.isnan(low):
         return between(low, high)
     return f"{spell(low)} to {spell(high)}"
+
+
+class Meeting(NamedTuple):
+    """One cell of a cross-table; empty if the two never met."""
+
+    score: str = ""
+    interval: str = ""
+    points: str = ""
+
+
+def cross_cells(scored: pd.DataFrame, players: list[str]) -> list[tuple[str, list[Meeting]]]:
+    """Each of these players' names, with its meetings with each of them."""
+    pairs = cross_table(scored[scored.starter.isin(players) & scored.second.isin(players)])
+    cells = {
+        (row["player"], row["opponent"]): Meeting(
+            percent(row["score"], 0),
+            between(row["low"], row["high"]),
+            f"{row['wins'] + row['draws'] / 2:.10g}/{row['games']}",
+        )
+        for row in pairs.to_dict("records")
+    }
+    return [(label(player, 20), [cells.get((player, other), Meeting()) for other in players]) for player in players]

@@ -31,7 +31,7 @@ def _players(rated: Fit) -> Finding | None:
         return None
     best, second = rated.players.iloc[0], rated.players.iloc[1]
     name, other = label(best.player), label(second.player)
-    evidence = f"{best.points:,g} points from {counted(best.games, 'game')}, and rates {best.elo - second.elo:.0f} Elo above {other}"
+    evidence = f"{best.points:,.10g} points from {counted(best.games, 'game')}, and rates {best.elo - second.elo:.0f} Elo above {other}"
     if best.low > second.high:
         return f"{name} is the strongest of {len(rated.players):,} players.", f"It scored {evidence}."
     return f"{name} leads the ratings, but not clearly.", f"It scored {evidence}; their intervals overlap."

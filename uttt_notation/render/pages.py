@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from .words import printable
+from ..printable import printable
 
 TEMPLATES = Path(__file__).parent / "templates"
 

@@ -23,6 +23,12 @@ PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 MARGIN = 14
 
 
+def paper_size(paper: str) -> tuple[float, float]:
+    if paper.lower() not in PAPERS:
+        raise UtttError(f"the paper is A4 or Letter, not {paper!r}")
+    return PAPERS[paper.lower()]
+
+
 def sheet_rows(rules: Rules) -> int:
     """Enough numbered rows for the longest game. A lost turn takes a cell too."""
     return (9**rules.levels + 1) // 2 * (1 + rules.lose_turn)
@@ -41,9 +47,7 @@ class _Page:
     """A page to draw on in millimetres from its top left."""
 
     def __init__(self, paper: str) -> None:
-        if paper.lower() not in PAPERS:
-            raise UtttError(f"the paper is A4 or Letter, not {paper!r}")
-        self.width, self.height = PAPERS[paper.lower()]
+        self.width, self.height = paper_size(paper)
         self.figure = Figure((self.width / 25.4, self.height / 25.4), facecolor="white")
         self.axes = self.figure.add_axes((0, 0, 1, 1), xlim=(0, self.width), ylim=(self.height, 0))
         self.axes.set_axis_off()

@@ -23,7 +23,7 @@ from ..stats.summary import Summary
 from ..stats.sums import Key
 from . import charts
 from .canvas import INK, PAPER, svg_text
-from .display import displayed
+from .display import cross_cells, displayed
 from .findings import findings
 from .pages import page
 from .viewer import game_data, geometry
@@ -141,24 +141,11 @@ def _section(place: int, rules: Rules, studies: Mapping[Rules, Study], context: 
         "figures": {name: _inline(figure, f"s{place}-{name}") for name, figure in figures.items()},
         "tables": {name: displayed(frame, MOST_ROWS) for name, frame in frames.items()},
         "rated": rated,
-        "cross": _cross_table(scored, rated.players.player.head(CROSS_TABLE_PLAYERS).tolist()),
+        "cross": cross_cells(scored, rated.players.player.head(CROSS_TABLE_PLAYERS).tolist()),
         "review": study.review,
         "games": _games(study),
         "explorer": [] if rules.recursive else _explorer(study, rules),
     }
-
-
-def _cross_table(scored: pd.DataFrame, players: list[str]) -> list[tuple[str, list[tuple[str, str]]]]:
-    """For each player, a score and a note about it against each of the others."""
-    pairs = ratings.cross_table(scored[scored.starter.isin(players) & scored.second.isin(players)])
-    cells = {
-        (row["player"], row["opponent"]): (
-            percent(row["score"], 0),
-            f"{row['games']:,}: {between(row['low'], row['high'])}",
-        )
-        for row in pairs.to_dict("records")
-    }
-    return [(label(player, 20), [cells.get((player, other), ("", "")) for other in players]) for player in players]
 
 
 def _games(study: Study) -> list[dict[str, Any]]:

@@ -11,7 +11,7 @@ from ..notations.moves import default_spellings
 from ..record import PASS, Line, Record
 from ..replay.judge import Cursor, steps
 from .pages import page
-from .words import label, status
+from .words import game_title, label, status
 
 _GLYPH_TEXT = {number: text for text, number in GLYPHS.items()}
 
@@ -26,10 +26,6 @@ def geometry(levels: int) -> dict[str, Any]:
     ]
     squares = [row_column(square, levels) for square in range(9**levels)]
     return {"size": 3**levels, "squares": squares, "blocks": blocks, "names": default_spellings(levels)}
-
-
-def game_title(record: Record) -> str:
-    return f"{label(record.tags.get('X', 'X'), 30)} – {label(record.tags.get('O', 'O'), 30)}"
 
 
 class _Nodes:

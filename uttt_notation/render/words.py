@@ -4,21 +4,19 @@ import math
 import re
 
 from ..game.state import SIDES, State, node_path
+from ..printable import printable
+from ..record import Record
 from ..replay.wording import OUTCOMES, place
-
-# Control codes, and the marks that reverse the direction of what follows.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-
-
-def printable(text: str) -> str:
-    """The same number of characters, none of which a terminal or an XML file would act on."""
-    return _UNPRINTABLE.sub("\ufffd", text)
 
 
 def label(text: object, most: int = 40) -> str:
     """A user's text as one short line."""
     text = re.sub("[\t\n]", " ", printable(str(text)[: most + 1]))
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def game_title(record: Record) -> str:
+    return f"{label(record.tags.get('X', 'X'), 30)} – {label(record.tags.get('O', 'O'), 30)}"
 
 
 def status(state: State) -> str:

@@ -10,7 +10,9 @@ from ..errors import UtttError
 from ..game.rules import Rules
 from ..game.squares import bits
 from ..game.state import O, State, X
+from ..notations.moves import reading
 from ..notations.positions import read_layout
+from ..replay.wording import illegal_move
 
 
 @dataclass(frozen=True)
@@ -23,15 +25,23 @@ class Goal:
 
     def under(self, rules: Rules) -> State | None:
         """None if these rules do not allow it."""
+        found = self._attempt(rules)
+        return None if isinstance(found, str) else found
+
+    def why_not(self, rules: Rules) -> str:
+        return f"the position cannot arise under {rules} rules: {self._attempt(rules)}"
+
+    def _attempt(self, rules: Rules) -> State | str:
         if self.levels not in (None, rules.levels):
-            return None
+            return "it is on a board of another size"
         try:
             state = read_layout(self.position).under(rules) if self.position else State(rules)
-        except UtttError:
-            return None
-        for square in self.moves:
-            if state.fault(square):
-                return None
+        except UtttError as error:
+            return str(error)
+        for previous, square in zip((None, *self.moves), self.moves, strict=False):
+            if code := state.fault(square):
+                spelling = reading("grid", rules.levels)
+                return illegal_move(code, square, previous, state.turn, state.target, state.result, rules, spelling)
             state = state.play(square)
         return state
 

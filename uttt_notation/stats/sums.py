@@ -1,8 +1,9 @@
 """Statistics are sums: each batch gives a small one, and they add up in any grouping."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -34,17 +35,33 @@ class FieldSum:
                 setattr(self, field.name, mine + theirs)
 
 
-def sums_of(batch: Batch, make: Callable[[Batch, Rules], S], by: str | None = None) -> dict[Key, S]:
+class Totals(Generic[S]):
     """A sum for each rule set and, with `by`, each value of that tag. Rule sets are never pooled."""
-    return {(rules, value): make(group, rules) for rules, value, group in batch.groups(by)}
 
+    def __init__(self) -> None:
+        self.sums: dict[Key, S] = {}
+        self.games: Counter[Key] = Counter()
 
-def add_sums(total: dict[Key, S], more: dict[Key, S]) -> None:
-    for key, value in more.items():
-        if key in total:
-            total[key].add(value)
-        else:
-            total[key] = value
+    @classmethod
+    def of(cls, batch: Batch, make: Callable[[Batch, Rules], S], by: str | None = None) -> "Totals[S]":
+        totals = cls()
+        for rules, value, group in batch.groups(by):
+            totals.sums[rules, value], totals.games[rules, value] = make(group, rules), len(group)
+        return totals
+
+    def add(self, other: "Totals[S]") -> None:
+        self.games.update(other.games)
+        for key, value in other.sums.items():
+            if key in self.sums:
+                self.sums[key].add(value)
+            else:
+                self.sums[key] = value
+
+    def ordered(self) -> dict[Key, S]:
+        """Most games first."""
+        return {
+            key: self.sums[key] for key in sorted(self.sums, key=lambda key: (-self.games[key], str(key[0]), key[1]))
+        }
 
 
 def tabulated(shape: tuple[int, ...], *places: Array) -> Array:

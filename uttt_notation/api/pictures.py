@@ -1,0 +1,79 @@
+"""Figures and the report."""
+
+import os
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import Unpack
+
+from matplotlib.figure import Figure
+
+from ..errors import UtttError
+from ..formats.output import refuse_inputs, whole_file
+from ..game.rules import Rules
+from ..render.charts import FIGURES
+from ..render.report import Context, report_page
+from ..stats.study import Study
+from ..stats.summary import Summary
+from .collection import Collection
+from .inputs import Data, PathLike, ReadOptions, collect
+from .jobs import checked_depth, tag_named
+
+
+def figure(source: Data, name: str = "first-move-score", *, depth: int = 1, **options: Unpack[ReadOptions]) -> Figure:
+    """One figure of the report, by name. The games must all have one rule set."""
+    if name not in FIGURES:
+        raise UtttError(f"unknown figure {name!r}; the figures are {', '.join(FIGURES)}")
+    studies = collect(source, options).sums(partial(Study.of, depth=checked_depth(depth)))
+    if len(studies) != 1:
+        found = "; ".join(str(rules) for rules, _ in studies) or "no games"
+        raise UtttError(f"a figure is of games under one rule set, and here there are: {found}")
+    return FIGURES[name](next(iter(studies.values())))
+
+
+def report(
+    source: Data,
+    path: PathLike,
+    *,
+    title: str | None = None,
+    by: str | None = None,
+    depth: int = 1,
+    **options: Unpack[ReadOptions],
+) -> None:
+    """Write the report: one HTML page that needs nothing else."""
+    if not write_report(collect(source, options), os.fspath(path), title, by, depth):
+        raise UtttError("there are no games to report on")
+
+
+def write_report(
+    collection: Collection, path: str, title: str | None, by: str | None, depth: int
+) -> Mapping[Rules, Study]:
+    """With no games, nothing is written."""
+    refuse_inputs(path, collection.files)
+    split = [(Summary.of, tag_named(by))] if by else []
+    found, *by_tag = collection.several_sums((partial(Study.of, depth=checked_depth(depth)), None), *split)
+    studies = {rules: study for (rules, _), study in found.items()}
+    if studies:
+        names = ["standard input" if name == "-" else Path(name).name or name for name in collection.sources]
+        context = Context(
+            title or _title(names),
+            names,
+            collection.left_out.total(),
+            collection.cut_short,
+            collection.offenders,
+            by,
+            *by_tag,
+        )
+        page = report_page(studies, context)
+        with whole_file(path) as stream:
+            stream.write(page.encode())
+    return studies
+
+
+def _title(names: list[str]) -> str:
+    words = names[0].partition(".")[0].replace("_", " ").replace("-", " ") if len(names) == 1 else ""
+    return (
+        "A collection of games"
+        if words in ("", "standard input", "a data frame", "Python")
+        else words[0].upper() + words[1:]
+    )
