@@ -91,7 +91,8 @@ def analyse(
 ) -> None:
     """Show where each game was won and lost: proved backwards from its end, and estimated before that.
 
-    Writes the games with values, ? and ?? for proved mistakes, and better lines. The same --seed and budgets give the same output. Not for recursive games.
+    Writes the games with values, ? and ?? for proved mistakes, and better lines.
+    The same --seed and budgets give the same output. Not for recursive games.
 
     \b
     uttt analyse club.upgn -o analysed.upgn

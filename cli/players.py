@@ -49,7 +49,8 @@ def ratings(
                 note(f"{rules} rules: {unused:,} of the games have no result or an unnamed player, and are not rated")
             if fit.groups > 1:
                 note(
-                    f"{rules} rules: the players fall into {fit.groups:,} groups that never met; compare ratings only within one"
+                    f"{rules} rules: the players fall into {fit.groups:,} groups that never met; "
+                    "compare ratings only within one"
                 )
             if as_json:
                 for row in fit.players.to_dict("records"):
@@ -119,12 +120,14 @@ def compare(
         for row in rows:
             if row["repeats"]:
                 note(
-                    f"{row['repeats']:,} of {row['games']:,} games repeat an earlier one move for move. Deterministic bots do that, "
+                    f"{row['repeats']:,} of {row['games']:,} games repeat an earlier one move for move. "
+                    "Deterministic bots do that, "
                     "and repeats are no new evidence, so this looks more certain than it is; vary the openings"
                 )
             if abs(2 * row["started"] - row["games"]) > 1 + row["games"] / 10:
                 note(
-                    f"{row['player']} started {row['started']:,} of {row['games']:,} games, so the advantage of starting is mixed in"
+                    f"{row['player']} started {row['started']:,} of {row['games']:,} games, "
+                    "so the advantage of starting is mixed in"
                 )
             if as_json:
                 say_json(row)
@@ -140,7 +143,8 @@ def _verdict(row: dict[str, Any], sprt: tuple[float, float]) -> None:
     results = f"{row['wins']:,} won, {row['draws']:,} drawn, {row['losses']:,} lost"
     say(f"{counted(row['games'], 'game')}: {results}; {counted(row['pairs'], 'opening')} played from both sides")
     say(
-        f"Score {percent(row['score'])}: {signed(row['elo'])} Elo (95% interval {signed(row['low'])} to {signed(row['high'])})"
+        f"Score {percent(row['score'])}: {signed(row['elo'])} Elo "
+        f"(95% interval {signed(row['low'])} to {signed(row['high'])})"
     )
     say(f"Likelihood of superiority: {percent(row['los'])}")
     meaning = {

@@ -88,7 +88,7 @@ def _one_table(frame: "pd.DataFrame", name: str | None, most: int, as_json: bool
             say_json({str(key): value for key, value in row.items()})
     elif as_csv:
         texts = {
-            column: frame[column].map(lambda text: text and guard_formula(text))
+            str(column): frame[column].map(lambda text: text and guard_formula(text))
             for column in frame
             if frame[column].dtype.kind not in "biuf"
         }

@@ -76,7 +76,8 @@ def explain(problem: "Problem", hint: bool) -> None:
             say(f"{'':>{len(f'{fault.line:>5}')}} | {' ' * cells}{'^' * min(fault.width, 40)}", fg="red")
     if fault.legal_under:
         say(
-            f"   help: the game is valid under {' or '.join(fault.legal_under)}; name the variant with --rules or a Variant tag",
+            f"   help: the game is valid under {' or '.join(fault.legal_under)}; "
+            "name the variant with --rules or a Variant tag",
             fg="cyan",
         )
     if fault.fits_o_first:
@@ -86,8 +87,8 @@ def explain(problem: "Problem", hint: bool) -> None:
 
         for best in repairs(problem.record(), most=1, effort=HINT_EFFORT):
             if best.changes[0].kind != "first" and not (best.changes[0].kind == "rules" and fault.legal_under):
-                doubt = "" if best.sure else " (other repairs fit too: see `uttt repair`)"
-                say(f"   help: the whole game is legal if {best.description}{doubt}", fg="cyan")
+                then = "the whole game is then legal" if best.sure else "`uttt repair` lists other readings"
+                say(f"   help: {'perhaps ' * (not best.sure)}{best.description}; {then}", fg="cyan")
 
 
 def _few(names: Iterable[str], plural: str) -> str:
@@ -103,7 +104,7 @@ def _summary(run: "Session", census: "Census", formats: Counter[str]) -> str:
     rules = [f"{rules_from_bits(bits)} rules" for bits in census.rules]
     detected = (
         _few(+formats, "formats"),
-        _few((f"{name} notation" for name in census.notations), "notations"),
+        _few(census.notations, "notations") + " notation" * (len(census.notations) <= 2),
         _few(rules, "rule sets"),
     )
     where = (

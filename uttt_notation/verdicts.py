@@ -79,8 +79,9 @@ class Problem:
         fault = self.fault
         place = "".join(f":{part}" for part in (fault.line, fault.line and fault.column) if part)
         move = "" if fault.side is None else f", move {fault.move} ({SIDES[fault.side]})"
+        move += ", in a variation" * fault.in_variation
         sheet = f"[{self.sheet}]" if self.sheet else ""
-        return f"{self.file}{sheet}{place}: game {self.game}{move}{', in a variation' * fault.in_variation}: {fault.message}"
+        return f"{self.file}{sheet}{place}: game {self.game}{move}: {fault.message}"
 
     def error(self) -> InvalidGame:
         fault = self.fault

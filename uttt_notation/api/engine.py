@@ -30,14 +30,14 @@ def solve(position: Position | str, *, seconds: float = 10) -> Solution:
 
 
 def analyse(game: Game, *, nodes: int = Budget.nodes, simulations: int = Budget.simulations, seed: int = 0) -> Game:
-    """The game with `[%eval]` comments, glyphs for its mistakes and better lines. The same arguments give the same game."""
+    """The game with `[%eval]` comments, glyphs for its mistakes and better lines. It is repeatable."""
     return Game._of(Review(game._record, Budget(nodes, simulations, seed)).annotated())
 
 
 def puzzle(game: Game, *, nodes: int = Budget.nodes) -> Game | None:
     """A position of this game with exactly one winning move, as a game that starts there and plays the solution."""
     found = Review(game._record, Budget(nodes), estimates=False).puzzle()
-    return found and Game._of(found)
+    return Game._of(found) if found else None
 
 
 def generate(

@@ -234,8 +234,8 @@ class Game:
 
         from ..render.viewer import viewer_page
 
-        style = "width:100%;height:720px;border:0"
-        return f'<iframe title="Game" sandbox="allow-scripts" style="{style}" srcdoc="{escape(viewer_page(self._record))}"></iframe>'
+        style, page = "width:100%;height:720px;border:0", escape(viewer_page(self._record))
+        return f'<iframe title="Game" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
 
     def _repr_svg_(self) -> str:
         return self.position()._repr_svg_()

@@ -40,7 +40,7 @@ def explore(
 
 
 def ratings(source: Data, **options: Unpack[ReadOptions]) -> pd.DataFrame:
-    """Elo ratings, best first. A player who only won has an infinite `high`, and one who only lost an infinite `low`."""
+    """Elo ratings, best first. `high` is infinite for a player who only won, and `low` for one who only lost."""
     found = jobs.fits(collect(source, options))
     return tables.stacked(found, lambda item: item[0].players.assign(first_move_advantage=item[0].advantage))
 
@@ -59,5 +59,5 @@ def compare(
     sprt: tuple[float, float] = (0, 10),
     **options: Unpack[ReadOptions],
 ) -> pd.DataFrame:
-    """Whether the first player is better than the second: a row for each rule set, with the keys of `compare --json`."""
+    """Whether the first player is better than the second: the keys of `compare --json`, a row a rule set."""
     return pd.DataFrame(jobs.matches(collect(source, options), players, sprt))

@@ -1,4 +1,4 @@
-"""The same parts as pipeline.py gives, made on a dask.distributed cluster. Workers must see the files by the same paths."""
+"""The parts that pipeline.py gives, made on a Dask cluster. Workers must see the files by the same paths."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator

@@ -82,7 +82,9 @@ class Dialect:
     def of(cls, source: Source, format: Format, columns: bool) -> "Dialect | None":
         """None if the file is one for the plain path."""
         options = source.options
-        if format.name not in ("upgn", "utn", "text") or options.tags.keys() & {*STRUCTURAL, "Date"}:
+        if format.name not in ("upgn", "utn", "text") or options.tags.keys() & set(STRUCTURAL):
+            return None
+        if not re.fullmatch(r"[0-9?]{4}\.[0-9?]{2}\.[0-9?]{2}", options.tags.get("Date", "????.??.??")):
             return None
         layout = text.layout_of(source) if format.name == "text" else None
         if (layout and not layout.game_a_line) or (options.rules and options.rules.recursive):

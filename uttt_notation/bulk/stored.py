@@ -93,7 +93,8 @@ def _codes(texts: Any, code: Callable[[str], int]) -> Array:
             return _UNKNOWN
 
     encoded = texts.fill_null("").dictionary_encode()
-    return np.array([known(text) for text in encoded.dictionary.to_pylist()], np.uint8)[encoded.indices.to_numpy()]
+    codes = np.array([known(text) for text in encoded.dictionary.to_pylist()], np.uint8)
+    return np.asarray(codes[encoded.indices.to_numpy()])
 
 
 def _is_ordinary(name: str) -> bool:

@@ -144,7 +144,7 @@ def _batch_has(batch: "Batch", feature: str) -> "Array":
     from ..batch import ends_of, mask_of
     from ..verdicts import STOPPED, STOPPED_AT_FIRST_BOARD
 
-    return {
+    having: dict[str, Array] = {
         "tags": np.diff(ends_of(batch.arrow("tags"))) > 0,
         "result": (batch["ending"] == STOPPED) | (batch["ending"] == STOPPED_AT_FIRST_BOARD),
         "rules": batch["rules"] > 0,
@@ -152,4 +152,5 @@ def _batch_has(batch: "Batch", feature: str) -> "Array":
         "annotations": (np.diff(ends_of(batch.arrow("comments"))) > 0) | mask_of(batch.arrow("annotations").is_valid()),
         "position": ~batch.from_empty,
         "recursive": batch["rules"] >= 128,
-    }[feature]
+    }
+    return having[feature]

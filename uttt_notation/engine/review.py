@@ -106,7 +106,7 @@ class Review:
         return record
 
     def puzzle(self) -> Record | None:
-        """The earliest proved position with exactly one winning move among three or more, which does not end the game."""
+        """The earliest proved position with just one winning move among three or more, and no win at once."""
         left = self.budget.nodes
         for ply, (state, (result, _, best)) in enumerate(zip(self.states, self.judged, strict=True)):
             if result != state.turn + 1 or best is None or len(state.legal()) < 3 or state.play(best).result:
@@ -125,7 +125,9 @@ class Review:
         state, source = self.states[ply], self.record
         line = Line([Move(square) for square in self.best_line(state, best)], [f"{'XO'[state.turn]} to play and win"])
         line.moves[0].glyphs, line.moves[0].comments = [1], ["the only winning move"]
-        tags = {name: source.tags[name] for name in ("Event", "Date", "Round", "X", "O") if name in source.tags}
+        tags: dict[str, str] = {
+            name: source.tags[name] for name in ("Event", "Date", "Round", "X", "O") if name in source.tags
+        }
         tags["Source"] = f"game {source.number}, after ply {ply}"
         record = Record(
             line,

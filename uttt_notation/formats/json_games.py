@@ -88,12 +88,13 @@ def record_of(item: Item, source: Source) -> Record:
         own = "uttt_format" in game
         if own and game["uttt_format"] != VERSION:
             raise source.error(
-                f"this is format version {game['uttt_format']!r:.20} and only {VERSION} is known; upgrade uttt-notation",
+                f"this is format version {game['uttt_format']!r:.20} and only {VERSION} is known; "
+                "upgrade uttt-notation",
                 item.line,
             )
         _read_tags(record, {name: value for name, value in game.items() if name != key}, own, source)
-        if isinstance(game[key], str):
-            parse_into(record, "text", game[key], None)
+        if isinstance(text := game[key], str):
+            parse_into(record, "text", text, None)
         else:
             record.main = _Lines(record, source).read(game if own else {"moves": game[key]}, 0, 0)
             _locate(record, key)

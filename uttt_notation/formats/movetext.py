@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .. import limits
 from ..grammar import parser, terminal
@@ -106,7 +106,7 @@ def parse_into(record: Record, grammar: str, text: str, line: int | None, column
     if len(text) > limits.GAME_BYTES:
         refuse(record, too_large(record.line))
         return
-    state = parser(grammar).parse_interactive(text)
+    state: Any = parser(grammar).parse_interactive(text)
     try:
         try:
             token = None

@@ -23,7 +23,7 @@ def refuse_inputs(output: str | os.PathLike[str], inputs: Iterable[str]) -> None
 
 @contextmanager
 def whole_file(output: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
-    """Write beside `output`, compressed if its name says so, and rename at the end. Any exception keeps the old file."""
+    """Write beside `output`, compressed if its name says so, and rename at the end. An error keeps the old file."""
     try:
         with ExitStack() as stack:
             path = Path(output)

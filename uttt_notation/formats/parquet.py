@@ -134,9 +134,8 @@ def record_of_row(row: dict[str, Any], source: Source) -> Record:
 
 def _fill(record: Record, row: dict[str, Any], source: Source) -> None:
     pairs = row.get("tags") or []
-    tags = dict(
-        pairs if isinstance(pairs, dict) else (pair.values() if isinstance(pair, dict) else pair for pair in pairs)
-    )
+    listed = pairs.items() if isinstance(pairs, dict) else pairs
+    tags = dict(tuple(pair.values() if isinstance(pair, dict) else pair) for pair in listed)
     columns = {"X": "X", "O": "O", "result": "Result", "rules": "Variant", "first": "First", "start": "FEN"}
     for name, value in row.items():
         if isinstance(value, list | dict | bytes) and name not in _OWN:

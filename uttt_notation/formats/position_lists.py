@@ -20,7 +20,8 @@ def _position() -> re.Pattern[str]:
     """Finds what is meant as a position in a line. The grammar then reads it."""
     rows = r"[XOxo0-9.]{1,30}+(?:/[XOxo0-9.]{1,30}+){7,30}+"
     return re.compile(
-        rf"(?<![\w./])(?:[XO];[^;\s]{{1,12}};{rows}|{rows}[ \t]+[XOxo][ \t]+[-0-9]{{1,2}}(?: [1-9=XO,]{{3,}})?|[0-3]{{80}}[0-9]{{10,16}})"
+        rf"(?<![\w./])(?:[XO];[^;\s]{{1,12}};{rows}"
+        rf"|{rows}[ \t]+[XOxo][ \t]+[-0-9]{{1,2}}(?: [1-9=XO,]{{3,}})?|[0-3]{{80}}[0-9]{{10,16}})"
     )
 
 

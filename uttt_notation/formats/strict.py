@@ -1,8 +1,8 @@
 """`validate --strict`: a valid game is flagged if its text is not what an export would write."""
 
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
-from os.path import commonprefix
+from itertools import takewhile, zip_longest
+from operator import eq
 
 from ..record import Fault, Record
 from .export import game_text
@@ -40,7 +40,7 @@ def _difference(record: Record) -> Fault | None:
     canonical = game_text(record, record.notation).rstrip("\n").split("\n")
     for offset, (found, wanted) in enumerate(zip_longest(record.text.rstrip("\n").split("\n"), canonical)):
         if found != wanted:
-            same = len(commonprefix([found or "", wanted or ""]))
+            same = sum(takewhile(bool, map(eq, found or "", wanted or "")))
             rest = (wanted or "")[(wanted or "").rfind(" ", 0, same) + 1 :]
             expected = (
                 f"{rest[:40]!r}" if same < len(wanted or "") else "the end of the line" if wanted else "a blank line"

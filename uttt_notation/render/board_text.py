@@ -8,7 +8,7 @@ LEGEND = "[X] last move   * can be played   x o - a board won by X, won by O, dr
 
 
 def board_pieces(state: State, last: int | None = None) -> list[list[Piece]]:
-    """The styles are frame, x, o, legal and empty, each perhaps followed by " last" or by " in-x", " in-o", " in-drawn"."""
+    """The styles are frame, x, o, legal and empty, each perhaps with last, in-x, in-o or in-drawn."""
     levels = state.rules.levels
     size, legal = 3**levels, state.legal_mask()
     gaps = {3: "|", 9: "‖" if levels == 3 else "|"}

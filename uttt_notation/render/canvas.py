@@ -1,4 +1,4 @@
-"""What every matplotlib figure shares: colours, the board's frame, and saving. pyplot is never used, so no display is."""
+"""What every figure shares: colours, the board's frame, and saving. pyplot is never used, so no display is."""
 
 import io
 import logging
@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -47,7 +47,8 @@ class NotebookFigure(Figure):
 
 @contextmanager
 def styled(**more: object) -> Iterator[None]:
-    with matplotlib.rc_context({**_STYLE, **more}), warnings.catch_warnings():  # type: ignore[arg-type]
+    style: Any = {**_STYLE, **more}
+    with matplotlib.rc_context(style), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
 
@@ -58,7 +59,7 @@ def new_figure(width: float, height: float) -> tuple[Figure, Axes]:
 
 
 def frame_board(axes: Axes, size: int, labels: bool = True, thin: str = GREY) -> None:
-    """Draw the lines of a grid of 3, 9 or 27 squares a side. Square (row, column) covers [column, column + 1] across."""
+    """Draw the lines of a grid of 3, 9 or 27 squares a side. A square is one unit, and y runs down."""
     axes.set(xlim=(0, size), ylim=(size, 0), aspect="equal", xticks=[], yticks=[])
     for step, width, colour in ((1, 0.5 if size < 27 else 0.2, thin), (3, 2 if size < 27 else 0.8, INK), (9, 2, INK)):
         lines = range(0, size + 1, step)

@@ -100,7 +100,7 @@ def cross_cells(scored: pd.DataFrame, players: list[str]) -> list[tuple[str, lis
     pairs = cross_table(scored[scored.starter.isin(players) & scored.second.isin(players)])
     cells = {
         (row["player"], row["opponent"]): Meeting(
-            percent(row["score"], 0),
+            percent(row["score"]),
             between(row["low"], row["high"]),
             f"{row['wins'] + row['draws'] / 2:.10g}/{row['games']}",
         )

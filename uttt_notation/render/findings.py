@@ -1,5 +1,6 @@
 """The report's headline sentences. Each claims no more than its interval supports."""
 
+import numpy as np
 import pandas as pd
 
 from ..batch import DRAWN, LOSS, WIN
@@ -31,7 +32,8 @@ def _players(rated: Fit) -> Finding | None:
         return None
     best, second = rated.players.iloc[0], rated.players.iloc[1]
     name, other = label(best.player), label(second.player)
-    evidence = f"{best.points:,.10g} points from {counted(best.games, 'game')}, and rates {best.elo - second.elo:.0f} Elo above {other}"
+    evidence = f"{best.points:,.10g} points from {counted(best.games, 'game')}, "
+    evidence += f"and rates {best.elo - second.elo:.0f} Elo above {other}"
     if best.low > second.high:
         return f"{name} is the strongest of {len(rated.players):,} players.", f"It scored {evidence}."
     return f"{name} leads the ratings, but not clearly.", f"It scored {evidence}; their intervals overlap."
@@ -42,10 +44,12 @@ def _first_player(summary: Summary, advice: pd.DataFrame) -> Finding:
     if not wins + draws + losses:
         return "No game has a result.", "So there are no scores or ratings, only lengths and heatmaps."
     score, low, high = map(float, intervals.score(wins, draws, losses))
-    evidence = f"The starter scored {percent(score)} in {counted(wins + draws + losses, 'game')} (95% interval {between(low, high)})"
+    evidence = f"The starter scored {percent(score)} in {counted(wins + draws + losses, 'game')} "
+    evidence += f"(95% interval {between(low, high)})"
     row = advice.iloc[0]
     if pd.notna(row.effect) and abs(row.effect + 0.5 - score) > 0.002:
-        evidence += f"; between equal players that would be {percent(row.effect + 0.5)} ({between(row.low + 0.5, row.high + 0.5)})"
+        evidence += f"; between equal players that would be {percent(row.effect + 0.5)} "
+        evidence += f"({between(row.low + 0.5, row.high + 0.5)})"
     claims = {"supported": "Starting is an advantage.", "contradicted": "Starting is a disadvantage in these games."}
     return claims.get(row.verdict, "These games show no clear advantage in starting."), evidence + "."
 
@@ -57,22 +61,17 @@ def _first_moves(summary: Summary) -> Finding | None:
     table = table[table.wins + table.draws + table.losses >= FEWEST_GAMES]
     if len(table) < 2:
         return None
-    best = table.iloc[int(table.score.argmax())]
-    rest = [int(table[column].sum() - best[column]) for column in ("wins", "draws", "losses")]
-    score, low, high = map(float, intervals.score(*rest))
-    error = ((best.high - best.low) ** 2 + (high - low) ** 2) ** 0.5 / (2 * intervals.Z)
+    rest, low, high = intervals.score(*(table[column].sum() - table[column] for column in ("wins", "draws", "losses")))
+    errors = np.hypot(table.high - table.low, high - low) / (2 * intervals.Z)
+    leads = ((table.score - rest) / errors).to_numpy()
+    place = int(leads.argmax())
+    best = table.iloc[place]
     name = f"{best.opening} ({best.first_move})" if best.first_move else best.opening
-    evidence = f"{percent(best.score)} in {counted(best.games, 'game')}, against {percent(score)} for the others"
+    evidence = f"{percent(best.score)} in {counted(best.games, 'game')}, against {percent(rest[place])} for the others"
     # The best of many is expected to look good, so it must clear a bar that allows for their number.
-    if best.score - score > ndtri(1 - 0.025 / len(table)) * error:
-        return (
-            f"{name} is the first move that scores best.",
-            f"It scored {evidence}. This is not adjusted for who played it.",
-        )
-    return (
-        "No first move stands out.",
-        f"{name} scored highest, {evidence}, but among {len(table)} moves that could be chance.",
-    )
+    if leads[place] > ndtri(1 - 0.025 / len(table)):
+        return f"{name} is the clearest good first move.", f"It scored {evidence}, not allowing for who played it."
+    return "No first move stands out.", f"{name} scored {evidence}, but among {len(table)} moves that could be chance."
 
 
 def _advice(advice: pd.DataFrame) -> Finding | None:
@@ -80,7 +79,8 @@ def _advice(advice: pd.DataFrame) -> Finding | None:
     held, failed = (tested[tested.verdict == verdict] for verdict in ("supported", "contradicted"))
     if held.empty and failed.empty:
         return None
-    claim = f"Of {len(tested)} pieces of advice from the rule books, {len(held)} {'holds' if len(held) == 1 else 'hold'} here"
+    claim = f"Of {len(tested)} pieces of advice from the rule books, "
+    claim += f"{len(held)} {'holds' if len(held) == 1 else 'hold'} here"
     claim += f" and {len(failed)} {'fails' if len(failed) == 1 else 'fail'}." if len(failed) else "."
     row = held.iloc[int(held.low.argmax())] if len(held) else failed.iloc[int(failed.high.argmin())]
     return claim, f"The clearest: “{row.advice}” goes with {signed(100 * row.effect, 1)} percentage points of score."

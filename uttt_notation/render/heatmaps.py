@@ -1,6 +1,7 @@
 """Heatmaps, drawn as the real board."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -15,7 +16,7 @@ from ..game.squares import row_column
 from ..game.state import SIDES
 from ..stats import intervals
 from ..stats.summary import Summary
-from ..stats.tempo import PHASES, Tempo, phase_plies
+from ..stats.tempo import Tempo, phase_plies
 from .canvas import BLUE, GREY, ORANGE, SIDE_COLOURS, frame_board, new_figure, styled
 
 # A score from fewer games than this is not drawn.
@@ -25,6 +26,11 @@ _TEAL, _PURPLE = "#00665e", "#5e3c99"
 
 def _ramp(*colours: str) -> Colormap:
     return LinearSegmentedColormap.from_list("", colours)
+
+
+def _span(values: Array) -> tuple[float, float]:
+    """The colours cover at least 15% either side of the mean, so that noise does not look like a pattern."""
+    return min(values.min(), 0.85 * values.mean()), max(values.max(), 1.15 * values.mean())
 
 
 def _draw(
@@ -41,7 +47,7 @@ def _draw(
     grid = np.empty((size, size))
     grid[tuple(np.array(places).T)] = values
     known = values[~np.isnan(values)]
-    low, high = limits or ((known.min(), known.max()) if len(known) else (0, 1))
+    low, high = limits or (_span(known) if len(known) else (0, 1))
     scale = Normalize(low, max(high, low + 0.01))
     with styled(**{"hatch.color": GREY, "hatch.linewidth": 0.6}):
         figure, axes = new_figure(4.0, 4.7)
@@ -57,7 +63,10 @@ def _draw(
                 )
         frame_board(axes, size)
         axes.set_title(title)
-        ticks = {"ticks": MaxNLocator(5), "format": FuncFormatter(lambda value, _: f"{value:g}")}
+        ticks: dict[str, Any] = {
+            "ticks": MaxNLocator(6, steps=[1, 2, 5, 10]),
+            "format": FuncFormatter(lambda value, _: f"{value:g}"),
+        }
         bar = figure.colorbar(mesh, ax=axes, location="bottom", shrink=0.85, aspect=28, pad=0.02, **ticks)
         bar.set_label(legend, fontsize=9)
     return figure, axes
@@ -109,7 +118,7 @@ def side_squares(summary: Summary, side: int) -> Figure:
         shares[side],
         _ramp("#f7f7f7", SIDE_COLOURS[side]),
         _whole,
-        (shares.min(), shares.max()),
+        _span(shares),
     )[0]
 
 
@@ -134,7 +143,7 @@ def phase(tempo: Tempo, place: int) -> Figure:
     step = phase_plies(2 if tempo.phases.shape[1] == 81 else 3)
     plies = f"plies {place * step + 1}–{(place + 1) * step}" if place < 2 else f"from ply {2 * step + 1}"
     title = f"{('Opening', 'Middle game', 'Endgame')[place]}, {plies}"
-    legend = f"% of games with a mark there in the {PHASES[place]}"
+    legend = "% of games that mark the square then"
     return _draw(title, legend, 100 * tempo.phases[place] / tempo.games, _ramp("#f7f7f7", _TEAL), _whole)[0]
 
 
@@ -145,7 +154,7 @@ def sends(tempo: Tempo, side: int) -> Figure:
         f"% of {SIDES[side]}'s {tempo.sends[side].sum():,} moves",
     )
     colours = _ramp("#f7f7f7", (BLUE, ORANGE)[side])
-    return _draw(title, legend, shares[side], colours, lambda value: f"{value:.1f}", (shares.min(), shares.max()))[0]
+    return _draw(title, legend, shares[side], colours, lambda value: f"{value:.1f}", _span(shares))[0]
 
 
 def falls(tempo: Tempo) -> Figure:

@@ -17,7 +17,7 @@ from ..notations.moves import Notation, default_spellings
 from ..record import Record
 from .board_figure import draw_position
 from .canvas import GREY, INK, frame_board, styled
-from .words import label
+from .words import game_title, label
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 MARGIN = 14
@@ -31,13 +31,14 @@ def paper_size(paper: str) -> tuple[float, float]:
 
 def sheet_rows(rules: Rules) -> int:
     """Enough numbered rows for the longest game. A lost turn takes a cell too."""
-    return (9**rules.levels + 1) // 2 * (1 + rules.lose_turn)
+    return (365 if rules.recursive else 41) * (1 + rules.lose_turn)
 
 
 def instructions(rules: Rules, notation: Notation) -> list[str]:
     lost = ["Write -- for a lost turn."] if rules.lose_turn else []
     return [
-        f"Write each move in {notation.name} notation ({notation.meaning}): the very centre is {notation.spellings[9**notation.levels // 2]}.",
+        f"Write each move in {notation.name} notation ({notation.meaning}): "
+        f"the very centre is {notation.spellings[9**notation.levels // 2]}.",
         "If O starts, leave X's first box empty.",
         *lost,
     ]
@@ -67,7 +68,7 @@ class _Page:
 def _write(pages: Iterable[_Page], stream: IO[bytes]) -> None:
     with styled(), PdfPages(stream, metadata={"CreationDate": None}) as pdf:
         for page in pages:
-            pdf.savefig(page.figure)  # type: ignore[no-untyped-call]
+            pdf.savefig(page.figure)
 
 
 def write_score_sheet(stream: IO[bytes], rules: Rules, notation: Notation, paper: str) -> None:
@@ -156,6 +157,6 @@ def _puzzle_pages(puzzles: Sequence[Record], paper: str) -> Iterable[_Page]:
             first, *rest = (default_spellings()[square] for square in puzzle.main.squares)
             page.text(MARGIN, 26 + 6.6 * place, f"{start + place + 1}. {first}", weight="bold")
             page.text(MARGIN + 22, 26 + 6.6 * place, f"then for example {' '.join(rest)}", 9)
-            source = f"{label(puzzle.tags.get('X', '?'), 16)} – {label(puzzle.tags.get('O', '?'), 16)}, {puzzle.tags['Source']}"
+            source = f"{label(game_title(puzzle), 36)}, {puzzle.tags['Source']}"
             page.text(page.width - MARGIN, 26 + 6.6 * place, source, 7, ha="right", color="#555555")
         yield page

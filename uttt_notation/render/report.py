@@ -115,6 +115,7 @@ def _section(place: int, rules: Rules, studies: Mapping[Rules, Study], context: 
     frames = {name: table(study.summary) for name, table in tables.TABLES.items() if name != "openings"}
     frames |= {name: table(study.tempo) for name, table in tempo.TABLES.items() if name != "phases"}
     frames |= {"openings": tables.openings(study.summary, 1000), "advice": tested.drop(columns="id")}
+    frames["lengths"] = frames["lengths"].drop(columns="games")
     if len(rated.players) > 1:
         figures["ratings"] = charts.rating_chart(rated.players)
         frames["ratings"] = rated.players.drop(columns=["group"] * (rated.groups == 1))

@@ -1,6 +1,7 @@
 """A game as the data that the viewer steps through. The page draws it and knows no rules."""
 
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from ..evaluations import is_our_own, read_eval
@@ -88,7 +89,7 @@ def game_data(
     found = _Nodes(record, most_side_moves, longest_comment)
     main = [place for place, node in enumerate(found.nodes) if not node["depth"]]
     proved = [(place, found.nodes[place].get("proved")) for place in main]
-    changes = [place for (_, was), (place, now) in zip(proved, proved[1:], strict=False) if was and now and was != now]
+    changes = [place for (_, was), (place, now) in pairwise(proved) if was and now and was != now]
     first = first_square_node(record.rules)
     details = [
         f"{label(name, 20)}: {label(value, 80)}"

@@ -22,7 +22,7 @@ def write_workbook(stream: IO[bytes], rules: Rules, notation: Notation, games: i
     guide.column_dimensions["A"].width = 110
     steps = [
         "Type each paper score sheet into a Game sheet of its own. Sheets left empty are passed over.",
-        "The cells are formatted as text, so that 5-3 does not turn into a date. Type into them; pasting may undo that.",
+        "The cells are formatted as text, so that 5-3 does not turn into a date. Pasting may undo that.",
         "Then check the games with: uttt validate FILE.xlsx",
     ]
     for sentence in [*steps, *instructions(rules, notation), "", f"The rules ({rules}):", *rules.spelled_out()]:

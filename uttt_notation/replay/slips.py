@@ -125,9 +125,9 @@ class Search:
                     chance = _KIND * (turned + self._typo_chance(place, meant))
                     yield Edit("reversed" if turned else "mistyped", place, meant), (meant,), 1, chance
         following = written[place + 1] if place + 1 < len(written) else UNKNOWN
-        if square >= 0 and following >= 0 and needed[place + 2] < left and legal >> following & 1:
-            if not state.play(following).fault(square):
-                yield Edit("swapped", place, following), (following, square), 2, _KIND
+        can_swap = square >= 0 and following >= 0 and needed[place + 2] < left and legal >> following & 1
+        if can_swap and not state.play(following).fault(square):
+            yield Edit("swapped", place, following), (following, square), 2, _KIND
 
     def _typo_chance(self, place: int, meant: int) -> float:
         square = self.written[place]

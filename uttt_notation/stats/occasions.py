@@ -30,7 +30,7 @@ _ON_A_LINE = np.array(
 
 @dataclass
 class Occasions(FieldSum):
-    """Counts by kind, players, whose occasion it was, whether it was followed, that side's lead in boards, and outcome."""
+    """Counts by kind, players, whose occasion it was, whether it was followed, the lead in boards, and outcome."""
 
     counts: Counts
 

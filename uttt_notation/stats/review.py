@@ -1,6 +1,7 @@
 """What the proved values in analysed games say: who threw wins away, and when games were really decided."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -52,7 +53,7 @@ class Review(FieldSum):
     def table(self) -> pd.DataFrame:
         """A row a player. The share is of the games with a proved win in which one was thrown away."""
         rows = self.players.frame()
-        counts = {
+        counts: dict[str, Any] = {
             "games": 1,
             "had_a_win": rows.had_win,
             "threw_a_win": rows.thrown > 0,

@@ -66,7 +66,7 @@ class Totals(Generic[S]):
 
 def tabulated(shape: tuple[int, ...], *places: Array) -> Array:
     """How often each combination of these indexes occurs."""
-    flat = places[0].astype(np.uint16 if np.prod(shape) < 1 << 16 else np.intp)
+    flat: Array = places[0].astype(np.uint16 if np.prod(shape) < 1 << 16 else np.intp)
     for size, place in zip(shape[1:], places[1:], strict=True):
         flat *= size
         flat += place.astype(flat.dtype, copy=False)

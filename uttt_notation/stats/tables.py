@@ -58,7 +58,7 @@ def first_moves(summary: Summary) -> pd.DataFrame:
     counts = summary.first_moves.sum(axis=1)
     columns = {"move": default_spellings(summary.levels), **tallies(summary.first_moves)}
     frame = pd.DataFrame(columns | _renamed(rates(counts, counts.sum())))
-    return frame[counts > 0].sort_values("games", ascending=False, kind="stable", ignore_index=True)
+    return frame[frame.games > 0].sort_values("games", ascending=False, kind="stable", ignore_index=True)
 
 
 def openings(summary: Summary, most: int | None = None) -> pd.DataFrame:

@@ -76,7 +76,7 @@ function setUpViewer(root) {
     deciding.textContent = game.deciding === null ? "First proved move" : "Deciding move";
     listMoves();
     drawGraph();
-    show(0, false);
+    show(alone ? 0 : mainLine.at(-1), false);
   }
 
   function followAddress() {
