@@ -119,7 +119,8 @@ def main():
         start = run([UTTT, "validate", folder / "one.upgn"], 10)[0]
         grep = run(["grep", "-F", "-c", "[Event ", big], arguments.runs)[0]
         print(
-            f"\ngrep -F -c: {grep:.2f} s; validate net of start-up takes {(took['validate'] - start) / grep:.1f} times that"
+            f"\ngrep -F -c: {grep:.2f} s; "
+            f"validate net of start-up takes {(took['validate'] - start) / grep:.1f} times that"
         )
         clocks = folder / "clocks.upgn"
         share = (
@@ -147,7 +148,8 @@ def main():
             seconds, peak = run([UTTT, words[0], half, *words[1:]], arguments.runs)
             base = base or seconds
             print(
-                f"| {' '.join(word for word in words if word not in ('-o', out))} | {seconds:.2f} | {seconds / base:.1f} | {peak:.0f} |",
+                f"| {' '.join(word for word in words if word not in ('-o', out))} "
+                f"| {seconds:.2f} | {seconds / base:.1f} | {peak:.0f} |",
                 flush=True,
             )
 

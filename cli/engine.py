@@ -82,10 +82,10 @@ def analyse(
     puzzles: Annotated[
         bool, typer.Option("--puzzles", help="Write positions with one winning move instead; -o may be a .pdf.")
     ] = False,
-    nodes: Annotated[int, typer.Option(min=0, metavar="N", help="The solver's budget for each game.")] = 2_000_000,
+    nodes: Annotated[int, typer.Option(min=0, metavar="N", help="The solver's budget for each game.")] = 1_000_000,
     simulations: Annotated[
         int, typer.Option(min=1, max=1_000_000, metavar="N", help="The search's budget for each earlier ply.")
-    ] = 10_000,
+    ] = 5_000,
     paper: Paper = "A4",
     as_json: AsJson = False,
 ) -> None:

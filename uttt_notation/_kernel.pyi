@@ -11,6 +11,7 @@ def referee(moves: bytes, ends: bytes, rules: bytes, first: bytes, claims: bytes
 def write(
     columns: tuple[object, ...], skip: bytes, spellings: bytes, notation: bytes, tagged: bool, /
 ) -> tuple[bytes, bytes]: ...  # text, where each game ends
+def occasions(squares: bytes, ends: bytes, first: bytes, rules: int, /) -> tuple[bytes]: ...  # 7 Occasion a game
 def solve(
     position: _Position, table: WriteableBuffer, nodes: int, seconds: float, stop: ReadableBuffer, /
 ) -> tuple[int, int, int]: ...  # result, best square, nodes

@@ -46,6 +46,7 @@ class Batch:
     def __init__(self, table: Any, file: str = "") -> None:
         self.table = table.combine_chunks()
         self.file = file
+        self._tags: dict[str, Any] = {}
 
     def __len__(self) -> int:
         return int(self.table.num_rows)
@@ -111,7 +112,9 @@ class Batch:
             return pa.array(RESULTS if name == "Result" else SIDES).take(self.arrow(name.lower()))
         if name == "Variant":
             return rule_names(self["rules"])
-        values = self.arrow("start") if name == "FEN" else pc.map_lookup(self.arrow("tags"), pa.scalar(name), "first")
+        if name not in self._tags:
+            self._tags[name] = self.arrow("start") if name == "FEN" else looked_up(self.arrow("tags"), name)
+        values = self._tags[name]
         return values if missing is None else values.fill_null(missing)
 
     def take(self, games: Array) -> "Batch":
@@ -160,6 +163,17 @@ def entries_of(tags: Any) -> tuple[Any, Any]:
     """The names and the values in an Arrow map array, which may be a slice."""
     first, last = (tags.offsets[0].as_py(), tags.offsets[-1].as_py()) if len(tags) else (0, 0)
     return tags.keys[first:last], tags.items[first:last]
+
+
+def looked_up(tags: Any, name: str) -> Any:
+    """One name's value in each map. It is several times faster than Arrow's own map_lookup."""
+    names, values = entries_of(tags)
+    found, ends = np.flatnonzero(mask_of(pc.equal(names, name))), ends_of(tags)
+    if len(found) == len(tags) and (found >= ends[:-1]).all() and (found < ends[1:]).all():
+        return values.take(found)
+    places = np.full(len(tags), -1)
+    places[np.searchsorted(ends, found, side="right") - 1] = found
+    return values.take(pa.array(places, mask=places < 0))
 
 
 def mask_of(booleans: Any) -> Array:

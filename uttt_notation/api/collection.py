@@ -61,9 +61,10 @@ class Collection:
             return self._values(identity)
         from ..stats import selection
 
-        batches = self._values(partial(_chosen, self.wanted, identity))
         if self.wanted.unique:
-            batches = selection.first_of_each((batch, selection.game_keys(batch)) for batch in batches)
+            batches = selection.first_of_each(self._values(partial(_chosen, self.wanted, selection.with_keys)))
+        else:
+            batches = self._values(partial(_chosen, self.wanted, identity))
         return (
             batches if self.wanted.sample is None else selection.sampled(batches, self.wanted.sample, self.wanted.seed)
         )

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .. import compiled
-from ..batch import COMMENT, Array, ends_of, entries_of, mask_of, merged
+from ..batch import COMMENT, Array, ends_of, entries_of, looked_up, mask_of, merged
 from ..errors import UtttError
 from ..formats import parquet
 from ..formats.batches import batch_of, batches_of
@@ -111,7 +111,7 @@ def _needs_plain_path(table: Any) -> Array:
     for column in (tags, comments, table["moves"]):
         odd |= mask_of(column.is_null())
     for side in SIDES:
-        tagged = pc.map_lookup(tags, pa.scalar(side), "last")
+        tagged = looked_up(tags, side)
         odd |= mask_of(pc.not_equal(table[side], tagged)) | (
             mask_of(table[side].is_valid()) & mask_of(tagged.is_null())
         )

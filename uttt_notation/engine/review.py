@@ -21,8 +21,8 @@ _NODES_ALONG_A_LINE = 50_000
 class Budget:
     """`nodes` is for the solver in a whole game, and `simulations` for each position that it does not reach."""
 
-    nodes: int = 2_000_000
-    simulations: int = 10_000
+    nodes: int = 1_000_000
+    simulations: int = 5_000
     seed: int = 0
 
 

@@ -18,12 +18,15 @@ from .base import EVERYTHING, Format, Target
 from .export import movetext
 from .fields import GAME_NAMES, guard_formula
 from .source import Source
+from .splitter import TAG_LINE
 from .table import ANNOTATED, Row, is_header, read_rows
 
 
 def _delimiter(source: Source) -> str | None:
     """The delimiter under which one of the first lines is a row of headings, with the most cells."""
     for line in source.head_text.split("\n", 200)[:200]:
+        if TAG_LINE.match(line) or (re.match(r"1\. ?\w", line) and source.extension != ".csv"):
+            return None
         splits = [
             (next(csv.reader([line[:30_000]], delimiter=mark, skipinitialspace=True), []), mark) for mark in ",;\t|"
         ]

@@ -12,6 +12,7 @@ from functools import cache
 
 from .. import limits
 from ..grammar import terminal
+from ..notations.moves import is_some_move
 from .movetext import leading_number, looks_like_moves, words
 from .source import Source
 
@@ -130,7 +131,10 @@ class Splitter:
         taken = place = 0
         while place < len(line):
             tag = (TAG_LINE if place else _TAG_OR_ATTEMPT).match(line, place)
+            whole = tag and terminal("upgn", "TAG").match(line, line.index("[", place))
             game = self.game
+            if tag and not whole and place and game and game.has_moves and not game.closed:
+                break  # junk among the moves, and not the start of another game
             if game and (
                 _starts_next(game, tag[tag.lastindex or 1], self.blanks) if tag else _restarts(game, line, place)
             ):
@@ -140,12 +144,13 @@ class Splitter:
             game = self.game = self.game or GameText(number, taken)
             if tag:
                 game.tags[tag[tag.lastindex or 1].lower()] = None
-                whole = terminal("upgn", "TAG").match(line, line.index("[", place))
                 place = whole.end() if whole else len(line)
                 continue
             mark = _landmarks().search(line, place)
             before = line[place : mark.start() if mark else None]
             if not _BLANK.fullmatch(before):
+                # Moves straight after a result mean that the result is the slip, and the game goes on.
+                game.closed = game.closed and not any(map(is_some_move, words(before)[:1]))
                 game.has_moves = True
                 game.past_first_move = game.past_first_move or _LATER_NUMBER.search(before) is not None
             if mark is None or mark[0] == ";":

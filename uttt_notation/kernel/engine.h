@@ -1,4 +1,4 @@
-/* The exact solver, the tree search and self-play. */
+/* The exact solver, the tree search, self-play, and what a game shows about advice. */
 #ifndef UTTT_ENGINE_H
 #define UTTT_ENGINE_H
 
@@ -40,6 +40,10 @@ static inline int legal_moves(const Position *p, uint8_t moves[81]) {
     }
     return count;
 }
+
+enum { ADVICE_KINDS = 7 };
+typedef struct { int8_t side, followed, lead; } Occasion; /* side is -1 if there was none */
+void find_occasions(const uint16_t *squares, int plies, int rules, int first, Occasion seen[ADVICE_KINDS]);
 
 double seconds_now(void);
 

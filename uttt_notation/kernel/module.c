@@ -117,6 +117,29 @@ static PyObject *py_write(PyObject *self, PyObject *args) {
     return result;
 }
 
+static PyObject *py_occasions(PyObject *self, PyObject *args) {
+    const uint8_t *squares, *ends, *first;
+    Py_ssize_t size, ends_size, games;
+    int rules;
+    if (!PyArg_ParseTuple(args, "y#y#y#i", &squares, &size, &ends, &ends_size, &first, &games, &rules)) return NULL;
+    if (ends_size != 4 * (games + 1)) return refuse("columns differ in length");
+    Buffer out = {0};
+    Py_BEGIN_ALLOW_THREADS
+    for (Py_ssize_t game = 0; game < games; game++) {
+        int32_t range[2];
+        uint16_t own[81];
+        Occasion seen[ADVICE_KINDS];
+        memcpy(range, ends + 4 * game, 8);
+        bool fits = range[0] >= 0 && range[0] <= range[1] && range[1] <= size / 2 && range[1] - range[0] <= 81;
+        int plies = fits ? range[1] - range[0] : 0;
+        if (plies) memcpy(own, squares + 2 * (size_t)range[0], 2 * (size_t)plies);
+        find_occasions(own, plies, rules & 127, first[game] & 1, seen);
+        put(&out, seen, sizeof seen);
+    }
+    Py_END_ALLOW_THREADS
+    return finish(&out, 1, false);
+}
+
 /* 22 uint16 (the marks by side and board, the boards won by each, decided, closed), rules, turn and target node. */
 static int read_position(PyObject *tuple, void *into) {
     const uint8_t *masks;
@@ -182,7 +205,8 @@ static PyMethodDef methods[] = {
     {"scan", py_scan, METH_VARARGS, NULL},         {"next_cut", py_next_cut, METH_VARARGS, NULL},
     {"referee", py_referee, METH_VARARGS, NULL},   {"write", py_write, METH_VARARGS, NULL},
     {"solve", py_solve, METH_VARARGS, NULL},       {"estimate", py_estimate, METH_VARARGS, NULL},
-    {"self_play", py_self_play, METH_VARARGS, NULL}, {NULL, NULL, 0, NULL}};
+    {"self_play", py_self_play, METH_VARARGS, NULL}, {"occasions", py_occasions, METH_VARARGS, NULL},
+    {NULL, NULL, 0, NULL}};
 
 static struct PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "_kernel", .m_size = -1, .m_methods = methods};
 

@@ -175,10 +175,10 @@ static const uint8_t *parse_tags(Parser *parser, const uint8_t *at) {
     for (parser->tag_count = 0; at < end && *at == '['; parser->tag_count = ++count) {
         if (count == MOST_TAGS) return NULL;
         Tag *tag = &parser->tags[count];
-        size_t size = tag->name.size, i = 0;
-        if (count < remembered && (size_t)(end - at) > size + 3)
-            while (i < size + 2 && at[1 + i] == tag->name.data[i]) i++;
-        if (i != size + 2) {
+        /* Mostly the name, and often the value too, are those of the game before, and need no second look. */
+        size_t size = tag->name.size, whole = size + tag->value.size + 4, left = (size_t)(end - at);
+        bool repeats = count < remembered && left > whole + 2 && !memcmp(at, tag->name.data - 1, whole);
+        if (!repeats && !(count < remembered && left > size + 3 && !memcmp(at, tag->name.data - 1, size + 3))) {
             if (!starts_tag(at, end)) return NULL;
             for (remembered = 0, size = 0; at[1 + size] != ' ';) size++;
             tag->name = (Bytes){at + 1, size};
@@ -188,6 +188,7 @@ static const uint8_t *parse_tags(Parser *parser, const uint8_t *at) {
         }
         tag->name.data = at + 1;
         const uint8_t *value = at += size + 3;
+        if (repeats) at += tag->value.size;
         while (at < end && *at != '"') {
             int step = *at >= 0x80 ? wide_character(at, end) : *at >= ' ';
             if (*at == '\\' && end - at > 1 && (at[1] == '"' || at[1] == '\\')) step = 2;
@@ -196,9 +197,10 @@ static const uint8_t *parse_tags(Parser *parser, const uint8_t *at) {
         }
         tag->value = (Bytes){value, (size_t)(at - value)};
         if (end - at < 3 || at[1] != ']' || *value == ' ' || at[-1] == ' ' || !is_space(at[2])) return NULL;
-        if (tag->kind != PLAIN_TAG && !apply_tag(parser, tag)) return NULL;
+        if (tag->kind > (repeats ? DATE_TAG : PLAIN_TAG) && !apply_tag(parser, tag)) return NULL;
         winner |= tag->kind == WINNER_TAG;
-        at = skip_space(parser, at + 2);
+        if (at[2] == '\n' && end - at > 3 && at[3] == '[') at += 3, parser->lines++;
+        else at = skip_space(parser, at + 2);
     }
     return count && (!winner || parser->tag_claim_at) ? at : NULL;
 }
@@ -245,21 +247,23 @@ static const uint8_t *parse_moves(Parser *parser, const uint8_t *at) {
         if (count > MOST_MOVES - 3 || words > MOST_WORDS) return NULL;
 
         /* The usual text, "12. e5 d6 ", with no search for the ends of words. */
+        const uint8_t *const before_pairs = at, line_end = tagged ? '\n' : ' ';
         while (end - at >= 12 && count <= MOST_MOVES - 3) {
             const uint8_t *move = at;
-            if (count && is_digit(at[0]) && at[0] != '0') {
-                if (at[1] == '.' && at[2] == ' ' && at[0] != '1') move += 3;
-                else if (is_digit(at[1]) && at[2] == '.' && at[3] == ' ') move += 4;
-            }
+            if (at[2] == '.' && at[3] == ' ' && (unsigned)(at[0] - '1') < 9 && is_digit(at[1]) && count) move += 4;
+            else if (at[1] == '.' && at[2] == ' ' && (unsigned)(at[0] - '2') < 8 && count) move += 3;
             int one = spelling->pairs[pair_at(move)], two = spelling->pairs[pair_at(move + 3)];
-            if ((one | two) < 0 || move[2] != ' ') break;
-            bool newline = move[5] == '\n';
-            if (move[5] != ' ' && !(newline && tagged && move[6] > ' ' && move[6] != '[')) break;
-            parser->move_at[count] = move, parser->moves[count++] = (uint8_t)one;
-            parser->move_at[count] = move + 3, parser->moves[count++] = (uint8_t)two;
-            lines += newline;
-            at = move + 6;
+            int spaces = (move[2] == ' ') + (move[5] == ' ');
+            if ((one | two) < 0) break;
+            if (spaces < 2) {
+                if ((move[2] != ' ' && move[2] != line_end) || (move[5] != ' ' && move[5] != line_end)) break;
+                lines += 2 - spaces;
+            }
+            parser->move_at[count] = move, parser->moves[count] = (uint8_t)one;
+            parser->move_at[count + 1] = move + 3, parser->moves[count + 1] = (uint8_t)two;
+            count += 2, at = move + 6;
         }
+        if (at > before_pairs && at[-1] == '\n') at--, lines--; /* what follows a line end is judged below */
 
         if (*at == ' ') {
             at++;

@@ -166,10 +166,29 @@ static inline void stakes(const Position *p, int side, int near[9], int stake[9]
     }
 }
 
-#ifndef TUNE
-#define TUNE {12, 8, 10, 6, 600, 4, 16, 16}
-#endif
-static int W[8] = TUNE;
+/* The weights of move ordering, tuned for the fewest nodes on random positions with about 30 playable squares. */
+enum { ATTACK = 12, DEFENCE = 8, BOARD_AT_STAKE = 6, BOARD_IN_PLAY = 4, REPLY = 76800, HISTORY = 32, MOST_HISTORY = 16384 };
+
+/* Good moves bring the mover's lines nearer, spoil the other side's, and leave few and harmless replies. */
+static void rank_moves(const Search *s, const Node *n, const Node *children, const uint8_t *moves, const uint8_t *open, int count, int *ranks) {
+    int side = n->p.turn, near[2][9], stake[2][9];
+    stakes(&n->p, 0, near[0], stake[0]), stakes(&n->p, 1, near[1], stake[1]);
+    int mine = side == s->attacker ? ATTACK : DEFENCE, theirs = ATTACK + DEFENCE - mine;
+    for (const uint8_t *i = open; i < open + count; i++) {
+        const Position *p = &children[*i].p;
+        int board = moves[*i] / 9, next = p->turn, replies = 0, gain = 0;
+        for (unsigned boards = p->allowed; boards; boards &= boards - 1) {
+            int target = lowest_bit(boards), spoiled = near[next ^ 1][target] * stake[next ^ 1][target];
+            int step = children[*i].threats[next] >> target & 1 ? BOARD_AT_STAKE * spoiled
+                     : p->decided >> target & 1 ? 0 : BOARD_IN_PLAY * (near[next][target] * stake[next][target] + spoiled);
+            replies += COUNT[empty_cells(p, target)];
+            if (step > gain) gain = step;
+        }
+        ranks[*i] = mine * (nearness(p, side, board) - near[side][board]) * stake[side][board] -
+                    theirs * (nearness(p, side ^ 1, board) - near[side ^ 1][board]) * stake[side ^ 1][board] +
+                    (next == side ? 1 : -1) * (gain + REPLY * replies) + HISTORY * s->history[side][moves[*i]];
+    }
+}
 
 static int attacker_wins(Search *s, const Node *n, uint64_t key, bool root) {
     if (!(++s->nodes & 1023) && (*s->stop || (s->deadline && seconds_now() > s->deadline))) s->out = true;
@@ -180,7 +199,7 @@ static int attacker_wins(Search *s, const Node *n, uint64_t key, bool root) {
     const uint64_t before = s->nodes;
     uint8_t moves[81], open[81];
     int total = legal_moves(&n->p, moves), count = 0, ranks[81];
-    Node children[total ? total : 1];
+    Node children[81];
     uint64_t keys[81];
 
     /* First the moves whose outcome is plain, then those in the table, and only then any search. */
@@ -199,29 +218,6 @@ static int attacker_wins(Search *s, const Node *n, uint64_t key, bool root) {
         __builtin_prefetch(bucket_of(s, keys[i]));
 #endif
     }
-    if (count > 1) {
-        int near[2][9], stake[2][9];
-        stakes(&n->p, 0, near[0], stake[0]), stakes(&n->p, 1, near[1], stake[1]);
-        int mine = wanted ? W[0] : W[1], theirs = wanted ? W[1] : W[0];
-        for (int i = 0; i < count; i++) {
-            const Node *child = &children[i];
-            const Position *p = &child->p;
-            int board = moves[i] / 9, next = p->turn, replies = 0, gain = 0;
-            int rank = mine * (nearness(p, side, board) - near[side][board]) * stake[side][board] -
-                       theirs * (nearness(p, side ^ 1, board) - near[side ^ 1][board]) * stake[side ^ 1][board];
-            for (unsigned boards = p->allowed; boards; boards &= boards - 1) {
-                int target = lowest_bit(boards), step = 0;
-                replies += COUNT[empty_cells(p, target)];
-                if (child->threats[next] >> target & 1)
-                    step = W[2] * (64 - near[next][target]) * stake[next][target] + W[3] * near[next ^ 1][target] * stake[next ^ 1][target];
-                else if (!(p->decided >> target & 1))
-                    step = W[5] * (near[next][target] * stake[next][target] + near[next ^ 1][target] * stake[next ^ 1][target]);
-                if (step > gain) gain = step;
-            }
-            gain += replies * W[4] * 64;
-            ranks[i] = rank + (next == side ? gain : -gain) + W[6] * s->history[side][moves[i]];
-        }
-    }
     int left = 0;
     for (int i = 0; i < count; i++) {
         int answer = recall(s, keys[i]);
@@ -230,6 +226,7 @@ static int attacker_wins(Search *s, const Node *n, uint64_t key, bool root) {
     }
 
     int answer = !wanted;
+    if (left > 1) rank_moves(s, n, children, moves, open, left, ranks);
     for (int tried = 0; tried < left && answer != wanted; tried++) {
         int pick = tried;
         for (int i = tried + 1; i < left; i++)
@@ -242,8 +239,8 @@ static int attacker_wins(Search *s, const Node *n, uint64_t key, bool root) {
         if (answer == wanted) {
             s->best = moves[i];
             int32_t *history = s->history[side];
-            if (left > 1) history[moves[i]] += (16384 - history[moves[i]]) * W[7] / 1024;
-            for (int j = 0; j < tried; j++) history[moves[open[j]]] -= (16384 + history[moves[open[j]]]) * W[7] / 1024;
+            if (left > 1) history[moves[i]] += (MOST_HISTORY - history[moves[i]]) / 64;
+            for (int j = 0; j < tried; j++) history[moves[open[j]]] -= (MOST_HISTORY + history[moves[open[j]]]) / 64;
         }
     }
     if (!root) remember(s, key, s->nodes - before + 1, answer);

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from ..errors import UtttError
@@ -80,9 +82,7 @@ def _ufen_node(digits: str, levels: int) -> int:
 def _read_ufen(rows: str, side: str, target: str, *winners: str) -> Layout:
     levels = 3 if rows.count("/") == 26 else 2
     ranks = _expand(rows, 3**levels, "XO", "rank")
-    cells = (
-        (square_at(row, column, levels), mark) for row, rank in enumerate(ranks) for column, mark in enumerate(rank)
-    )
+    cells = zip(chain.from_iterable(_ranks(levels)), "".join(ranks), strict=True)
     won = {_ufen_node(winner[:-2], levels): SIDES.index(winner[-1]) for winner in winners}
     return Layout("ufen", levels, *_marks(cells, "XO"), SIDES.index(side), _ufen_node(target, levels), won)
 
@@ -127,6 +127,11 @@ def _cells(state: State, squares: Iterable[int], letters: Sequence[str]) -> str:
     return "".join(letters[state.owner(first + square)] for square in squares)
 
 
+@cache
+def _ranks(levels: int) -> list[list[int]]:
+    return [[square_at(row, column, levels) for column in range(3**levels)] for row in range(3**levels)]
+
+
 def _by_board(state: State, letters: str) -> str:
     return "/".join(_cells(state, range(9 * board, 9 * board + 9), letters) for board in range(9))
 
@@ -137,8 +142,7 @@ def _shorten(rows: str) -> str:
 
 def ufen(state: State) -> str:
     levels = state.rules.levels
-    size = range(3**levels)
-    ranks = "/".join(_cells(state, (square_at(row, column, levels) for column in size), ".XO") for row in size)
+    ranks = "/".join(_cells(state, squares, ".XO") for squares in _ranks(levels))
 
     def digits(node: int) -> str:
         return "".join(str(upside_down(part) + 1) for part in node_path(node)) or "0"

@@ -155,7 +155,7 @@ def _add_hints(record: Record, fault: Fault) -> None:
         start, main = start_under(record, rules), main_under(record, rules)
         if start and main and is_valid(main, start, record.claims):
             fitting.append(word)
-    fault.legal_under = tuple(fitting)
+    fault.legal_under += tuple(fitting)
     if fault.code == "result-mismatch" and not record.has_position and record.start.turn != O:
         fault.fits_o_first = is_valid(record.main, State(record.rules, O), record.claims)
         if fault.fits_o_first:

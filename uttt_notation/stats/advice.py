@@ -12,7 +12,7 @@ from ..batch import Batch
 from ..game.rules import Rules
 from . import ratings
 from .intervals import Z
-from .occasions import CONTEST_PLY, KINDS, SQUEEZE_PLY, THREATS_PLY, Occasions
+from .occasions import CONTEST_PLY, KINDS, SQUEEZE_PLY, THREATS_PLY, Occasions, can_be_found
 from .ratings import POINTS, Fit, Pairings
 from .sums import FieldSum
 
@@ -85,7 +85,7 @@ def table(rules: Rules, everything: Mapping[Rules, Evidence]) -> pd.DataFrame:
     """A row for each piece of advice that applies under these rules."""
     evidence = everything[rules]
     effects = {"first": evidence.advantage(), "start": _start_effect(rules, everything)}
-    if not rules.recursive:
+    if can_be_found(rules):
         seen = evidence.occasions.counts.frame()
         seen = seen.sort_values(list(seen.columns), ignore_index=True)
         for place, kind in enumerate(KINDS):

@@ -61,11 +61,11 @@ def folded_openings(batch: Batch, games: Array, depth: int, levels: int) -> Arra
 
 @cache
 def _ply_keys() -> Array:
-    return np.random.default_rng(0).integers(0, 1 << 64, 729 * 729, np.uint64)
+    return np.random.default_rng(0).integers(0, 1 << 64, 730 * 729, np.uint64)
 
 
 def fingerprints(batch: Batch, squares: Array) -> Array:
     """64 bits for each game's sequence of `squares`, which has an item a ply."""
-    keys = _ply_keys()[(batch.ply_numbers - 1) * 729 + squares]
-    running = np.concatenate([np.zeros(1, np.uint64), np.cumsum(keys)])
-    return np.asarray(running[batch.ends[1:]] - running[batch.ends[:-1]])
+    sums, played = np.zeros(len(batch), np.uint64), batch.plies > 0
+    sums[played] = np.add.reduceat(_ply_keys().take(batch.ply_numbers * 729 + squares), batch.ends[:-1][played])
+    return sums

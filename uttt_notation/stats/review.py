@@ -25,9 +25,9 @@ class Review(FieldSum):
     @classmethod
     def of(cls, batch: Batch, rules: Rules) -> "Review":
         after, analysed = _proved_values(batch)
-        at = np.flatnonzero(after)
-        at = at[(batch.ply_numbers[at] > 1) & (after[at - 1] > 0)] if len(at) else at
-        games, side = batch.game_of_ply[at], batch.events[at] & BY_O
+        at = np.flatnonzero(after > 0)
+        at = at[~np.isin(at, batch.ends) & (after[at - 1] > 0)]
+        games, side = np.searchsorted(batch.ends, at, side="right") - 1, batch.events[at] & BY_O
         was, now = OUTCOME[side, after[at - 1]], OUTCOME[side, after[at]]
 
         def by_side(happened: Array) -> Array:
@@ -35,7 +35,7 @@ class Review(FieldSum):
             return np.asarray(counts.reshape(2, -1)[:, analysed].ravel())
 
         last_change = np.zeros(len(batch), int)
-        last_change[games[was != now]] = batch.ply_numbers[at[was != now]]
+        last_change[games[was != now]] = (at + 1 - batch.ends[games])[was != now]
         players = Counts(
             player=pa.concat_arrays([batch.tag(name).take(analysed) for name in "XO"]),
             had_win=by_side(was == WIN) > 0,

@@ -72,30 +72,30 @@ def _by_moves(batch: Batch, wanted: Filter) -> Array:
     return keep
 
 
-def game_keys(batch: Batch) -> Array:
-    """64 bits a game, equal for games with the same rules, start and moves up to a mirror image."""
+def with_keys(batch: Batch) -> Batch:
+    """Add a column `key` of 64 bits, equal for games with the same rules, start and moves up to a mirror image."""
     keys = np.zeros(len(batch), np.uint64)
     for rules, _, group in batch.renumbered(np.arange(len(batch))).groups():
         symmetry = smallest_symmetry(group, rules.levels).astype(np.uint16) * group.from_empty
-        squares = images(rules.levels).ravel()[
+        squares = images(rules.levels).take(
             np.repeat(symmetry * np.uint16(9**rules.levels), group.plies) + group.squares
-        ]
+        )
         salt = (group["first"] + np.uint64(2 * rules.bits)).astype(np.uint64)
         for game in np.flatnonzero(~group.from_empty).tolist():
             salt[game] += zlib.crc32(group.arrow("start")[game].as_py().encode()) << 16
         keys[group["game"]] = fingerprints(group, squares) + salt
-    return keys
+    return Batch(batch.table.append_column("key", [keys]), batch.file)
 
 
-def first_of_each(keyed: Iterable[tuple[Batch, Array]]) -> Iterator[Batch]:
+def first_of_each(keyed: Iterable[Batch]) -> Iterator[Batch]:
     """Drop every game whose key came before."""
     seen: set[int] = set()
-    for batch, keys in keyed:
+    for batch in keyed:
         fresh = []
-        for key in keys.tolist():
+        for key in batch["key"].tolist():
             fresh.append(key not in seen)
             seen.add(key)
-        yield batch.take(np.array(fresh, bool))
+        yield Batch(batch.table.drop_columns("key"), batch.file).take(np.array(fresh, bool))
 
 
 def sampled(batches: Iterable[Batch], size: int, seed: int) -> Iterator[Batch]:

@@ -80,7 +80,7 @@ class Counts:
         size = len(next(iter(columns.values())))
         self._tables = [pa.table({**columns, "n": np.ones(size, np.int64) if n is None else n})]
         self._waiting = 0
-        if n is None:
+        if n is None and size > 500:
             self._compact()
 
     def add(self, other: "Counts") -> None:

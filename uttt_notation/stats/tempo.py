@@ -48,20 +48,22 @@ class Tempo(FieldSum):
     def of(cls, batch: Batch, rules: Rules) -> "Tempo":
         size, per_board = 9**rules.levels, 9 ** (rules.levels - 1)
         events, squares, plies = batch.events, batch.squares, batch.ply_numbers
-        # One count over all plies: the mover, a free choice given, the next mark winning a board, being the last.
+        # One count over all plies, by: a free choice given, being the last, the next mark winning a board, the mover.
         kinds = (events & (BY_O | SENT_TO_CLOSED)) | (np.roll(events, -1) & WON_BOARD)
         kinds[batch.ends[1:][batch.plies > 0] - 1] |= 4
-        counts = tabulated((2, 2, 2, 2, size), kinds >> 3, kinds >> 2 & 1, kinds >> 1 & 1, kinds & 1, squares)
+        step = phase_plies(rules.levels)
+        phase = (plies > step).view(np.uint8) + (plies > 2 * step).view(np.uint8)
+        by_phase = tabulated((16, 3, size), kinds, phase, squares)
+        counts = by_phase.sum(axis=1).reshape(2, 2, 2, 2, size)
         followed = counts[:, 0].sum(axis=-1).transpose(0, 2, 1)
         sent = counts[:, 0].sum(axis=(0, 1)).reshape(2, 9, 9, -1).sum(axis=(1, 3))
 
-        gifts = np.flatnonzero(events & SENT_TO_CLOSED)
-        games = batch.game_of_ply[gifts]
+        gifts = np.flatnonzero(events >= SENT_TO_CLOSED)
+        games = np.repeat(np.arange(len(batch)), np.diff(np.searchsorted(gifts, batch.ends)))
         lead = np.bincount(games, np.where(events[gifts] & BY_O == batch["first"][games], 1, -1), len(batch))
-        won = np.flatnonzero(events & WON_BOARD)
+        won = np.flatnonzero(events & WON_BOARD > 0)
         result = batch["result"]
         decisive = np.flatnonzero((batch["ending"] == FINISHED) & ((result == X_WINS) | (result == O_WINS)))
-        step = phase_plies(rules.levels)
         return cls(
             len(batch),
             followed[1],
@@ -70,7 +72,7 @@ class Tempo(FieldSum):
             sent,
             tabulated((9, size + 1), squares[won] // per_board, plies[won]),
             np.bincount(_LINE[batch.boards[decisive, result[decisive] - 1]], minlength=10),
-            tabulated((3, size), (plies > step).view(np.uint8) + (plies > 2 * step), squares),
+            by_phase.sum(axis=0),
         )
 
 

@@ -1,0 +1,193 @@
+"""What must hold for any bytes at all. test_fuzz.py runs it briefly; run this file for as many seconds as you like.
+
+python tests/fuzzing.py SECONDS [SEED]
+"""
+
+import io
+import random
+import re
+import sys
+import tempfile
+import time
+import warnings
+from contextlib import nullcontext
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from unittest.mock import patch
+
+from support import SOME_RULES, random_game
+
+import uttt_notation as uttt
+from uttt_notation.api.collection import as_records
+from uttt_notation.api.verdict_rows import verdict_rows
+from uttt_notation.bulk import pipeline
+from uttt_notation.bulk.part import identity
+from uttt_notation.bulk.writing import Writer
+from uttt_notation.formats import FORMATS
+from uttt_notation.formats.source import HEAD, Source
+from uttt_notation.notations.moves import NOTATIONS
+from uttt_notation.options import Notes, Options
+from uttt_notation.verdicts import Census
+
+PIECES = [
+    *(bytes([byte]) for byte in b'{}()[]"\\;%*#+!?$,.:-/ \t\r\n\0\x1a\xff\xc3X019e'),
+    b"\n\n", b"\r\n", b"--", b" -- ", b" 1-0 ", b" 0-1", b"1/2-1/2", b" 1. ", b"1...", b" e5 ", b" 5-3 ", b" 4,4 ",
+    b" {c} ", b"{a\nb}", b'\n[X "a"]\n', b'\n\n[Event "e"]\n', b'[Variant "lose-turn"]\n', b'[First "O"]\n',
+    b'[Result "1-0"]\n', b'[Winner "O"]\n', b'[Date "2024-01-31"]\n', b'[Notation "index"]\n', b'[x "b"]\n',
+    b"\nRound 2\n", b"\nX: Ada\n", b"\nWinner: O\n", b"null", b"1e999", b'"moves":', b"99999999999999999999",
+    "½-½".encode(), "é“–\ufeff\u00a0".encode(), "²".encode(), "\u2028".encode(), "\ufeff".encode(),
+]  # fmt: skip
+
+COMMENTS = [" {[%clk 0:02:58]}", " {}", " {é " + "long [x] %y " * 9 + "} {two}"]
+
+
+def mutated(data, chance, changes):
+    data = bytearray(data)
+    for _ in range(changes):
+        at, other = chance.randrange(len(data) + 1), chance.randrange(len(data) + 1)
+        if chance.random() < 0.5:  # at the edge of a word or a line, where the interesting things happen
+            at = data.find(chance.choice([b" ", b"\n", b"\n["]), at) + chance.randrange(2)
+        at = max(at, 0)
+        new = chance.choice(
+            [chance.choice(PIECES), chance.choice(PIECES), b"", data[other : other + chance.randrange(12)]]
+        )
+        data[at : at + chance.choice([0, 0, 1, 3])] = new
+    return bytes(data)
+
+
+def written(games, format, notation=None):
+    Writer(FORMATS[format], notation, Notes()).write([[game._record for game in games]], stream := io.BytesIO())
+    return stream.getvalue()
+
+
+@cache
+def some_games():
+    games = []
+    for seed in range(36):
+        rules = SOME_RULES[seed % 9]
+        tags = {"Event": 'Zoë "Z" \\', "X": "?" if seed % 2 else "Ada", "Mood": "fine"}
+        game = random_game(rules, seed, None if seed % 4 else seed, first="XO"[seed % 5 == 0], tags=tags)
+        text = re.sub(r"( [3-6]\. \S+)", r"\1" + COMMENTS[seed // 3 % 3], str(game), count=seed % 3)
+        games += uttt.loads(text if seed % 8 else text.replace("*", "0-1"))
+    return games
+
+
+@cache
+def clean_head(format, notation=None):
+    """Enough tidy games for the notation to be detected, which the compiled path needs."""
+    return written([random_game(seed=seed) for seed in range(7)], format, notation)
+
+
+def outcome(data, options, chunk):
+    """All that reading and writing show of some bytes: by the kernel in chunks of that size, or by the plain path."""
+    source = Source("games", io.BytesIO(data), options, Notes(), data[:HEAD])
+    with patch.object(pipeline, "SMALL", 0 if chunk else HEAD + 1), patch.object(pipeline, "CHUNK", chunk or 1 << 20):
+        parts = list(
+            pipeline.numbered(pipeline.opened_parts(nullcontext(source), "games", source.notes, identity, 1), False)
+        )
+    census, games = Census(), [part.value for part in parts if part.value is not None]
+    for part in parts:
+        census.add(part.census)
+    texts = {}
+    for format in ("upgn", "text"):
+        Writer(FORMATS[format], None, Notes()).write(games, stream := io.BytesIO())
+        texts[format] = stream.getvalue()
+    return {
+        "verdicts": [row for part in parts for row in verdict_rows(part)],
+        "problems": [
+            (asdict(bad.fault), bad.excerpt, bad.offender, bad.kept) for part in parts for bad in part.problems
+        ],
+        "errors": [str(part.error) for part in parts if part.error],
+        "notes": {key for part in parts for key in part.notes},
+        "census": census,
+        "games": [uttt.Game._of(record) for some in games for record in as_records(some)],
+        **texts,
+    }, any(part.lines is not None for part in parts)
+
+
+def check_both_paths(data, options, chunk):
+    """Returns whether the kernel took part."""
+    (plain, _), (compiled, used) = outcome(data, options, None), outcome(data, options, chunk)
+    for key in plain:
+        assert plain[key] == compiled[key], (key, options, chunk, data)
+    return used
+
+
+def check_round_trip(games):
+    for format in ("upgn", "jsonl") if games else ():
+        text = written(games, format)
+        assert written(uttt.loads(text.decode(), format=format), format) == text, text
+
+
+def differential_case(seed):
+    chance = random.Random(seed)
+    format, notation = chance.choice(["upgn", "upgn", "text"]), chance.choice(["grid"] * 14 + list(NOTATIONS))
+    games = chance.sample(some_games(), 6)
+    head, tail = clean_head(format, notation), written(games, format, notation)
+    if format == "text" and chance.random() < 0.5:
+        tail = b"".join(
+            re.sub(rb"\s+", b" ", written([game], "upgn", notation).partition(b"\n\n")[2]) + b"\n" for game in games
+        )
+    if chance.random() < 0.3:
+        tail = tail.replace(b"\n\n", b"\n")
+    data = head + mutated(tail, chance, chance.choice([0, 1, 2, 4, 12]))
+    options = Options.from_text(
+        rules=chance.choice([None, None, "lose-turn", "open-boards"]),
+        first=chance.choice([None, None, "O"]),
+        tags=chance.choice([{}, {"X": "given", "Site": "here"}]),
+        notation=chance.choice([None, None, notation]),
+        on_illegal=chance.choice(["skip", "skip", "forfeit"]),
+    )
+    return check_both_paths(
+        data.replace(b"\n", b"\r\n") if chance.random() < 0.2 else data,
+        options,
+        chance.choice([40, 333, 1000, 1 << 20]) + seed % 97,
+    )
+
+
+@cache
+def seed_files():
+    games = [*some_games()[:4], *uttt.loads("1. e5! {a} d6 (1... d5 $9 (1... f5)) 2. b8 ; c\n*")]
+    files = [written(games, name) for name, format in FORMATS.items() if format.write or name in ("parquet", "plies")]
+    field = ",".join("1" + "0" * 80)
+    return [
+        *files,
+        f"settings player_names a,b\nupdate game field {field}\nplace_move 1 0\n".encode(),
+        b'{"frames": [{"agentId": 0, "stdout": "4 4"}, {"agentId": 1}], "scores": [0, -1], "agents": [{}]}',
+        b'[{"players": ["a", "b"], "moves": [{"row": 4, "col": 4, "eval": 1}]}, [[4, 4], [3, 3]]]',
+        b"X;Ada\nNo.;X;O\n1;5-5;5-1\n2;1-5;\nWinner;Ada\n",
+        b"game,ply,board,cell\n1,1,4,4\n1,2,4,0\n",
+        b"X: Ada\nO: Ben\n1) e5 d6\n2) b8\nWinner: O\n\n1) a1\n",
+    ]
+
+
+def reader_case(seed):
+    """Any file gives verdicts or a ReadError, and whatever is accepted exports and reads back the same."""
+    chance = random.Random(seed)
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
+        warnings.simplefilter("ignore", uttt.ReadWarning)
+        path = Path(folder, "games")
+        path.write_bytes(mutated(chance.choice(seed_files()), chance, chance.choice([1, 2, 5, 20])))
+        try:
+            games = list(uttt.read(path, on_illegal=chance.choice(["skip", "truncate"])))
+        except uttt.ReadError:
+            return 0
+        check_round_trip(games)
+    return len(games)
+
+
+if __name__ == "__main__":
+    deadline, first = time.monotonic() + float(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 1_000_000
+    failures, seed, slowest = 0, first, 0.0
+    while time.monotonic() < deadline:
+        for case in (differential_case, *[reader_case] * 4):
+            seed, started = seed + 1, time.monotonic()
+            try:
+                case(seed)
+            except Exception as error:
+                failures += 1
+                print(f"{case.__name__}({seed}): {type(error).__name__}: {error!s:.150}", flush=True)
+            slowest = max(slowest, time.monotonic() - started)
+    print(f"{seed - first:,} inputs, {failures} failures, the slowest {slowest:.1f} s")
+    sys.exit(bool(failures))

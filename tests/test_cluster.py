@@ -1,0 +1,74 @@
+"""On a real cluster: a scheduler and two worker processes on loopback."""
+
+import os
+import signal
+from functools import partial
+from pathlib import Path
+
+import pytest
+from support import LEAGUE, needs_kernel, saved
+
+import uttt_notation as uttt
+from uttt_notation.api.inputs import collect
+from uttt_notation.bulk import cluster
+from uttt_notation.formats import parquet
+
+distributed = pytest.importorskip("distributed", reason="Dask comes with the extra [dask]")
+pytestmark = needs_kernel
+
+
+@pytest.fixture(scope="module")
+def address():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        **options,
+    ) as local:
+        yield local.scheduler_address
+
+
+@pytest.fixture
+def files(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "RANGE", 30_000)
+    monkeypatch.setattr(parquet, "GROUP_GAMES", 1)
+    text = LEAGUE.read_text()
+    saved(tmp_path, text.replace(" 9. e5 ", " 9. a1 a1 ").replace(" 9. e4 ", " {oops 9. e4 "), "bad.upgn")
+    saved(tmp_path, text.replace("\n\n", "\n").replace(" 5. ", ' {see\n1-0\n[X "y"] z} 5. ', 100), "tight.upgn")
+    uttt.write([LEAGUE, LEAGUE], tmp_path / "games.parquet")
+    uttt.write(LEAGUE, tmp_path / "games.txt")
+    uttt.write(LEAGUE, tmp_path / "games.upgn.gz")
+    return ["bad.upgn", "tight.upgn", "games.parquet", "games.txt", "games.upgn.gz"]
+
+
+@pytest.mark.parametrize(
+    "words", [["validate"], ["validate", "--json"], ["stats", "--depth", 3, "--json"], ["ratings", "--json"]]
+)
+def test_results_equal_those_of_one_process(cli, address, files, words):
+    alone, shared = (cli(*words, *files, *more, code=1) for more in ([], ["--scheduler", address]))
+    assert (shared.stdout, shared.stderr) == (alone.stdout, alone.stderr)
+
+
+@pytest.mark.parametrize(("command", "name"), [("convert", "out.parquet"), ("report", "out.html")])
+def test_written_files_equal_those_of_one_process(cli, address, files, command, name):
+    found = []
+    for more in ([], ["--scheduler", address]):
+        cli(command, *files, "-o", name, *more, code=1)
+        found.append(list(uttt.read(name)) if command == "convert" else Path(name).read_bytes())
+    assert found[0] == found[1]
+
+
+def count_or_die(marker, batch):
+    if "450" in batch.tag("Round").to_pylist() and not marker.exists():
+        marker.touch()
+        os.kill(os.getpid(), signal.SIGKILL)
+    return batch.tag("Round").to_pylist()
+
+
+def test_a_worker_killed_mid_run_loses_nothing(address, tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "RANGE", 30_000)
+    parts = list(collect(LEAGUE, {"scheduler": address}).each(partial(count_or_die, tmp_path / "died")))
+    assert (tmp_path / "died").exists()
+    assert len(parts) > 4
+    assert [name for part in parts for name in part] == [str(number) for number in range(1, 601)]

@@ -1,0 +1,146 @@
+"""The report and the viewer in a real browser."""
+
+import os
+import re
+import shutil
+
+import pytest
+from support import ALL_RULES, LEAGUE, SAMPLES, random_game
+
+import uttt_notation as uttt
+
+HOSTILE = "</script><img src=x onerror=alert(1)>$\\frac{$ {{7*7}}"
+
+
+def unavailable(what):
+    (pytest.fail if os.environ.get("UTTT_NEED_BROWSER") else pytest.skip)(f"the page tests need {what}")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if not program:
+        unavailable("Chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a file, and afterwards checks that it logged nothing and asked for nothing."""
+    page, trouble = browser.new_page(), []
+    for event in ("console", "pageerror", "dialog"):
+        page.on(event, lambda what: trouble.append(what))
+    page.on("request", lambda request: request.is_navigation_request() or trouble.append(request.url))
+
+    def go(path, fragment=""):
+        page.goto(path.as_uri() + fragment)
+        return page
+
+    yield go
+    page.close()
+    assert trouble == []
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    uttt.report([LEAGUE, SAMPLES / "annotated.upgn"], path := tmp_path_factory.mktemp("report") / "report.html")
+    return path
+
+
+def lit(page, part):
+    return sorted(page.locator(f"{part} .lit").evaluate_all("all => all.map(square => square.dataset.square)"))
+
+
+def test_the_first_screen_has_the_findings(visit, report):
+    page = visit(report)
+    assert "search-1000 is the strongest of 5 players" in page.locator(".findings li").first.inner_text()
+    assert page.locator("figure svg").first.bounding_box()["y"] < 400
+    assert page.get_by_role("heading", name="Thrown wins").is_visible()
+
+
+def test_tables_sort(visit, report):
+    table = visit(report).locator("table", has_text="first move").first
+    for reverse in (True, False):
+        table.get_by_role("button", name="score").click()
+        scores = [float(text[:-1]) for text in table.locator("td:nth-child(7)").all_inner_texts()]
+        assert scores == sorted(scores, reverse=reverse)
+
+
+def test_the_explorer_shows_what_explore_gives_in_any_orientation(visit, report):
+    page, moves = visit(report), []
+    for ply in range(4):
+        moves.append(lit(page, ".explorer")[-1 - 9 * (ply == 0)])
+        page.locator(f".explorer [data-square={moves[-1]}]").click()
+        assert set(lit(page, ".explorer")) <= set(uttt.Game(moves).position().legal_moves)
+        expected = uttt.explore([LEAGUE, SAMPLES / "annotated.upgn"], " ".join(moves))
+        assert page.locator(".explorer td:nth-child(2)").all_inner_texts() == list(map(str, expected.games))
+    page.locator(".explorer [data-go=start]").click()
+    assert page.locator(".explorer tbody tr").count() == 15
+
+
+def test_phones_and_dark_mode(visit, report):
+    page = visit(report)
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.emulate_media(color_scheme="dark")
+    title = page.locator("figure text", has_text="How each first move scores")
+    assert title.evaluate("text => getComputedStyle(text).fill") == page.evaluate(
+        "getComputedStyle(document.body).color"
+    )
+
+
+@pytest.mark.parametrize("rules", ["lose-turn", "recursive"])
+def test_the_viewer_steps_by_keys_clicks_and_links(visit, tmp_path, rules):
+    game = random_game(rules, 1)
+    game.save(path := tmp_path / "game.html")
+    page = visit(path, "#ply-40")
+    for key, ply in (("ArrowRight", 41), ("ArrowLeft", 40), ("End", len(game.moves)), ("Home", 0), ("ArrowRight", 1)):
+        page.keyboard.press(key)
+        assert lit(page, ".viewer") == sorted(game.position(ply).legal_moves)
+        assert page.locator(".mark:not(.large)").count() == ply
+        assert page.url.endswith(f"#ply-{ply}")
+    page.locator(f"[data-square='{game.moves[1]}']").click()
+    page.get_by_label("Forward").click()
+    assert page.url.endswith("#ply-3")
+
+
+def test_variations_and_the_deciding_move(visit, tmp_path):
+    uttt.Game("e5 {start} d6 (d5 a5 (a4)) (f5) b8").save(path := tmp_path / "game.html")
+    page = visit(path)
+    page.get_by_role("link", name="d5").click()
+    page.keyboard.press("ArrowRight")
+    assert page.locator(".status").inner_text().startswith("2. a5")
+    assert page.locator(".variation").count() == 3
+    next(uttt.read(SAMPLES / "annotated.upgn")).save(path := tmp_path / "analysed.html")
+    page = visit(path)
+    page.get_by_text("Deciding move").click()
+    assert re.match(r"[\d.]+ \w\d\?.*Proved", page.locator(".status").inner_text())
+    assert page.locator(".graph .proved").count() * page.locator(".graph .estimated").count()
+
+
+def test_users_text_stays_text(visit, tmp_path):
+    games = [
+        uttt.Game(f"e5 ; {HOSTILE}\n", result=result, tags={"X": HOSTILE, "O": "<b>", "Event": HOSTILE})
+        for result in ("1-0", "0-1")
+    ]
+    uttt.report(games, tmp_path / "report.html", title=HOSTILE, by="X")
+    games[0].save(tmp_path / "game.html")
+    for name in ("report.html", "game.html"):
+        page = visit(tmp_path / name)
+        assert page.locator("main img, main b").count() == 0
+        assert HOSTILE in page.locator(".moves").inner_text()
+
+
+def test_the_report_is_small_whatever_the_input(tmp_path):
+    games = [random_game(rules, 1) for rules in ALL_RULES[::8]]
+    for rules in ("recursive", "recursive open-boards", "standard"):
+        notes = " {" + "<é>" * 3000 + "} "
+        games += [uttt.Game(notes.join(random_game(rules).moves), rules=rules)]
+        games += [
+            uttt.Game(result="1-0", rules=rules, tags={"X": f"{n}" + "&" * 500, "O": f"{n + 1}"}) for n in range(300)
+        ]
+    uttt.report(games, tmp_path / "report.html", by="X", depth=700)
+    assert 500_000 < (tmp_path / "report.html").stat().st_size < 5_000_000
