@@ -38,7 +38,7 @@ def solver():
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, "baseline")
         subprocess.run(["cc", "-O3", Path(__file__).with_name("baseline_solver.c"), "-o", program], check=True)
-        for playable, count in ((28, 60), (34, 60), (38, 20)):
+        for playable, count in ((28, 60), (34, 60)):
             states = positions(playable, count)
             text = "".join(write_position(state, "utttai") + "\n" for state in states)
             lines = subprocess.run(

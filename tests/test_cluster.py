@@ -34,7 +34,7 @@ def files(tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "RANGE", 30_000)
     monkeypatch.setattr(parquet, "GROUP_GAMES", 1)
     text = LEAGUE.read_text()
-    saved(tmp_path, text.replace(" 9. e5 ", " 9. a1 a1 ").replace(" 9. e4 ", " {oops 9. e4 "), "bad.upgn")
+    saved(tmp_path, text.replace(" 3. e5 ", " 3. a1 a1 ").replace(" 4. e4 ", " {oops 4. e4 "), "bad.upgn")
     saved(tmp_path, text.replace("\n\n", "\n").replace(" 5. ", ' {see\n1-0\n[X "y"] z} 5. ', 100), "tight.upgn")
     uttt.write([LEAGUE, LEAGUE], tmp_path / "games.parquet")
     uttt.write(LEAGUE, tmp_path / "games.txt")

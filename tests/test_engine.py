@@ -47,17 +47,15 @@ def test_the_solver_agrees_with_minimax(rules):
 def test_the_solver_agrees_with_minimax_when_the_first_board_wins(rules):
     """Real games end long before minimax can see to the end, so all boards but three are filled and drawn."""
     chance, solved = random.Random(1), set()
-    for _ in range(60):
-        boards = ["xoxxoooxx", "oxooxxxoo"] * 3
-        for _ in range(3):
-            cells = list(chance.choice(boards[:2]))
-            for cell in chance.sample(range(9), 3):
-                cells[cell] = "."
-            boards.append("".join(cells))
-        chance.shuffle(boards)
-        text = "/".join(boards)
+    for _ in range(150):
+        boards = [list(chance.choice(["xoxxoooxx", "oxooxxxoo"])) for _ in range(9)]
+        unfilled = chance.sample(range(9), 3)
+        for board in unfilled:
+            for cell in chance.sample(range(9), 4):
+                boards[board][cell] = "."
+        text = "/".join(map("".join, boards))
         if (lead := text.count("x") - text.count("o")) in (0, 1):
-            state = uttt.Position(f"{text} {'xo'[lead]} -", rules=rules)._state
+            state = uttt.Position(f"{text} {'xo'[lead]} {unfilled[0] + 1}", rules=rules)._state
             result, best, _ = Solver(12).solve(state)
             assert result == minimax(state) == minimax(state.play(best))
             solved.add(result)

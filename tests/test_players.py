@@ -93,7 +93,7 @@ def test_the_fit_for_many_players_agrees_with_the_exact_one(monkeypatch):
 
 def test_compare_pairs_openings_and_warns_of_repeats(cli, tmp_path):
     games = [
-        meeting(*names, "1-0" if names[0] == "new" or seed % 2 else "0-1", random_game(seed=seed, plies=4).moves)
+        meeting(*names, "1-0" if names[0] == "new" or seed % 2 else "0-1", random_game(seed=seed % 190, plies=4).moves)
         for seed in range(200)
         for names in (("new", "old"), ("old", "new"))
     ]
@@ -181,9 +181,9 @@ def test_a_planted_effect_is_found(random_batch, kind):
 
 @needs_kernel
 def test_no_effect_is_found_where_there_is_none(random_batch):
-    verdicts = Counter(simulated(random_batch, seed, occasions.KINDS[seed % 7], 0).verdict for seed in range(70))
+    verdicts = Counter(simulated(random_batch, seed, occasions.KINDS[seed % 7], 0).verdict for seed in range(140))
     print(verdicts)
-    assert verdicts["too few games"] >= 62
+    assert verdicts["too few games"] >= 126
 
 
 def test_a_restricted_start_is_compared_with_a_free_one():

@@ -10,6 +10,8 @@ DATE = re.compile(
     r"(?i)(\d{1,2}[-/. ]+)?(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep)[a-z]*\.?([-/. ]+\d{1,4}){0,2}"
     r"|\d{4}[-/.]\d\d?[-/.]\d\d?( 00:00:00)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|4\d{4}"
 )
+# A whole recursive game with only commas in it.
+_LONGEST_RUN = 729 * 6
 
 
 def grouped(moves: list[Move], notation: Notation, any_number: bool = False) -> list[Move]:
@@ -53,9 +55,11 @@ def _joined(moves: list[Move], notation: Notation) -> Move | None:
 
 def _split(move: Move, notation: Notation) -> list[Move] | None:
     """The moves in a word such as "54,8,75", "6,0,2,2" or "e5-d6". Annotations stay with the last."""
-    if move.text[:1] in ("(", "["):
+    if move.text[:1] in ("(", "[") or len(move.text) > _LONGEST_RUN:
         return None
-    patterns = ["[^,]+", ",".join(["[^,]+"] * notation.levels)] if notation.numeric else [f"[^-/{DASHES}]+"]
+    patterns = (
+        ["[^,]+", "(?<![^,])" + ",".join(["[^,]++"] * notation.levels)] if notation.numeric else [f"[^-/{DASHES}]+"]
+    )
     for pattern in patterns:
         found = list(re.finditer(pattern, move.text))
         squares = [notation.read(match[0]) for match in found]

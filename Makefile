@@ -1,0 +1,44 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+BUILD_INPUTS = pyproject.toml setup.py $(wildcard uttt_notation/kernel/*)
+
+.PHONY: demo test lint samples bench fuzz
+
+demo: $(VENV)/.base
+	mkdir -p demo
+	$(BIN)/uttt report sample_games/league.upgn sample_games/annotated.upgn --title "A league of five bots" \
+		-o demo/report.html --figures demo/figures
+	@echo "Open demo/report.html. For the uttt command: . $(BIN)/activate"
+
+test: $(VENV)/.test
+	$(BIN)/pytest
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+samples: $(VENV)/.base
+	$(BIN)/python sample_games/build.py
+	$(BIN)/python -c "import uttt_notation as u; u.figure('sample_games/league.upgn').savefig('docs/heatmap.png', dpi=90)"
+
+bench: $(VENV)/.bench
+	$(BIN)/python benchmarks/reading.py
+	$(BIN)/python benchmarks/engine.py
+
+SECONDS_OF_FUZZING ?= 600
+fuzz: $(VENV)/.test
+	$(BIN)/python tests/fuzzing.py $(SECONDS_OF_FUZZING)
+	KERNEL_FUZZ_ROUNDS=3000000 $(BIN)/pytest -s tests/test_fuzz.py -k buffers
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.base: $(BUILD_INPUTS) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.test $(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: $(BUILD_INPUTS) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	touch $@

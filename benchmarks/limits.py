@@ -1,0 +1,133 @@
+"""Hostile input under a cap of 1 GB of memory, and how time and memory grow below the limits.
+
+python benchmarks/limits.py [refusals] [growth]
+"""
+
+import gzip
+import io
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from pathlib import Path
+
+UTTT = str(Path(sys.executable).with_name("uttt"))
+MIB = 1 << 20
+
+
+def run(*words):
+    """Seconds, peak MB, the exit code and the start of what was said."""
+    with tempfile.TemporaryFile() as said:
+        started = time.perf_counter()
+        process = subprocess.Popen(
+            [UTTT, *map(str, words)],
+            stdout=said,
+            stderr=said,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (10**9, 10**9)),
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        said.seek(0)
+        text = said.read(3000).decode(errors="replace")
+    return time.perf_counter() - started, usage.ru_maxrss / 1000, os.waitstatus_to_exitcode(status), text
+
+
+def bomb(start, filler):
+    return gzip.compress(start) + gzip.compress(filler * (4 * MIB // len(filler))) * 1000
+
+
+def zipped(members):
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, blocks in members.items():
+            with archive.open(name, "w") as file:
+                for block in blocks:
+                    file.write(block)
+    return stream.getvalue()
+
+
+def refusals(path):
+    hostile = {
+        "an endless line (4 GB, gzip)": lambda: bomb(b'[X "a"]\n1. ', b"a"),
+        "an endless line of moves": lambda: bomb(b"", b"e5 "),
+        "an endless comment": lambda: bomb(b'[X "a"]\n1. e5 {', b"word\n"),
+        "4 GB of blank lines": lambda: bomb(b"", b"\n"),
+        "4 GB of prose": lambda: bomb(b"", b"no game here\n"),
+        "4 GB of one game's moves": lambda: bomb(b'[X "a"]\n', b"e5 d6\n"),
+        "an endless JSON string": lambda: bomb(b'{"moves": ["', b"a"),
+        "an endless CSV row": lambda: bomb(b"X,moves\n", b","),
+        "a million `(`": lambda: b'[X "a"]\n1. e5 ' + b"(" * 10**6,
+        "15 MiB of `(`": lambda: b'[X "a"]\n1. e5 ' + b"(" * 15 * MIB,
+        "a million nested variations": lambda: b'[X "a"]\n1. e5 ' + b"(e5 " * 10**6,
+        "a million `[` in JSON": lambda: b"[" * 10**6,
+        "15 MiB of empty JSON arrays": lambda: b'{"moves": [' + b"[]," * 5 * MIB + b"[]]}",
+        "a workbook that unpacks to 1 GB": lambda: zipped({"xl/sharedStrings.xml": [bytes(MIB)] * 1000}),
+        "an npz that unpacks to 1 GB": lambda: zipped({"moves.npy": [bytes(MIB)] * 1000}),
+    }
+    print("| input | seconds | peak MB | exit | message |\n|---|---|---|---|---|")
+    for name, make in hostile.items():
+        path.write_bytes(make())
+        seconds, peak, code, text = run("validate", path)
+        message = next(line for line in text.splitlines() if not line.startswith("note")).partition(path.name)[2]
+        print(f"| {name} | {seconds:.1f} | {peak:.0f} | {code} | {message[:90]} |", flush=True)
+
+
+def generated(format):
+    return lambda path, size: run("generate", "--games", size, "--to", format, "-o", path)
+
+
+def repeated(make):
+    return lambda path, size: path.write_text(make(size))
+
+
+def by_script(code):
+    """In a process of its own, so that this one stays small: a child starts with its parent's peak."""
+    head = "import sys, uttt_notation as uttt\n"
+    head += "file = open(sys.argv[1], 'wb'); games = [*uttt.generate(int(sys.argv[2]))]\n"
+    return lambda path, size: subprocess.run([sys.executable, "-c", head + code, path, str(size)], check=True)
+
+
+def growth(path):
+    workbook = "import openpyxl; book = openpyxl.Workbook(); book.active.append(['moves'])\n"
+    workbook += "for game in games: book.active.append([' '.join(game.moves)])\nbook.save(file)"
+    archive = "import numpy; numpy.savez(file, moves=[(g._record.main.squares + [-1] * 81)[:81] for g in games])"
+    replay = '{"frames": [{"agentId": 0, "stdout": "4 4"}, {"agentId": 1, "stdout": "3 3"}], "scores": [1, 0]}\n'
+    log = f"settings player_names a,b\nupdate game field {','.join('0' * 81)}\nplace_move 4 4\n"
+
+    def players(count):
+        pairs = ((n, (n * step + 1) % count) for n in range(count) for step in (1, 7, 31))
+        return "".join(
+            f'[X "p{x}"]\n[O "p{o}"]\n\n1. e5 {("1-0", "0-1", "1/2-1/2")[(x + o) % 3]}\n\n' for x, o in pairs
+        )
+
+    inputs = {
+        **{f"{name} games": (20_000, generated(name), "validate") for name in ("upgn", "utn", "text", "parquet")},
+        **{
+            f"{name} games": (300, generated(name), "validate") for name in ("ugn", "jsonl", "json", "csv", "openspiel")
+        },
+        "games as positions": (50, generated("positions"), "validate"),
+        "xlsx games": (300, by_script(workbook), "validate"),
+        "npz games": (300, by_script(archive), "validate"),
+        "codingame replays": (1000, repeated(lambda size: replay * size), "validate"),
+        "riddles logs": (300, repeated(lambda size: log * size), "validate"),
+        "tiny games on one line": (3000, repeated(lambda size: '[X "a"] 1. e5 * ' * size), "validate"),
+        "words in one comment": (300_000, repeated(lambda size: '[X "a"]\n1. e5 {' + "word " * size + "} *"), "select"),
+        "tags in one game": (5000, repeated(lambda size: "".join(f'[T{n} "v"]\n' for n in range(size))), "select"),
+        "players, for `ratings`": (10_000, repeated(players), "ratings"),
+        "players, for `report`": (10_000, repeated(players), "report"),
+    }
+    print("| input | usual size | seconds | peak MB | seconds at ten times | peak MB |\n|---|---|---|---|---|---|")
+    for name, (size, make, command) in inputs.items():
+        cells = []
+        for times in (1, 10):
+            make(path, size * times)
+            seconds, peak, code, text = run(command, path, *["-o", f"{path}.html"] * (command == "report"))
+            cells += [f"{seconds:.1f}", f"{peak:.0f}" if code == 0 else text[-200:]]
+        print(f"| {name} | {size:,} | {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        for part in sys.argv[1:] or ("growth", "refusals"):
+            {"refusals": refusals, "growth": growth}[part](Path(folder, "input"))
