@@ -68,6 +68,8 @@ def test_fields_that_are_not_read_are_named():
         "game,move,row,col,X,O\n"
         + "".join(f"1,{ply},{row},{col},Ada,Ben\n" for ply, (row, col) in reversed(list(enumerate(PLACES)))),
         f"X,Ada\nO,Ben\nNo.,X,O\n{PAPER}Winner,{WINNER}\n",
+        "X,Ada\nO,Ben\nRemarks,O,X,No.\n" + "".join(f"ok,{o},{x},{n}\n" for n, (x, o) in enumerate(PAIRS, 1)),
+        "X,O,row,col\n" + "".join(f"Ada,Ben,{row}.0,{col}.0\n" for row, col in PLACES),
         f"X: Ada,,\nO: Ben,,\nMove,X,O\n{PAPER}",
     ],
 )

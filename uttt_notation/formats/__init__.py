@@ -82,4 +82,8 @@ def format_of(source: Source) -> Format:
     kind = next((kind for magic, kind in _NOT_GAMES.items() if source.head.startswith(magic)), None)
     if kind or len(re.findall(b"[\0-\x08]", source.head[:1000])) > 10:
         raise source.error(f"this is not a file of games: it is {kind or 'binary data'}")
-    return next(format for format in FORMATS.values() if not format.binary and format.recognise(source))
+    found = next(format for format in FORMATS.values() if not format.binary and format.recognise(source))
+    if found is text.FORMAT and source.extension in csv_games.FORMAT.extensions and source.head.strip():
+        headings = "moves; move; row and col; board and cell; or No., X and O"
+        source.notes.add("headings", f"no headings were found ({headings}), so it is read as bare moves")
+    return found

@@ -17,9 +17,10 @@ from . import text
 from .base import EVERYTHING, Format, Target
 from .export import movetext
 from .fields import GAME_NAMES, guard_formula
+from .rows import Row, is_header
 from .source import Source
 from .splitter import TAG_LINE
-from .table import ANNOTATED, Row, is_header, read_rows
+from .table import ANNOTATED, read_rows
 
 
 def _delimiter(source: Source) -> str | None:

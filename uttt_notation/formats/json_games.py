@@ -86,7 +86,7 @@ def record_of(item: Item, source: Source) -> Record:
         if key is None:
             raise _Malformed('a game is an array of moves, or an object with "moves"')
         own = "uttt_format" in game
-        if own and game["uttt_format"] != VERSION:
+        if own and plain_text(game["uttt_format"]) != str(VERSION):
             raise source.error(
                 f"this is format version {game['uttt_format']!r:.20} and only {VERSION} is known; "
                 "upgrade uttt-notation",

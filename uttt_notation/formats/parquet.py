@@ -15,8 +15,9 @@ from .fields import GAME_NAMES, plain_text
 from .json_games import record_of
 from .json_stream import Item
 from .movetext import parse_into, refuse
+from .rows import Row
 from .source import Source
-from .table import Row, read_rows
+from .table import read_rows
 
 if TYPE_CHECKING:
     from ..batch import Batch

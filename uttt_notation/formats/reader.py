@@ -65,8 +65,8 @@ def read_source(
 
 
 def end_of(source: Source, games: int) -> None:
-    if source.damage:
-        raise source.error(source.damage[0])
+    if source.failure or source.damage:
+        raise source.failure or source.error(source.damage[0])
     if not games:
         raise NoGames(f"{source.name}: {'no games were found in it' if source.head.strip() else 'the file is empty'}")
 
@@ -101,7 +101,7 @@ def survey(records: Iterator[Record], source: Source, format: Format) -> tuple[l
             sample.append(record)
             words += len(record.main.moves)
     except ReadError as error:
-        source.damage.append(str(error).removeprefix(source.name).lstrip(": "))
+        source.failure = error  # raised after the games before it
     named = format_for_name(source.name) if source.extension != ".pgn" else None
     own = (named and named.notation) or (format.notation if source.options.format or format.name == "ugn" else None)
     found = detect([record for record in sample if not record.notation], own)

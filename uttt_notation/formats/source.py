@@ -59,6 +59,7 @@ class Source:
         self.head = head
         self.path: Path | None = None  # set if `stream` is the file itself, so that it can be read in ranges
         self.damage: list[str] = []  # filled when a compressed stream ends early
+        self.failure: ReadError | None = None
         self.odd_encoding: str | None = None
         self.progress: Callable[[], int] = lambda: 0  # bytes read of the file on disk
         self._characters = self._lines = 0

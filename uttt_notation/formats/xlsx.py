@@ -11,8 +11,9 @@ from . import text
 from .archive import ZIP_MAGIC, checked_zip
 from .base import Format
 from .fields import plain_text
+from .rows import Row, is_header
 from .source import Source, text_source
-from .table import Row, is_header, read_rows
+from .table import read_rows
 
 # A sheet of this name holds the instructions of a workbook from `uttt sheet`.
 HELP_SHEET = "How to"
