@@ -82,6 +82,10 @@ def main():
     parser.add_argument("--only", default="", help="time only the rows that match this, and no peer")
     arguments = parser.parse_args()
     games, folder = arguments.games, HERE / "data" / str(arguments.games)
+    # An installed package has its bytecode; a checkout may not.
+    subprocess.run(
+        [sys.executable, "-m", "compileall", "-q", HERE.parent / "uttt_notation", HERE.parent / "cli"], check=True
+    )
     make_inputs(folder, games)
     big, half, out = folder / "games.upgn", folder / "half.upgn", folder / "out"
     peers = [sys.executable, HERE / "peers.py"]

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
+from uttt_notation import compiled
 from uttt_notation.api.collection import Collection, parts_of_files
 from uttt_notation.bulk.part import Part
 from uttt_notation.errors import ReadError
@@ -72,6 +73,7 @@ class Session:
         strict: bool,
     ) -> None:
         self.options, self.quiet = replace(reading.options(), strict=strict), quiet
+        compiled.keep_memory()
         self.bar = Bar(None)
         self.notes = Notes(self._tell)
         self.files = game_files(names, self.notes)

@@ -4,6 +4,7 @@ _Settings = tuple[bool, bool, bool, bool, int, int, int, bytes, bytes]  # the Se
 _Position = tuple[bytes, int, int, int]  # masks, rules, turn, target node
 
 def scan(settings: _Settings, text: ReadableBuffer, /) -> tuple[int, tuple[bytes, ...]]: ...  # line ends, columns
+def keep_memory() -> None: ...
 def next_cut(settings: _Settings, text: ReadableBuffer, start: int, /) -> int: ...
 
 # The columns of the valid games. The last has a byte for each game given: whether it is among them.

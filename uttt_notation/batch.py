@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .game.rules import Rules, rules_from_bits
+from .game.rules import Rules, parse_rules, rules_from_bits
 from .game.state import RESULTS, SIDES
 
 Array = NDArray[Any]
@@ -96,6 +96,15 @@ class Batch:
     def from_empty(self) -> Array:
         """Which games have no start position."""
         return mask_of(self.arrow("start").is_null())
+
+    @cached_property
+    def recursive(self) -> Array:
+        return np.asarray(self["rules"] & parse_rules("recursive").bits > 0)
+
+    @cached_property
+    def annotation_counts(self) -> Array:
+        """Each game's main-line comments, and one more if it has other annotations."""
+        return np.asarray(np.diff(ends_of(self.arrow("comments"))) + mask_of(self.arrow("annotations").is_valid()))
 
     @cached_property
     def outcomes(self) -> Array:

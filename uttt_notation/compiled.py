@@ -24,6 +24,17 @@ def require(job: str) -> None:
         )
 
 
+def keep_memory() -> None:
+    """Have the allocator reuse each chunk's memory for the next, instead of faulting in fresh pages every time.
+
+    It changes the whole process, so the command does this and the library does not.
+    """
+    if available():
+        from . import _kernel
+
+        _kernel.keep_memory()
+
+
 def cores() -> int:
     """How many threads to use: UTTT_THREADS, or else the cores that this process may run on."""
     wanted = os.environ.get("UTTT_THREADS", "")

@@ -13,13 +13,13 @@ from .notations.moves import default_spellings
 
 def move_names(batch: Batch) -> Any:
     """Each ply's move as text."""
-    recursive = (batch["rules"] >= 128)[batch.game_of_ply]
+    recursive = batch.recursive[batch.game_of_ply]
     return pa.array(default_spellings(2) + default_spellings(3)).take(batch.squares + np.uint16(81) * recursive)
 
 
 def ply_table(batch: Batch) -> Any:
     games, events = batch.game_of_ply, batch.events
-    per_board = np.where(batch["rules"] >= 128, 81, 9).astype(np.uint16)[games]
+    per_board = np.where(batch.recursive, 81, 9).astype(np.uint16)[games]
     return pa.table(
         {
             "game": batch["game"][games],

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..batch import Batch, ends_of, entries_of, mask_of, rule_names
+from ..batch import Batch, ends_of, entries_of, rule_names
 from ..bulk.part import identity
 from ..formats.batches import batch_of
 from ..ply_columns import move_names, ply_table
@@ -37,7 +37,7 @@ def _game_table(batch: Batch) -> Any:
         "first": batch.tag("First"),
         "plies": batch.plies,
         "finished": batch["ending"] == FINISHED,
-        "annotated": (np.diff(ends_of(batch.arrow("comments"))) > 0) | mask_of(batch.arrow("annotations").is_valid()),
+        "annotated": batch.annotation_counts > 0,
         "moves": pc.binary_join(pa.ListArray.from_arrays(batch.ends, move_names(batch)), " "),
     }
     if not batch.from_empty.all():

@@ -22,7 +22,7 @@ from .part import Part, T, Work
 if TYPE_CHECKING:
     from .scan import Dialect
 
-CHUNK = 2 * limits.MIB
+CHUNK = 3 * limits.MIB
 # Text with no place to cut in this many bytes is not worth holding: the plain path streams it instead.
 LONGEST_CHUNK = 8 * limits.MIB
 # The head of a file is parsed anyway, so a file that fits in it gains nothing from the kernel.
@@ -109,7 +109,7 @@ def plain_parts(records: Iterator[Record], source: Source, format: str, work: "W
         try:
             for record in part.admit(islice(records, PLAIN_GAMES), source.options.on_illegal):
                 valid.append(record)
-                if (size := size + len(record.text)) > CHUNK // 8:
+                if (size := size + len(record.text)) > limits.MIB // 4:
                     break
         except ReadError as error:
             part.error = error

@@ -1,6 +1,6 @@
 """Valid games to any format, saying once what that format cannot hold."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -117,7 +117,7 @@ class Writer:
         notation, tagged = reading(self.notation or "grid"), self.format.name == "upgn"
         if not tagged:
             text.note_mirror(notation, target)
-        skip = _batch_has(batch, "recursive") | ~batch.from_empty | mask_of(batch.arrow("annotations").is_valid())
+        skip = batch.recursive | ~batch.from_empty | mask_of(batch.arrow("annotations").is_valid())
         named = b"" if notation.name == "grid" else notation.name.encode()
         data, ends = _kernel.write(
             columns_of(batch), skip.tobytes(), " ".join(notation.spellings).encode(), named, tagged
@@ -141,16 +141,16 @@ def _record_has(record: Record, feature: str) -> bool:
 def _batch_has(batch: "Batch", feature: str) -> "Array":
     import numpy as np
 
-    from ..batch import ends_of, mask_of
+    from ..batch import ends_of
     from ..verdicts import STOPPED, STOPPED_AT_FIRST_BOARD
 
-    having: dict[str, Array] = {
-        "tags": np.diff(ends_of(batch.arrow("tags"))) > 0,
-        "result": (batch["ending"] == STOPPED) | (batch["ending"] == STOPPED_AT_FIRST_BOARD),
-        "rules": batch["rules"] > 0,
-        "first": batch["first"] > 0,
-        "annotations": (np.diff(ends_of(batch.arrow("comments"))) > 0) | mask_of(batch.arrow("annotations").is_valid()),
-        "position": ~batch.from_empty,
-        "recursive": batch["rules"] >= 128,
+    having: dict[str, Callable[[], Array]] = {
+        "tags": lambda: np.diff(ends_of(batch.arrow("tags"))) > 0,
+        "result": lambda: (batch["ending"] == STOPPED) | (batch["ending"] == STOPPED_AT_FIRST_BOARD),
+        "rules": lambda: batch["rules"] > 0,
+        "first": lambda: batch["first"] > 0,
+        "annotations": lambda: batch.annotation_counts > 0,
+        "position": lambda: ~batch.from_empty,
+        "recursive": lambda: batch.recursive,
     }
-    return having[feature]
+    return having[feature]()

@@ -17,7 +17,7 @@ def arrays_of(batch: "Batch") -> dict[str, "Array"]:
     import numpy as np
 
     from ..batch import BY_O, DREW_BOARD, SENT_TO_CLOSED, WON_BOARD
-    from ..game.rules import rules_from_bits
+    from ..game.rules import parse_rules, rules_from_bits
     from ..game.state import State
 
     games, plies, squares, events = batch.game_of_ply, batch.ply_numbers, batch.squares, batch.events
@@ -35,7 +35,7 @@ def arrays_of(batch: "Batch") -> dict[str, "Array"]:
     )
     # Without a free choice, the board of the move that was played is the only one allowed.
     free = (np.roll(events, 1) & SENT_TO_CLOSED > 0)[:, None]
-    takes_marks = (boards == 0) | (batch["rules"] & 4 > 0)[games, None]
+    takes_marks = (boards == 0) | (batch["rules"] & parse_rules("open-boards").bits > 0)[games, None]
     allowed = np.where(free, takes_marks, np.arange(9) == (squares // 9)[:, None])
     legal = np.repeat(allowed, 9, axis=1) & (cells == 0)
     for bits in np.unique(batch["rules"]).tolist():

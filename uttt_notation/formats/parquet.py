@@ -37,7 +37,7 @@ def table_of(batch: "Batch") -> Any:
     from ..batch import rule_names
 
     # A move is one byte, its index; in a recursive game, two with the low one first.
-    wide = batch["rules"] >= 128
+    wide = batch.recursive
     data = batch.squares.astype(np.uint8)
     if wide.any():
         keep = np.stack([np.ones(len(data), bool), wide[batch.game_of_ply]], axis=1)

@@ -7,9 +7,9 @@ from functools import cache
 from ..errors import UtttError
 from ..game.rules import STANDARD, Rules
 from ..game.state import SIDES, State
-from ..notations.positions import Layout, read_layout, read_position, write_position
+from ..notations.positions import Layout, possible, read_layout, read_position, write_position
 from ..record import Fault, Move, Record, Tag
-from ..replay.judge import positions
+from ..replay.judge import is_valid, positions
 from .base import Format, Target
 from .movetext import refuse
 from .source import Source
@@ -78,10 +78,15 @@ def read(source: Source) -> Iterator[Record]:
 def _checked(record: Record, layouts: list[Layout], rules: Rules) -> Record:
     """The moves alone would not show that the list has other players on turn than these rules give."""
     if not record.fault and (misfit := _misfit(record, layouts, rules)):
-        fitting = [word for word, wider in rules.with_one_more().items() if not _misfit(record, layouts, wider)]
+        fitting = [word for word, wider in rules.with_one_more().items() if _fits(record, layouts, wider)]
         message = f"this position cannot follow the one before it under {rules} rules"
         refuse(record, Fault("bad-position", message, misfit, legal_under=tuple(fitting)))
     return record
+
+
+def _fits(record: Record, layouts: list[Layout], rules: Rules) -> bool:
+    whole = possible(layouts[0], rules) and is_valid(record.main, layouts[0].under(rules), [])
+    return whole and not _misfit(record, layouts, rules)
 
 
 def _misfit(record: Record, layouts: list[Layout], rules: Rules) -> int | None:

@@ -157,6 +157,19 @@ class State(NamedTuple):
         """Equal for equal positions, however they were reached."""
         return self.x, self.o, self.turn, self.target
 
+    def image_keys(self) -> list[tuple[int, ...]]:
+        """The `key` of each of the eight mirror images."""
+        x, o = bits(self.x), bits(self.o)
+        return [
+            (
+                sum([1 << image[node] for node in x]),
+                sum([1 << image[node] for node in o]),
+                self.turn,
+                image[self.target],
+            )
+            for image in _node_images(self.rules.levels)
+        ]
+
     def contested(self) -> dict[int, int]:
         """The boards where both sides have a line (only under `open-boards`), with the side that won each."""
         return {

@@ -2,6 +2,10 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "columns.h"
 #include "engine.h"
 
@@ -201,12 +205,19 @@ static PyObject *py_self_play(PyObject *self, PyObject *args) {
     return plies < 0 ? PyErr_NoMemory() : PyBytes_FromStringAndSize((const char *)moves, plies);
 }
 
+static PyObject *py_keep_memory(PyObject *self, PyObject *nothing) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 16 << 20), mallopt(M_TRIM_THRESHOLD, 64 << 20), mallopt(M_TOP_PAD, 16 << 20);
+#endif
+    Py_RETURN_NONE;
+}
+
 static PyMethodDef methods[] = {
     {"scan", py_scan, METH_VARARGS, NULL},         {"next_cut", py_next_cut, METH_VARARGS, NULL},
     {"referee", py_referee, METH_VARARGS, NULL},   {"write", py_write, METH_VARARGS, NULL},
     {"solve", py_solve, METH_VARARGS, NULL},       {"estimate", py_estimate, METH_VARARGS, NULL},
     {"self_play", py_self_play, METH_VARARGS, NULL}, {"occasions", py_occasions, METH_VARARGS, NULL},
-    {NULL, NULL, 0, NULL}};
+    {"keep_memory", py_keep_memory, METH_NOARGS, NULL}, {NULL, NULL, 0, NULL}};
 
 static struct PyModuleDef module = {PyModuleDef_HEAD_INIT, .m_name = "_kernel", .m_size = -1, .m_methods = methods};
 

@@ -44,6 +44,7 @@ void find_occasions(const uint16_t *squares, int plies, int rules, int first, Oc
         for (int each = 0; each < 2; each++)
             threats[each] = (threats[each] & ~bit) | (unsigned)!!(COMPLETES[p.marks[each][board]] & empty) << board;
 
+        if (ply > SQUEEZE_PLY && (seen[CENTRE_FIRST].side | seen[POISONED].side | seen[SEND].side | seen[ON_LINES].side) >= 0) return;
         /* The rest is looked at only in games that go on. */
         if (ply > SQUEEZE_PLY || ply == plies) continue;
         unsigned good = threats[side] | (rules & LOSE_TURN ? 0 : p.closed);

@@ -189,9 +189,10 @@ static const uint8_t *parse_tags(Parser *parser, const uint8_t *at) {
         tag->name.data = at + 1;
         const uint8_t *value = at += size + 3;
         if (repeats) at += tag->value.size;
+        else tag->escaped = false;
         while (at < end && *at != '"') {
             int step = *at >= 0x80 ? wide_character(at, end) : *at >= ' ';
-            if (*at == '\\' && end - at > 1 && (at[1] == '"' || at[1] == '\\')) step = 2;
+            if (*at == '\\' && end - at > 1 && (at[1] == '"' || at[1] == '\\')) step = 2, tag->escaped = true;
             if (!step) return NULL;
             at += step;
         }

@@ -12,7 +12,7 @@ typedef struct {
     struct { Bytes text; int square; } slots[SLOTS];
 } Spelling;
 
-typedef struct { Bytes name, value; int kind; } Tag;
+typedef struct { Bytes name, value; int kind; bool escaped; } Tag;
 typedef struct { Bytes text; int ply; } Comment;
 
 typedef struct {

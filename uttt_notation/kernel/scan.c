@@ -69,7 +69,9 @@ static void add_tag(Buffer *out, Bytes name, Bytes value, int kind, bool escaped
     put(&out[NAMES], name.data, name.size);
     put32(&out[NAME_ENDS], out[NAMES].size);
     uint8_t *start = reserve(&out[VALUES], value.size), *to = start;
-    for (size_t i = 0; to && i < value.size; i++) {
+    bool as_it_is = kind == DATE_TAG ? value.size == 10 && value.data[4] == '.' && value.data[7] == '.' : !escaped;
+    if (to && as_it_is) memcpy(to, value.data, value.size), to += value.size;
+    for (size_t i = 0; to && !as_it_is && i < value.size; i++) {
         int c = value.data[i];
         if (c == '\\' && escaped && i + 1 < value.size && (value.data[i + 1] == '"' || value.data[i + 1] == '\\'))
             c = value.data[++i];
@@ -80,22 +82,20 @@ static void add_tag(Buffer *out, Bytes name, Bytes value, int kind, bool escaped
 }
 
 static void add_tags(Buffer *out, Parser *parser) {
-    Bytes given[MOST_TAGS] = {{0}};
-    int count = parser->tag_count;
-    for (int pass = 0; pass < 2; pass++) {
-        /* First see which "?" the caller's tags replace, then append those that the game lacks. */
-        for (Bytes list = parser->settings->tags; list.size;) {
+    /* The caller's tags take the place of a "?", and follow the game's own where it lacks them. */
+    for (const Tag *own = parser->tags; own < parser->tags + parser->tag_count; own++) {
+        Tag tag = *own;
+        for (Bytes list = parser->settings->tags; list.size && (!own->value.size || is(own->value, "?"));) {
             Bytes name = next_item(&list, 0), value = next_item(&list, 0);
-            int i = 0;
-            while (i < count && !same(parser->tags[i].name, name)) i++;
-            if (i == count && pass) add_tag(out, name, value, PLAIN_TAG, false);
-            if (i < count && (!parser->tags[i].value.size || is(parser->tags[i].value, "?"))) given[i] = value;
+            if (same(name, tag.name)) tag = (Tag){name, value, PLAIN_TAG, false};
         }
-        for (int i = 0; !pass && i < count; i++) {
-            const Tag *tag = &parser->tags[i];
-            if (given[i].data) add_tag(out, tag->name, given[i], PLAIN_TAG, false);
-            else if (tag->kind < RESULT_TAG) add_tag(out, tag->name, tag->value, tag->kind, true);
-        }
+        if (tag.kind < RESULT_TAG) add_tag(out, tag.name, tag.value, tag.kind, tag.escaped);
+    }
+    for (Bytes list = parser->settings->tags; list.size;) {
+        Bytes name = next_item(&list, 0), value = next_item(&list, 0);
+        int i = 0;
+        while (i < parser->tag_count && !same(parser->tags[i].name, name)) i++;
+        if (i == parser->tag_count) add_tag(out, name, value, PLAIN_TAG, false);
     }
     put32(&out[TAG_ENDS], out[NAME_ENDS].size / 4 - 1);
 }

@@ -17,7 +17,7 @@ from ..game.state import SIDES
 from ..stats import intervals
 from ..stats.summary import Summary
 from ..stats.tempo import Tempo, phase_plies
-from .canvas import BLUE, GREY, ORANGE, SIDE_COLOURS, frame_board, new_figure, styled
+from .canvas import BLUE, GREY, ORANGE, SIDE_COLOURS, NotebookFigure, frame_board, styled
 
 # A score from fewer games than this is not drawn.
 FEWEST_GAMES = 10
@@ -50,7 +50,9 @@ def _draw(
     low, high = limits or (_span(known) if len(known) else (0, 1))
     scale = Normalize(low, max(high, low + 0.01))
     with styled(**{"hatch.color": GREY, "hatch.linewidth": 0.6}):
-        figure, axes = new_figure(4.0, 4.7)
+        # Every heatmap has the same parts in the same places, and fixing them halves the time to draw one.
+        figure = NotebookFigure((4.0, 4.85))
+        axes, strip = figure.add_axes((0.075, 0.215, 0.88, 0.726)), figure.add_axes((0.14, 0.135, 0.75, 0.026))
         mesh = axes.pcolormesh(np.ma.masked_invalid(grid), cmap=colours, norm=scale, rasterized=levels == 3)
         blank = [Rectangle((column, row), 1, 1) for row, column in places if np.isnan(grid[row, column])]
         axes.add_collection(PatchCollection(blank, facecolor="none", edgecolor=GREY, linewidth=0, hatch="////"))
@@ -67,7 +69,7 @@ def _draw(
             "ticks": MaxNLocator(6, steps=[1, 2, 5, 10]),
             "format": FuncFormatter(lambda value, _: f"{value:g}"),
         }
-        bar = figure.colorbar(mesh, ax=axes, location="bottom", shrink=0.85, aspect=28, pad=0.02, **ticks)
+        bar = figure.colorbar(mesh, cax=strip, orientation="horizontal", **ticks)
         bar.set_label(legend, fontsize=9)
     return figure, axes
 

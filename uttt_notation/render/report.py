@@ -170,8 +170,8 @@ def _explorer(study: Study, rules: Rules) -> list[dict[str, Any]]:
         state, links = node.state, {}
         for square in state.legal():
             if node.merged[square] in node.moves:
-                image, symmetry = tree.smallest(state.play(square))
-                links[square] = [node.merged[square], places.get(image.key()), symmetry]
+                key, symmetry = tree.smallest(state.play(square))
+                links[square] = [node.merged[square], places.get(key), symmetry]
         moves = sorted(node.moves.items(), key=lambda item: (-item[1].sum(), item[0]))
         cells = "".join(str(state.owner(10 + square)) for square in range(81))
         rows = [_explorer_row(square, outcomes, not state.decided) for square, outcomes in moves]

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def merged_squares(state: State) -> Array:
     """For each square, the smallest one that the position's own symmetry makes equal to it."""
-    own = [symmetry for symmetry in range(8) if state.mirrored(symmetry).key() == state.key()]
+    own = [symmetry for symmetry, key in enumerate(state.image_keys()) if key == state.key()]
     return np.asarray(images(state.rules.levels)[own].min(axis=0))
 
 

@@ -70,6 +70,8 @@ def _proved_values(batch: Batch) -> tuple[Array, Array]:
     values = np.zeros(len(batch.squares), np.uint8)
     comments = batch.arrow("comments")
     notes = comments.flatten()
+    if not len(notes):
+        return values, np.zeros(0, int)
     places = np.flatnonzero(mask_of(pc.match_substring(notes.field("text"), "[%eval ")))
     found = pc.extract_regex(notes.field("text").take(places), PROVED.pattern)
     proved, plies = mask_of(found.is_valid()), notes.field("ply").take(places).to_numpy()

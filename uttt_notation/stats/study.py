@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..batch import Array, Batch, ends_of, mask_of
+from ..batch import Array, Batch
 from ..game.rules import Rules
 from ..game.state import DRAW
 from ..verdicts import FINISHED
@@ -21,7 +21,7 @@ class Showcase:
 
     def __init__(self, batch: Batch) -> None:
         finished = (batch["ending"] == FINISHED) & batch.from_empty
-        notes = np.diff(ends_of(batch.arrow("comments"))) + 5 * mask_of(batch.arrow("annotations").is_valid())
+        notes = batch.annotation_counts
         ranks: dict[str, tuple[Array, Array]] = {
             "Most annotated": (notes > 0, notes),
             "Quickest win": (finished & (batch["result"] != DRAW), -batch.plies),

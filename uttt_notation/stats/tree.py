@@ -29,9 +29,9 @@ class Node:
     moves: dict[int, Array] = field(default_factory=dict)
 
 
-def smallest(state: State) -> tuple[State, int]:
-    """The image that stands for all eight, and the symmetry that gives it."""
-    return min(((state.mirrored(symmetry), symmetry) for symmetry in range(8)), key=lambda found: found[0].key())
+def smallest(state: State) -> tuple[tuple[int, ...], int]:
+    """The key of the image that stands for all eight, and the symmetry that gives it."""
+    return min((key, symmetry) for symmetry, key in enumerate(state.image_keys()))
 
 
 def nodes(openings: Openings, rules: Rules, most: int) -> dict[tuple[int, ...], Node]:
@@ -42,10 +42,11 @@ def nodes(openings: Openings, rules: Rules, most: int) -> dict[tuple[int, ...], 
     for ply in range(DEPTH):
         following = []
         for state, start, end in waiting:
-            image, symmetry = smallest(state)
-            if image.key() not in found:
-                found[image.key()] = Node(image, merged_squares(image).tolist())
-            node = found[image.key()]
+            key, symmetry = smallest(state)
+            if key not in found:
+                image = state.mirrored(symmetry)
+                found[key] = Node(image, merged_squares(image).tolist())
+            node = found[key]
             node.games += int(outcomes[start:end].sum())
             played, firsts = np.unique(squares[start:end, ply], return_index=True)
             sums = np.add.reduceat(outcomes[start:end], firsts) if end > start else outcomes[:0]
