@@ -55,6 +55,8 @@ def refusals(path):
         "4 GB of blank lines": lambda: bomb(b"", b"\n"),
         "4 GB of prose": lambda: bomb(b"", b"no game here\n"),
         "4 GB of one game's moves": lambda: bomb(b'[X "a"]\n', b"e5 d6\n"),
+        "4 GB of a move a line": lambda: bomb(b"", b"e5\n"),
+        "4 GB of one game's CSV rows": lambda: bomb(b"game,move\n", b"1,e5\n"),
         "an endless JSON string": lambda: bomb(b'{"moves": ["', b"a"),
         "an endless CSV row": lambda: bomb(b"X,moves\n", b","),
         "a million `(`": lambda: b'[X "a"]\n1. e5 ' + b"(" * 10**6,

@@ -38,6 +38,7 @@ def limited(words, data=1 << 30, file=None, **more):
     "make",
     [
         lambda: "1. e5 {" + "x" * limits.GAME_BYTES + "} *",
+        lambda: "1. e5 " + "(" * 10**6,
         lambda: "1. e5 " + "$1 " * limits.GAME_TOKENS + "*",
         lambda: "1. e5 " + "(1. e5 " * 201 + ")" * 201 + " *",
     ],
@@ -53,7 +54,7 @@ def test_json_that_is_too_deep(tmp_path):
 
 
 @linux_only
-@pytest.mark.parametrize("filler", [b"a", b"(", b"\n", b"e5 "])
+@pytest.mark.parametrize("filler", [b"a", b"\n", b"e5 "])
 @pytest.mark.parametrize("start", [b'[X "a"]\n1. ', b'{"moves": ["', b"X,moves\n", b"1. e5 d6 "])
 def test_an_archive_that_expands_to_gigabytes(tmp_path, start, filler):
     path = saved(tmp_path, gzip.compress(start) + gzip.compress(filler * (1 << 22)) * 1000, "bomb.gz")

@@ -8,7 +8,9 @@ VARIATION_DEPTH = 200
 
 # How much is searched for the end of a game, or the start of the next, before the whole file is given up.
 SEARCH_BYTES = 64 * MIB
-SEARCH_LINES = 500_000
+SEARCH_LINES = 250_000
+# A line that has to be told from prose takes longer to read, and counts as this many.
+LOOSE_LINE = 10
 
 # Two levels for each variation, and room to spare.
 JSON_DEPTH = 500

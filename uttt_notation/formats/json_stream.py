@@ -13,8 +13,10 @@ from .source import Source
 
 _BLOCK = 1 << 16
 _BETWEEN = re.compile(r"[\s,\ufeff\x1a]*+")
-_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"|[][{}]')
-_DEPTH = {"[": 1, "{": 1, "]": -1, "}": -1}
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
+# Each bracket as a signed byte: one level in, or one out.
+_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[{]}"))
 
 
 class Item(NamedTuple):
@@ -150,5 +152,5 @@ class JsonStream:
 def _too_deep(text: str) -> bool:
     if text.count("[") + text.count("{") <= limits.JSON_DEPTH:
         return False
-    steps = (_DEPTH.get(match[0], 0) for match in _STRING_OR_BRACKET.finditer(text))
-    return any(depth > limits.JSON_DEPTH for depth in accumulate(steps))
+    steps = _STRING.sub("", text).encode().translate(_STEPS, _NOT_BRACKETS)
+    return max(accumulate(memoryview(steps).cast("b")), default=0) > limits.JSON_DEPTH

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from lark import Token
 
 GLYPHS = {"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6}
+_TOO_DEEP = f"variations are nested more than {limits.VARIATION_DEPTH} deep"
 _TAG = re.compile(r"\[[ \t]*([\w.+#=:-]+)[ \t]*(.)(.*)(.)", re.DOTALL)
 _ESCAPED = re.compile(r'(?:[^"\\]|\\.)*+', re.DOTALL)
 _MOVE_SHAPED = re.compile(
@@ -59,7 +60,7 @@ class _Builder:
             line.moves[-1].glyphs.append(GLYPHS.get(text) or int(text[1:]))
         elif kind == "OPEN":
             if len(self.opened) == limits.VARIATION_DEPTH:
-                raise _Stop(f"variations are nested more than {limits.VARIATION_DEPTH} deep", token, "too-large")
+                raise _Stop(_TOO_DEEP, token, "too-large")
             self.opened.append(token)
             self.lines.append(Line())
             line.moves[-1].variations.append(self.lines[-1])
@@ -117,6 +118,8 @@ def parse_into(record: Record, grammar: str, text: str, line: int | None, column
                 builder.add(token)
             state.feed_eof(token)
         except UnexpectedToken as error:
+            if re.compile(rf"(\(\s*+){{{limits.VARIATION_DEPTH}}}").match(text, error.token.start_pos or 0):
+                raise _Stop(_TOO_DEEP, error.token, "too-large") from None
             raise builder.unexpected(error.token) from None
     except _Stop as stop:
         place = builder.place(stop.token.line, stop.token.column)

@@ -77,7 +77,11 @@ class Source:
 
     def ignore(self, text: str) -> None:
         """Tell the user, once, that text outside the games was passed over."""
+        self.loose_line()
         self.notes.add("prose", f"text outside the games is ignored, such as {text.strip()[:60]!r}")
+
+    def loose_line(self) -> None:
+        self._lines += limits.LOOSE_LINE - 1
 
     def not_read(self, field: str) -> None:
         self.notes.add(f"field {field}", f"the field {field[:40]!r} is not read")
@@ -107,7 +111,7 @@ class Source:
         if self._characters > limits.SEARCH_BYTES or self._lines > limits.SEARCH_LINES:
             raise self.error(
                 f"too large: no game ends within {limits.SEARCH_BYTES // limits.MIB} MiB "
-                f"or {limits.SEARCH_LINES:,} lines, so the rest of the file is not read"
+                f"or {limits.SEARCH_LINES:,} lines (fewer of loose text), so the rest of the file is not read"
             )
         if text.isascii() or not _STRAY_BYTE.search(text):
             return text

@@ -40,6 +40,7 @@ class GameText:
     past_first_move: bool = False
     closed: bool = False
     depth: int = 0
+    marks: int = 0
 
     @property
     def text(self) -> str | None:
@@ -118,6 +119,7 @@ class Splitter:
             if leading_number(line) == 1 and (game.past_first_move or self.blanks):
                 yield from self._end()
             elif (self.blanks or self.titles) and _is_title(line):
+                self.source.loose_line()
                 self.titles.append(line)
                 return
         if self.game and self.titles and not _TAG_OR_ATTEMPT.match(line):
@@ -142,6 +144,10 @@ class Splitter:
                 taken = place
                 yield from self._end()
             game = self.game = self.game or GameText(number, taken)
+            game.marks += 1
+            if game.marks > 2 * limits.GAME_TOKENS:  # the parser will refuse it, so only its end is still of interest
+                game.has_moves = True
+                break
             if tag:
                 game.tags[tag[tag.lastindex or 1].lower()] = None
                 place = whole.end() if whole else len(line)

@@ -154,6 +154,8 @@ def _drafts(source: Source, layout: Layout) -> Iterator[_Draft]:
     blanks, touching = 0, False
     for number, line in enumerate(source.lines(), 1):
         kind = _kind(line, layout.sides_named)
+        if kind not in ("blank", "prose") or touching:
+            source.loose_line()
         if game.in_comment and not layout.game_a_line and kind != "blank":
             game.add(number, line)
         elif kind == "blank":
