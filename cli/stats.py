@@ -73,7 +73,7 @@ def stats(
 def say_if_empty(run: "Session", found: bool) -> bool:
     run.bar.clear()
     if not found and run.games:
-        note(f"none of the {run.games:,} games read is left to count")
+        note("no game is left to count")
     return found
 
 

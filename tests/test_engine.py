@@ -51,7 +51,7 @@ def test_the_solver_agrees_with_minimax_when_the_first_board_wins(rules):
         boards = [list(chance.choice(["xoxxoooxx", "oxooxxxoo"])) for _ in range(9)]
         unfilled = chance.sample(range(9), 3)
         for board in unfilled:
-            for cell in chance.sample(range(9), 4):
+            for cell in chance.sample(range(9), chance.choice((3, 4))):
                 boards[board][cell] = "."
         text = "/".join(map("".join, boards))
         if (lead := text.count("x") - text.count("o")) in (0, 1):

@@ -78,6 +78,12 @@ def test_other_explanations_come_first(tmp_path):
     assert best(tmp_path, text_of(lost.moves, "1-0", '[First "X"]\n')).edits == ("the result is 0-1, not 1-0",)
 
 
+def test_the_result_of_a_writer_that_always_says_1_0_is_mended(tmp_path):
+    lost = [game for seed in range(20) if (game := random_game(seed=seed)).result == "0-1"]
+    found = [best(tmp_path, text_of(game.moves, "1-0", '[Site "N/A"]\n')) for game in lost]
+    assert {(repair.game.result, repair.sure) for repair in found} == {("0-1", True)}
+
+
 def test_output_has_every_game_and_marks_what_was_done(cli, tmp_path):
     doubtful = text_of([*GAME.moves[:6], GAME.moves[0]], "*")
     text = (

@@ -153,4 +153,4 @@ def clean_text(text: str) -> str:
 
 def clean_comment(text: str) -> str:
     """A comment with each run of spaces and line ends as one space, so that wrapping it changes nothing."""
-    return re.sub("[ \t\r\n]+", " ", clean_text(text)).strip(" ")
+    return re.sub("[\t\r\n][ \t\r\n]*| [ \t\r\n]+", " ", clean_text(text)).strip(" ")

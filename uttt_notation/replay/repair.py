@@ -152,15 +152,16 @@ def _other_rules(record: Record) -> Iterator[tuple[str, Rules]]:
 def _other_results(record: Record) -> Iterator[tuple[float, Record, Change]]:
     actual = first_break(record.main, Cursor(record.start))[0].state.result
     claimed = sorted({claim.result for claim in record.claims})
+    # markstanl/uttt-bots writes 1-0 whoever wins, and always lets X start. Its records have Site and Termination.
+    known_bug = record.format == "upgn" and claimed == [X_WINS] and actual == O_WINS and not _says_x_won(record)
+    its_writer = known_bug and bool(record.tags.keys() & {"Site", "Termination"})
     if record.fault and record.fault.fits_o_first and not record.names_first:
-        # markstanl/uttt-bots writes 1-0 whoever wins, and always lets X start.
-        known_bug = record.format == "upgn" and claimed == [X_WINS] and actual == O_WINS and not _says_x_won(record)
         chance = _CHANCES["first"] / (100 if known_bug else 1)
         yield chance, replace(record, start=State(record.rules, O)), Change("first", "O started", None, "X", "O")
     for result in [actual] if actual else claimed:
         written = " and ".join(RESULTS[claim] for claim in claimed)
         change = Change("result", f"the result is {RESULTS[result]}, not {written}", None, written, RESULTS[result])
-        yield _CHANCES["result"], replace(record, claims=[Claim(result)]), change
+        yield 1.0 if its_writer else _CHANCES["result"], replace(record, claims=[Claim(result)]), change
 
 
 def _says_x_won(record: Record) -> bool:

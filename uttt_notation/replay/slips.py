@@ -21,7 +21,7 @@ _NEAR_MISS = 0.5
 class Edit(NamedTuple):
     """One slip undone. `place` counts written moves from 0; `square` is what was really played there."""
 
-    kind: str  # mistyped, missing, doubled, swapped or reversed
+    kind: str  # mistyped, missing, doubled, swapped, reversed or extra
     place: int
     square: int
 
@@ -118,7 +118,9 @@ class Search:
             if place and square == written[place - 1] and square >= 0:
                 yield Edit("doubled", place, square), (), 1, _KIND
             elif square < 0 or state.result:
-                yield Edit("extra", place, square), (), 1, _KIND / 20
+                # A word with a digit in it was meant as a move.
+                stray = square >= 0 or not any(map(str.isdigit, self.texts[place]))
+                yield Edit("extra", place, square), (), 1, _KIND / (20 if stray else 2000)
             for meant in bits(legal):
                 if meant != square:
                     turned = self.notation.levels == 2 and square == reversed_square(meant)
