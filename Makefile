@@ -27,9 +27,10 @@ bench: $(VENV)/.bench
 	$(BIN)/python benchmarks/reading.py
 	$(BIN)/python benchmarks/engine.py
 
-SECONDS_OF_FUZZING ?= 600
-fuzz: $(VENV)/.test
+SECONDS_OF_FUZZING ?= 240
+fuzz: $(VENV)/.fuzz
 	$(BIN)/python tests/fuzzing.py $(SECONDS_OF_FUZZING)
+	$(BIN)/python tests/fuzzing_guided.py -max_total_time=$(SECONDS_OF_FUZZING)
 	KERNEL_FUZZ_ROUNDS=3000000 $(BIN)/pytest -s tests/test_fuzz.py -k buffers
 
 $(BIN)/python:
@@ -39,6 +40,6 @@ $(VENV)/.base: $(BUILD_INPUTS) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-$(VENV)/.test $(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: $(BUILD_INPUTS) | $(BIN)/python
+$(VENV)/.test $(VENV)/.dev $(VENV)/.bench $(VENV)/.fuzz: $(VENV)/.%: $(BUILD_INPUTS) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
 	touch $@

@@ -163,14 +163,19 @@ def seed_files():
 
 
 def reader_case(seed):
-    """Any file gives verdicts or a ReadError, and whatever is accepted exports and reads back the same."""
     chance = random.Random(seed)
+    data = mutated(chance.choice(seed_files()), chance, chance.choice([1, 2, 5, 20]))
+    return check_reader(data, chance.choice(["skip", "truncate"]))
+
+
+def check_reader(data, on_illegal="skip"):
+    """Any file gives verdicts or a ReadError, and whatever is accepted exports and reads back the same."""
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
         warnings.simplefilter("ignore", uttt.ReadWarning)
         path = Path(folder, "games")
-        path.write_bytes(mutated(chance.choice(seed_files()), chance, chance.choice([1, 2, 5, 20])))
+        path.write_bytes(data)
         try:
-            games = list(uttt.read(path, on_illegal=chance.choice(["skip", "truncate"])))
+            games = list(uttt.read(path, on_illegal=on_illegal))
         except uttt.ReadError:
             return 0
         check_round_trip(games)

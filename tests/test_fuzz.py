@@ -4,7 +4,9 @@ import shutil
 import subprocess
 
 import pytest
-from fuzzing import check_both_paths, differential_case, reader_case, some_games, written
+from fuzzing import PIECES, check_both_paths, check_reader, differential_case, reader_case, some_games, written
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from support import ROOT, needs_kernel
 
 from uttt_notation.bulk import pipeline
@@ -47,6 +49,12 @@ def test_text_with_no_place_to_cut_is_streamed(monkeypatch):
 
 def test_any_file_is_read_or_refused_and_what_is_read_round_trips():
     assert sum(map(bool, map(reader_case, range(600)))) > 200
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(PIECES), max_size=25).map(b"".join))
+def test_any_run_of_awkward_pieces(data):
+    assert check_reader(data) <= len(data)
 
 
 def test_the_kernel_stays_inside_its_buffers(tmp_path):
