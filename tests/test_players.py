@@ -181,9 +181,9 @@ def test_a_planted_effect_is_found(random_batch, kind):
 
 @needs_kernel
 def test_no_effect_is_found_where_there_is_none(random_batch):
-    verdicts = Counter(simulated(random_batch, seed, occasions.KINDS[seed % 7], 0).verdict for seed in range(140))
+    verdicts = Counter(simulated(random_batch, seed, occasions.KINDS[seed % 7], 0).verdict for seed in range(350))
     print(verdicts)
-    assert verdicts["too few games"] >= 126
+    assert verdicts["too few games"] >= 0.92 * 350
 
 
 def test_a_restricted_start_is_compared_with_a_free_one():

@@ -90,6 +90,7 @@ def test_every_table_is_the_same_from_a_file_a_frame_and_games(name):
 
 @pytest.mark.parametrize("name", TABLE_NAMES)
 def test_every_table_copes_with_little(name):
+    assert list(uttt.table([], name)) == list(uttt.table(GAMES[:2], name))
     for games in ([uttt.Game()], [random_game("recursive")], [uttt.Game("d6", position="9/9/9/9/4X4/9/9/9/9 O 5")]):
         assert set(uttt.table(games, name, depth=2).rules) <= {games[0].rules}
 

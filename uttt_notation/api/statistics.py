@@ -9,7 +9,7 @@ from ..stats import ratings as elo
 from ..stats import tables
 from ..stats.reach import Goal
 from . import jobs
-from .game import Position
+from .game import Game, Position
 from .inputs import Data, ReadOptions, collect
 
 
@@ -17,7 +17,9 @@ def table(
     source: Data, name: str, *, by: str | None = None, depth: int = 1, **options: Unpack[ReadOptions]
 ) -> pd.DataFrame:
     """Any table of `uttt stats --table` by name, such as results, first-player, boards or free-choices."""
-    return jobs.named_table(collect(source, options), name, by, depth)
+    frame = jobs.named_table(collect(source, options), name, by, depth)
+    # With no games there are still the columns.
+    return frame if len(frame.columns) > 1 else jobs.named_table(collect(Game(), {}), name, by, depth).iloc[:0]
 
 
 def openings(source: Data, depth: int = 1, *, by: str | None = None, **options: Unpack[ReadOptions]) -> pd.DataFrame:

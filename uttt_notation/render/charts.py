@@ -23,7 +23,7 @@ def histogram(counts: Array, title: str, unit: str) -> Figure:
         figure, axes = new_figure(5.2, 3.2)
         axes.stairs(counts[first : last + 1], np.arange(first, last + 2) - 0.5, fill=True, color=BLUE)
         axes.axvline(mean, color=INK, linewidth=1, linestyle="--", label=f"mean {mean:.1f}")
-        axes.set(title=title, xlabel=unit, ylabel="games")
+        axes.set(title=title, xlabel=unit, ylabel="games", xlim=(max(first - 6, -0.5), last + 6))
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
         axes.legend(frameon=False)
