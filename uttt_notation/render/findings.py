@@ -32,7 +32,7 @@ def _players(rated: Fit) -> Finding | None:
         return None
     best, second = rated.players.iloc[0], rated.players.iloc[1]
     name, other = label(best.player), label(second.player)
-    evidence = f"{best.points:,.10g} points from {counted(best.games, 'game')}, "
+    evidence = f"{best.points:,.10g} in {counted(best.games, 'game')}, "
     evidence += f"and rates {best.elo - second.elo:.0f} Elo above {other}"
     if best.low > second.high:
         return f"{name} is the strongest of {len(rated.players):,} players.", f"It scored {evidence}."
@@ -88,7 +88,7 @@ def _advice(advice: pd.DataFrame) -> Finding | None:
 
 def _length(summary: Summary) -> Finding:
     row = tables.lengths(summary).iloc[0]
-    evidence = f"The shortest took {row.shortest:.0f} and the longest {row.longest:.0f}."
+    evidence = f"The shortest took {row.shortest:.0f} and the longest {row.longest:.0f} plies."
     if scored := int(summary.outcomes[WIN:].sum()):
         evidence += f" {percent(summary.outcomes[DRAWN] / scored)} of the results are draws."
     return f"A game lasts {row.mean_plies:.0f} plies on average.", evidence

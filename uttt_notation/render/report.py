@@ -25,6 +25,7 @@ from . import charts
 from .canvas import INK, PAPER, svg_text
 from .display import cross_cells, displayed
 from .findings import findings
+from .heatmaps import FEWEST_GAMES
 from .pages import page
 from .viewer import game_data, geometry
 from .words import between, counted, label, percent
@@ -133,11 +134,14 @@ def _section(place: int, rules: Rules, studies: Mapping[Rules, Study], context: 
         frames["split"] = tables.stacked(dict(list(split.items())[: MOST_ROWS + 1]), _overview, context.by).drop(
             columns="rules"
         )
+    # A small collection's map of scores is nearly all hatched, and makes a poor first picture.
+    has_scores = (study.summary.folded_first_moves()[:, 1:].sum(axis=1) >= FEWEST_GAMES).mean() > 0.3
     return {
         "place": place,
         "rules": rules,
         "count": counted(study.summary.games, "game"),
         "undecided": int(study.summary.results[0]),
+        "first_figures": ("first-move-score", "first-moves")[:: 1 if has_scores else -1],
         "findings": findings(study, rated, tested),
         "figures": {name: _inline(figure, f"s{place}-{name}") for name, figure in figures.items()},
         "tables": {name: displayed(frame, MOST_ROWS) for name, frame in frames.items()},
