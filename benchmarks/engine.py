@@ -11,6 +11,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import median
+from timeit import repeat
 
 from uttt_notation.engine.solver import estimate, solve_all
 from uttt_notation.game.rules import STANDARD
@@ -67,11 +68,8 @@ def peer(simulations, seed, seconds=-1.0):
 
 def speed():
     game, bot = peer(20_000, 1)
-    started = time.perf_counter()
-    bot.step(game.new_initial_state())
-    theirs = 20_000 / (time.perf_counter() - started)
-    started = time.perf_counter()
-    ours = estimate(State(STANDARD), 20_000, 1).simulations / (time.perf_counter() - started)
+    theirs = 20_000 / min(repeat(lambda: bot.step(game.new_initial_state()), number=1, repeat=3))
+    ours = 20_000 / min(repeat(lambda: estimate(State(STANDARD), 20_000, 1), number=1, repeat=3))
     print(
         f"Simulations a second from the empty board: {ours:,.0f} against {theirs:,.0f}, a ratio of {ours / theirs:.1f}"
     )

@@ -106,6 +106,10 @@ def test_damage_costs_one_game(tmp_path, damage, gap):
     assert verdicts(tmp_path, gap.join(texts)) == [None, "syntax", None]
 
 
+def test_a_repeated_tag_keeps_each_value():
+    assert uttt.loads('[X "a"] [Note "one"] [Note ""] [Note "two"] [Note ""] 1. e5')[0].tags["Note"] == "one; two"
+
+
 def test_games_with_only_tags_stay_apart(tmp_path):
     assert verdicts(tmp_path, '[X "a"]\n[O "b"]\n\n[X "c"]\n[O "d"]\n[X "e"]\n[O "f"]\n1. e5') == [None] * 3
 

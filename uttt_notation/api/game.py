@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from ..errors import InvalidGame, UtttError
-from ..formats.export import game_text
+from ..formats.export import game_text, movetext
 from ..formats.movetext import parse_into
 from ..formats.output import whole_file
 from ..formats.reader import finish
@@ -216,11 +216,14 @@ class Game:
             else:
                 canvas.save(board_figure.position_figure(shown._state, shown._last, title), stream, kind)
 
+    def _movetext(self) -> str:
+        return movetext(self._record.main, reading("grid", self._record.rules.levels))
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Game) and (self.upgn(), self.tags) == (other.upgn(), other.tags)
+        return isinstance(other, Game) and (self.tags, self._movetext()) == (other.tags, other._movetext())
 
     def __hash__(self) -> int:
-        return hash(self.upgn())
+        return hash(self._movetext())
 
     def __repr__(self) -> str:
         players = " - ".join(repr(self._record.tags.get(side, "?")) for side in SIDES)

@@ -77,7 +77,7 @@ def _gather(record: Record, options: Options, notes: Notes) -> dict[str, list[Ta
         elif tag.value not in _UNSAID:
             stated[tag.name].append(tag)
     for name, different in values.items():
-        record.tags[name] = "; ".join(different)
+        record.tags[name] = "; ".join(filter(None, different))
         if len(different) > 1:
             notes.add("repeated tag", f"a game has more than one {name[:40]} tag; their values are joined with '; '")
     for name, value in options.tags.items():
