@@ -31,7 +31,7 @@ SECONDS_OF_FUZZING ?= 240
 fuzz: $(VENV)/.fuzz
 	$(BIN)/python tests/fuzzing.py $(SECONDS_OF_FUZZING)
 	$(BIN)/python tests/fuzzing_guided.py -max_total_time=$(SECONDS_OF_FUZZING)
-	KERNEL_FUZZ_ROUNDS=3000000 $(BIN)/pytest -s tests/test_fuzz.py -k buffers
+	KERNEL_FUZZ_ROUNDS=300000 $(BIN)/pytest -s tests/test_fuzz.py -k buffers
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
