@@ -1,5 +1,6 @@
 """The JSON values of a file one at a time: lines, values one after another, or the items of one long array."""
 
+import gc
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -12,6 +13,7 @@ from .movetext import too_large
 from .source import Source
 
 _BLOCK = 1 << 16
+_DECODER = json.JSONDecoder()
 _BETWEEN = re.compile(r"[\s,\ufeff\x1a]*+")
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 # Each bracket as a signed byte: one level in, or one out.
@@ -34,7 +36,6 @@ class JsonStream:
 
     def __init__(self, source: Source, is_item: Callable[[Any], bool]) -> None:
         self.source, self.is_item = source, is_item
-        self.decode = json.JSONDecoder().raw_decode
         self.text, self.place = "", 0
         self.line, self.indent = 1, 0
 
@@ -104,7 +105,7 @@ class JsonStream:
     def _value(self, offset: int = 0) -> tuple[Any, int]:
         while True:
             try:
-                return self.decode(self.text, self.place + offset)
+                return _decode(self.text, self.place + offset)
             except json.JSONDecodeError as error:
                 held = len(self.text) - self.place
                 if error.pos < len(self.text) - 12 and not error.msg.startswith("Unterminated"):
@@ -147,6 +148,18 @@ class JsonStream:
                 return False
             if (following == start and self.indent <= indent) or (following == "]" and self.indent == 0):
                 return True
+
+
+def _decode(text: str, start: int) -> tuple[Any, int]:
+    """Millions of tiny arrays would have the garbage collector walk them again and again, and JSON has no cycles."""
+    paused = len(text) > limits.MIB and gc.isenabled()
+    if paused:
+        gc.disable()
+    try:
+        return _DECODER.raw_decode(text, start)
+    finally:
+        if paused:
+            gc.enable()
 
 
 def _too_deep(text: str) -> bool:
