@@ -45,6 +45,18 @@ def test_three_slips(tmp_path):
     assert (found.game.moves, len(found.edits)) == (GAME.moves, 3)
 
 
+def test_a_move_that_was_not_crossed_out(tmp_path):
+    found = best(tmp_path, text_of([*GAME.moves[:9], GAME.moves[40], *GAME.moves[9:]]))
+    assert (found.game.moves, found.edits) == (GAME.moves, (f"{GAME.moves[40]} is not part of the game at move 5 (O)",))
+
+
+def test_a_third_slip_that_shows_only_in_an_unfinished_board(tmp_path):
+    moves = SLIPS["doubled"](SLIPS["swapped"](GAME.moves[:-1], 18), 5)
+    found = uttt.repair(saved(tmp_path, text_of(moves)))[1]
+    assert GAME.moves in [repair.game.moves for repair in found]
+    assert not any(repair.sure and repair.game.moves != GAME.moves for repair in found)
+
+
 def test_a_slip_before_the_first_illegal_move(tmp_path):
     position = GAME.position(9)
     moves = list(GAME.moves)

@@ -98,7 +98,7 @@ def _slip_readings(search: Search, claims: list[Claim], most: int) -> list[tuple
                     found = max(found, other[1], key=lambda reading: reading.weight)
                     weight = max(weight, other[0]) + math.log1p(math.exp(-abs(weight - other[0])))
                 games[found.squares] = weight, found
-        if earlier or (games and (not claims or slips > 1 or any(found.end.result for _, found in games.values()))):
+        if earlier or (games and (not claims or any(found.end.result for _, found in games.values()))):
             break
     return list(games.values())
 

@@ -121,6 +121,8 @@ class Search:
                 # A word with a digit in it was meant as a move.
                 stray = square >= 0 or not any(map(str.isdigit, self.texts[place]))
                 yield Edit("extra", place, square), (), 1, _KIND / (20 if stray else 2000)
+            else:  # a move that was thought better of, and not crossed out
+                yield Edit("extra", place, square), (), 1, _KIND / 20 / 9**self.notation.levels
             for meant in bits(legal):
                 if meant != square:
                     turned = self.notation.levels == 2 and square == reversed_square(meant)
