@@ -10,12 +10,16 @@ import sys
 import tempfile
 import time
 import warnings
+import zipfile
 from contextlib import nullcontext
 from dataclasses import asdict
+from datetime import date
 from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
+import numpy as np
+import openpyxl
 from support import SOME_RULES, random_game
 
 import uttt_notation as uttt
@@ -37,6 +41,11 @@ PIECES = [
     b'[Result "1-0"]\n', b'[Winner "O"]\n', b'[Date "2024-01-31"]\n', b'[Notation "index"]\n', b'[x "b"]\n',
     b"\nRound 2\n", b"\nX: Ada\n", b"\nWinner: O\n", b"null", b"1e999", b'"moves":', b"99999999999999999999",
     "½-½".encode(), "é“–\ufeff\u00a0".encode(), "²".encode(), "\u2028".encode(), "\ufeff".encode(),
+]  # fmt: skip
+
+VALUES = [
+    b"", b"0", b"1", b"2", b"-1", b"81", b"1e999", b"nan", b"99999999999", b"1048576", b"XFD1", b"A1048576", b"b", b"d",
+    b"e", b"n", b"s", b"u1", b"f2", b"f8", b"u8", b"5-3", b"e5", b"moves", b"1-0", b"{", b"&#10;", b"\x7f", b"\xff",
 ]  # fmt: skip
 
 COMMENTS = [" {[%clk 0:02:58]}", " {}", " {é " + "long [x] %y " * 9 + "} {two}"]
@@ -168,6 +177,39 @@ def reader_case(seed):
     return check_reader(data, chance.choice(["skip", "truncate"]))
 
 
+@cache
+def seed_archives():
+    """The members of some workbooks and npz files."""
+    book, files = openpyxl.Workbook(), [io.BytesIO() for _ in range(3)]
+    for row in (["X", "Date", "moves"], ["Ada", date(2024, 1, 31), "e5 d6 b8"], ["=1+1", 1.5, "a1"]):
+        book.active.append(row)
+    paper = book.create_sheet()
+    for row in (["X:", "Ada"], ["No.", "X", "O"], [1, "e5", "d6"], [2, "b8", date(2024, 5, 3)], ["Winner:", "O"]):
+        paper.append(row)
+    book.save(files[0])
+    np.savez(files[1], moves=[[4, 4], [4, 0], [0, 1]], result=1, evals=[0.5, -0.25, np.nan])
+    np.savez(files[2], moves=np.array([[40, 36, 1], [0, 1, -1]], np.int8), results=[0, 3])
+    archives = map(zipfile.ZipFile, files)
+    return [{name: archive.read(name) for name in archive.namelist() if "docProps" not in name} for archive in archives]
+
+
+def archive_case(seed):
+    """A checksum would stop nearly any change to the whole file, so mostly a member is changed and packed again."""
+    chance = random.Random(seed)
+    members = dict(chance.choice(seed_archives()))
+    name = chance.choice([name for name in members if "theme" not in name for _ in range(1 + 3 * ("sheets/" in name))])
+    if chance.random() < 0.5:
+        members[name] = mutated(members[name], chance, chance.choice([0, 1, 2, 5]))
+    else:  # a value alone, which leaves the XML or the array's header well-formed
+        values = list(re.finditer(rb'(?<=>)[^<>]+(?=</)|(?<==")[^"]{1,9}(?=")|[iuf][1248]|[0-9]+|\0', members[name]))
+        value = chance.choice(values)
+        members[name] = members[name][: value.start()] + chance.choice(VALUES) + members[name][value.end() :]
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        for name, data in members.items():
+            archive.writestr(zipfile.ZipInfo(name), data)
+    return check_reader(mutated(stream.getvalue(), chance, chance.choice([0, 0, 0, 0, 1])))
+
+
 def check_reader(data, on_illegal="skip"):
     """Any file gives verdicts or a ReadError, and whatever is accepted exports and reads back the same."""
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
@@ -186,7 +228,7 @@ if __name__ == "__main__":
     deadline, first = time.monotonic() + float(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 1_000_000
     failures, seed, slowest = 0, first, 0.0
     while time.monotonic() < deadline:
-        for case in (differential_case, *[reader_case] * 4):
+        for case in (differential_case, archive_case, *[reader_case] * 3):
             seed, started = seed + 1, time.monotonic()
             try:
                 case(seed)

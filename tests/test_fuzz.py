@@ -4,7 +4,16 @@ import shutil
 import subprocess
 
 import pytest
-from fuzzing import PIECES, check_both_paths, check_reader, differential_case, reader_case, some_games, written
+from fuzzing import (
+    PIECES,
+    archive_case,
+    check_both_paths,
+    check_reader,
+    differential_case,
+    reader_case,
+    some_games,
+    written,
+)
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import ROOT, needs_kernel
@@ -49,6 +58,10 @@ def test_text_with_no_place_to_cut_is_streamed(monkeypatch):
 
 def test_any_file_is_read_or_refused_and_what_is_read_round_trips():
     assert sum(map(bool, map(reader_case, range(600)))) > 200
+
+
+def test_any_workbook_or_npz_is_read_or_refused():
+    assert sum(map(bool, map(archive_case, range(300)))) > 50
 
 
 @settings(max_examples=300)
