@@ -47,6 +47,14 @@ def zipped(members):
     return stream.getvalue()
 
 
+def repetitive_parquet():
+    """Made in a process of its own, so that this one stays small."""
+    code = """import sys, pyarrow as pa, pyarrow.parquet as pq
+names = pa.DictionaryArray.from_arrays(pa.array([0] * 9000), ["a" * 10**6])
+pq.write_table(pa.table({"X": names, "moves": ["e5"] * 9000}), sys.stdout.buffer, dictionary_pagesize_limit=1 << 24)"""
+    return subprocess.check_output([sys.executable, "-c", code])
+
+
 def refusals(path):
     hostile = {
         "an endless line (4 GB, gzip)": lambda: bomb(b'[X "a"]\n1. ', b"a"),
@@ -66,6 +74,7 @@ def refusals(path):
         "15 MiB of empty JSON arrays": lambda: b'{"moves": [' + b"[]," * 5 * MIB + b"[]]}",
         "a workbook that unpacks to 1 GB": lambda: zipped({"xl/sharedStrings.xml": [bytes(MIB)] * 1000}),
         "an npz that unpacks to 1 GB": lambda: zipped({"moves.npy": [bytes(MIB)] * 1000}),
+        "a Parquet file that repeats a 1 MB name": repetitive_parquet,
     }
     print("| input | seconds | peak MB | exit | message |\n|---|---|---|---|---|")
     for name, make in hostile.items():

@@ -12,11 +12,14 @@ import time
 import zipfile
 from xml.etree import ElementTree
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from support import LEAGUE, UTTT, saved, verdicts
 
 import uttt_notation as uttt
 from uttt_notation import limits
+from uttt_notation.formats import parquet
 
 GOOD = '\n\n[X "a"]\n\n1. e5 *\n'
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="resource limits differ between systems")
@@ -75,6 +78,35 @@ def test_a_zip_that_expands_too_far(tmp_path, member, most):
             file.write(bytes(limits.MIB))
     with pytest.raises(uttt.ReadError, match="too large"):
         list(uttt.read(tmp_path / "bomb"))
+
+
+def repeated(text, times):
+    return pa.DictionaryArray.from_arrays(pa.array([0] * times, pa.int32()), [text])
+
+
+@linux_only
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: {"X": repeated("a" * 10**6, 9000), "moves": ["e5"] * 9000},
+        lambda: {"moves": pa.ListArray.from_arrays([0, 0, 9000], repeated("a" * 10**6, 9000))},
+        lambda: {"moves": pa.ListArray.from_arrays([0, 10**6], repeated("e5", 10**6))},
+    ],
+)
+def test_a_small_parquet_file_that_repeats_too_much(tmp_path, make):
+    pq.write_table(pa.table(make()), tmp_path / "bomb.parquet", store_schema=False, dictionary_pagesize_limit=1 << 24)
+    done = limited(["validate", tmp_path / "bomb.parquet"])
+    assert done.returncode == 2
+    assert "too large" in done.stderr
+    assert "memory" not in done.stderr
+
+
+def test_parquet_is_written_in_groups_that_can_be_read_back(tmp_path, monkeypatch):
+    monkeypatch.setattr(parquet, "GROUP_BYTES", 20_000)
+    monkeypatch.setattr(limits, "PARQUET_BYTES", 160_000)
+    games = named(*["a" * 3000] * 100, "b" * 30_000, *"c" * 50)
+    uttt.write(games, tmp_path / "games.parquet")
+    assert list(uttt.read(tmp_path / "games.parquet")) == games
 
 
 @linux_only

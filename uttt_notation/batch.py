@@ -1,6 +1,6 @@
 """Many valid games as columns. Both the plain and the compiled path fill them, and every statistic reads them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -160,6 +160,24 @@ def merged(batches: Sequence[Batch]) -> Batch:
         return filled[0]
     table = pa.concat_tables([batch.table for batch in filled])
     return Batch(table.take(np.argsort(table["game"].to_numpy(), kind="stable")), filled[0].file)
+
+
+def in_pieces(batches: Iterable[Batch], size: int = 2000) -> Iterator[Batch]:
+    """The same games in small batches, numbered from 1 throughout. An empty batch stays, for its schema."""
+    games = 0
+    for batch in batches:
+        for start in range(0, len(batch) or 1, size):
+            some = batch.take(np.arange(start, min(start + size, len(batch))))
+            yield some.renumbered(np.arange(games + 1, games + 1 + len(some)))
+            games += len(some)
+
+
+def places_by_value(texts: Any) -> Iterator[tuple[str, Array]]:
+    """Each distinct text in an Arrow array, and where it stands."""
+    encoded = texts.dictionary_encode()
+    codes = encoded.indices.to_numpy()
+    places = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+    return zip(encoded.dictionary.to_pylist(), places, strict=False)
 
 
 def ends_of(lists: Any) -> Array:

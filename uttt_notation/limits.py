@@ -18,6 +18,8 @@ TABLE_COLUMNS = 16_384
 WORKBOOK_BYTES = 64 * MIB
 WORKBOOK_CELLS = 5_000_000
 NPZ_BYTES = 256 * MIB
-PARQUET_GROUP_BYTES = 256 * MIB
+# For a row group as its index states it, and for the rows that are read together.
+PARQUET_BYTES = 256 * MIB
+PARQUET_ROWS = 8192
 # A workbook, npz or Parquet file that comes through a pipe or an archive is first copied to a temporary file.
 SPOOL_BYTES = 512 * MIB

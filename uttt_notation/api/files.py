@@ -33,7 +33,7 @@ def loads(text: str, **options: Unpack[ReadOptions]) -> list[Game]:
     """The games in a string, in any text format."""
     source = text_source(text, options_of(options), Notes())
     parts = numbered(opened_parts(nullcontext(source), source.name, source.notes, identity), False)
-    return list(_in_turn(Collection(lambda work: parts, Listener(options.get("on_illegal", "raise") != "raise"))))
+    return list(_in_turn(Collection(lambda work: parts, Listener(options))))
 
 
 def _in_turn(collection: Collection) -> Iterator[Game]:

@@ -10,8 +10,10 @@ import pyarrow.compute as pc
 
 from ..batch import COMMENT, Batch, mask_of
 from ..bulk.part import Part, Work, identity
-from ..bulk.stored import ROWS, referee_rows
+from ..bulk.stored import referee_rows
 from ..errors import UtttError
+from ..formats.parquet import packed_moves
+from ..limits import PARQUET_ROWS
 from ..notations.moves import default_spellings
 from ..options import Options
 from ..tags import valid_name
@@ -35,7 +37,7 @@ def frame_parts(frame: pd.DataFrame, options: Options, work: "Work[Any] | None")
     changes = np.flatnonzero(files[1:] != files[:-1]) + 1
     if len(changes) > 100 + len(frame) // 100:  # rows of many files, shuffled: not worth a part each
         files, changes = np.full(len(frame), "<frame>", object), changes[:0]
-    starts = sorted({*range(0, len(frame), ROWS), *changes.tolist()})
+    starts = sorted({*range(0, len(frame), PARQUET_ROWS), *changes.tolist()})
     for start, end in zip(starts, [*starts[1:], len(frame)], strict=False):
         part: Part[Any] = referee_rows(_stored(frame.iloc[start:end]), files[start], options, identity)
         for problem in part.problems:
@@ -70,15 +72,13 @@ def _stored(frame: pd.DataFrame) -> Any:
         raise UtttError(
             f"row {row} of the frame: {words.flatten()[int(strange[0])].as_py()!r} is not a move in grid notation"
         )
-    data = (found - 81 * deep).astype("<u2").view(np.uint8)[np.stack([np.ones(len(deep), bool), deep], axis=1).ravel()]
-    ends = np.concatenate([[0], np.cumsum(plies * (1 + wide))]).astype(np.int32)
     columns = {
         "X": _text(frame, "X"),
         "O": _text(frame, "O"),
         "result": _text(frame, "result", "*"),
         "rules": rules,
         "first": _text(frame, "first", "X"),
-        "moves": pa.Array.from_buffers(pa.binary(), len(frame), [None, pa.py_buffer(ends), pa.py_buffer(data)]),
+        "moves": packed_moves(found - 81 * deep, plies, wide),
         "start": _text(frame, "FEN"),
         "tags": _tags(frame),
         "comments": pa.ListArray.from_arrays(np.zeros(len(frame) + 1, np.int32), pa.array([], COMMENT)),

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..batch import Batch, ends_of, entries_of, rule_names
+from ..batch import Batch, ends_of, entries_of, places_by_value, rule_names
 from ..bulk.part import identity
 from ..formats.batches import batch_of
 from ..ply_columns import move_names, ply_table
@@ -44,10 +44,8 @@ def _game_table(batch: Batch) -> Any:
         columns["FEN"] = batch.arrow("start")
     tags = batch.arrow("tags")
     names, values = entries_of(tags)
-    encoded, owners = names.dictionary_encode(), np.repeat(np.arange(len(batch)), np.diff(ends_of(tags)))
-    codes = encoded.indices.to_numpy()
-    by_name = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
-    for name, entries in zip(encoded.dictionary.to_pylist(), by_name, strict=False):
+    owners = np.repeat(np.arange(len(batch)), np.diff(ends_of(tags)))
+    for name, entries in places_by_value(names):
         places = np.full(len(batch), -1)
         places[owners[entries]] = entries
         columns[f"tag:{name}" if name in OWN_COLUMNS else name] = values.take(pa.array(places, mask=places < 0))

@@ -47,10 +47,10 @@ def warn(message: str) -> None:
 
 
 class Listener:
-    """Notes become warnings, and an invalid game raises unless `tolerant`."""
+    """Notes become warnings, and an invalid game raises unless `on_illegal` says otherwise."""
 
-    def __init__(self, tolerant: bool) -> None:
-        self.tolerant, self.notes = tolerant, Notes(warn)
+    def __init__(self, given: ReadOptions) -> None:
+        self.tolerant, self.notes = given.get("on_illegal", "raise") != "raise", Notes(warn)
 
     def __call__(self, part: Part[Any]) -> None:
         for key, message in part.notes.items():
@@ -74,7 +74,7 @@ def options_of(given: ReadOptions) -> Options:
 
 
 def collect(data: Data, given: ReadOptions, wanted: Filter = EVERY_GAME) -> Collection:
-    options, listener = options_of(given), Listener(given.get("on_illegal", "raise") != "raise")
+    options, listener = options_of(given), Listener(given)
     if "pandas" in sys.modules and isinstance(data, sys.modules["pandas"].DataFrame):
         from .frame_input import frame_parts
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from .. import limits
 from ..errors import ReadError, UtttError
-from ..formats import format_of, parquet
+from ..formats import format_of, parquet_file
 from ..formats.reader import NoGames
 from ..formats.source import Source, joined, open_source
 from ..options import Notes, Options
@@ -130,11 +130,12 @@ def _text_range(dialect: "Dialect", start: int, end: int, work: "Work[T] | None"
 def _group_jobs(source: Source, work: "Work[T] | None") -> list["Job[T]"]:
     from .stored import is_stored_form
 
-    with parquet.opened(source) as file:
-        groups = range(file.num_row_groups if is_stored_form(file.schema_arrow) else 0)
+    with parquet_file.opened(source) as file:
+        groups = file.groups if is_stored_form(file.schema) else ()
     return [partial(_row_group, source.name, group, source.options, work) for group in groups]
 
 
 def _row_group(path: str, group: int, options: Options, work: "Work[T] | None") -> list[Part[T]]:
-    with open_source(path, options, Notes()) as source, parquet.opened(source) as file:
-        return list(group_parts(file, range(group, group + 1), source, work, threads=1))
+    with open_source(path, options, Notes()) as source, parquet_file.opened(source) as file:
+        parts = list(group_parts(file, range(group, group + 1), source, work, threads=1))
+        return [*parts, Part(path, size=Path(path).stat().st_size // len(file.groups))]

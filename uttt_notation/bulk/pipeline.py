@@ -9,7 +9,7 @@ from typing import IO, TYPE_CHECKING
 
 from .. import compiled, limits
 from ..errors import ReadError
-from ..formats import format_of, parquet
+from ..formats import format_of, parquet, parquet_file
 from ..formats.base import Format
 from ..formats.reader import NoGames, end_of, read_source
 from ..formats.source import HEAD, STDIN, Source, joined, open_source
@@ -64,8 +64,11 @@ def opened_parts(
     last: Part[T] = Part(name, notes=notes.said)
     try:
         with opening as source:
+            read = 0
             for part in source_parts(source, work, threads):
                 part.notes = notes.said | part.notes
+                part.size = max(source.progress() - read, 0)
+                read += part.size
                 yield part
     except ReadError as error:
         last.error = error
@@ -83,10 +86,7 @@ def source_parts(source: Source, work: "Work[T] | None", threads: int | None = N
     elif format.name == "parquet":
         yield from _parquet_parts(source, format, work, threads)
     elif dialect := dialect_for(source, format, work is not None):
-        read = 0
-        for part in text_parts(source.stream, dialect, work, source.damage, threads):
-            part.size, read = max(source.progress() - read, 0), source.progress()
-            yield part
+        yield from text_parts(source.stream, dialect, work, source.damage, threads)
         end_of(source, 0)
     else:
         yield from plain_parts(read_source(source, format), source, format.name, work)
@@ -101,7 +101,6 @@ def dialect_for(source: Source, format: Format, columns: bool) -> "Dialect | Non
 
 
 def plain_parts(records: Iterator[Record], source: Source, format: str, work: "Work[T] | None") -> Iterator[Part[T]]:
-    read = 0
     while True:
         part: Part[T] = Part(source.name, format)
         valid: list[Record] = []
@@ -116,7 +115,6 @@ def plain_parts(records: Iterator[Record], source: Source, format: str, work: "W
         if not part.count and not part.error:
             return
         part.value = work(valid) if work and valid else None
-        part.size, read = max(source.progress() - read, 0), source.progress()
         yield part
 
 
@@ -169,21 +167,20 @@ def _as_batch_first(work: "Work[T] | None") -> "Work[T] | None":
 def _parquet_parts(source: Source, format: Format, work: "Work[T] | None", threads: int) -> Iterator[Part[T]]:
     from .stored import is_stored_form
 
-    with parquet.opened(source) as file:
-        if is_stored_form(file.schema_arrow):
-            yield from group_parts(file, range(file.num_row_groups), source, work, threads)
-            end_of(source, file.metadata.num_rows)
+    with parquet_file.opened(source) as file:
+        if is_stored_form(file.schema):
+            yield from group_parts(file, file.groups, source, work, threads)
+            end_of(source, file.rows)
         else:
             records = read_source(source, format, parquet.records(file, source))
             yield from plain_parts(records, source, format.name, work)
 
 
-def group_parts(file: object, groups: range, source: Source, work: "Work[T] | None", threads: int) -> Iterator[Part[T]]:
+def group_parts(
+    file: parquet_file.ParquetFile, groups: range, source: Source, work: "Work[T] | None", threads: int
+) -> Iterator[Part[T]]:
     """The parts of some row groups of an open Parquet file in the stored form."""
-    from .stored import referee_rows, row_batches
+    from .stored import referee_rows
 
-    tasks = (partial(referee_rows, rows, source.name, source.options, work) for rows in row_batches(file, groups))
-    read = 0
-    for part in in_order(tasks, threads):
-        part.size, read = max(source.progress() - read, 0), source.progress()
-        yield part
+    tasks = (partial(referee_rows, rows, source.name, source.options, work) for rows in file.batches(groups))
+    return in_order(tasks, threads)

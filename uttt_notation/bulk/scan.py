@@ -20,7 +20,7 @@ from ..notations.moves import NOTATION_NAMES, NOTATIONS
 from ..options import Notes, Options
 from ..record import Fault, Record, excerpt
 from ..replay import wording
-from ..replay.detect import SAMPLE_GAMES, SAMPLE_WORDS
+from ..replay.detect import is_enough
 from ..replay.judge import MOVE_FAULTS
 from ..tags import STRUCTURAL
 from ..verdicts import Problem
@@ -97,8 +97,7 @@ class Dialect:
         except ReadError:
             return None
         # The head may end in the middle of a game, so it decides only if the sample stops short of that.
-        enough = len(sample) == SAMPLE_GAMES or sum(len(record.main.moves) for record in sample) >= SAMPLE_WORDS
-        if not options.notation and not (enough and next(records, None)):
+        if not options.notation and not (is_enough(sample) and next(records, None)):
             return None
         if "mirror" in notes.said:
             source.notes.add("mirror", notes.said["mirror"])

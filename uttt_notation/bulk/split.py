@@ -6,9 +6,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
-
-from ..batch import Batch
+from ..batch import Batch, places_by_value
 from ..errors import UtttError
 from ..formats.output import refuse_inputs, whole_file
 from ..tags import loose_name
@@ -33,10 +31,7 @@ def write_split(batches: Iterable[Batch], tag: str, writer: Writer, folder: str,
     places: dict[str, list[int]] = {}
     with tempfile.TemporaryFile() as waiting:
         for batch in batches:
-            encoded = batch.tag(loose_name(tag)).dictionary_encode()
-            codes = encoded.indices.to_numpy()
-            groups = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
-            for value, games in zip(encoded.dictionary.to_pylist(), groups, strict=False):
+            for value, games in places_by_value(batch.tag(loose_name(tag))):
                 places.setdefault(value, []).append(waiting.tell())
                 pickle.dump(batch.take(games), waiting)
 

@@ -25,7 +25,6 @@ from ..tags import KNOWN, STAND_INS, STRUCTURAL, valid_name
 from .columns import Columns, text_buffers
 from .part import Part, T, Work
 
-ROWS = 8192
 _UNKNOWN = 255
 
 
@@ -36,14 +35,6 @@ def _schema() -> Any:
 
 def is_stored_form(schema: Any) -> bool:
     return bool(schema.names == _schema().names and schema.types == _schema().types)
-
-
-def row_batches(file: Any, groups: range) -> Iterator[Any]:
-    """The rows of a Parquet file, some at a time, with their text checked to be UTF-8."""
-    for group in groups:
-        for rows in file.iter_batches(ROWS, [group], use_threads=False):
-            rows.validate(full=True)
-            yield rows
 
 
 def referee_rows(table: Any, file: str, options: Options, work: "Work[T] | None") -> Part[T]:
@@ -76,13 +67,11 @@ def referee_rows(table: Any, file: str, options: Options, work: "Work[T] | None"
 
 
 def _plain_records(table: Any, rows: Array, source: Source) -> Iterator[Record]:
-    for start in range(0, len(rows), 64):
-        some = rows[start : start + 64]
-        for number, row in zip(some.tolist(), table.take(some).to_pylist(), strict=True):
-            record = parquet.record_of_row(row, source)
-            record.file, record.format, record.number = source.name, "parquet", number + 1
-            prepare(record, source.options, source.notes)
-            yield finish(record, None, source)
+    for number, row in zip(rows.tolist(), parquet.as_dicts(table.take(rows)), strict=True):
+        record = parquet.record_of_row(row, source)
+        record.file, record.format, record.number = source.name, "parquet", number + 1
+        prepare(record, source.options, source.notes)
+        yield finish(record, None, source)
 
 
 def _codes(texts: Any, code: Callable[[str], int]) -> Array:

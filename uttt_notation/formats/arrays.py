@@ -59,19 +59,18 @@ def write(batches: Iterable["Batch"], target: Target) -> None:
 
     import numpy as np
 
+    from ..batch import in_pieces
+
     with ExitStack() as stack:
         waiting: dict[str, IO[bytes]] = {}
         last: dict[str, Array] = {}
-        games = rows = 0
-        for batch in batches:
-            for start in range(0, len(batch) or 1, 2000):
-                some = batch.take(np.arange(start, min(start + 2000, len(batch))))
-                last = arrays_of(some.renumbered(np.arange(games + 1, games + 1 + len(some))))
-                games, rows = games + len(some), rows + len(some.squares)
-                for name, array in last.items():
-                    if name not in waiting:
-                        waiting[name] = stack.enter_context(tempfile.TemporaryFile())
-                    waiting[name].write(array.tobytes())
+        rows = 0
+        for batch in in_pieces(batches):
+            last, rows = arrays_of(batch), rows + len(batch.squares)
+            for name, array in last.items():
+                if name not in waiting:
+                    waiting[name] = stack.enter_context(tempfile.TemporaryFile())
+                waiting[name].write(array.tobytes())
         archive = stack.enter_context(zipfile.ZipFile(target.stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1))
         for name, file in waiting.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:

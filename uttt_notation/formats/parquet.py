@@ -1,7 +1,6 @@
 """Parquet: a game a row, with its moves as bytes. The store for large collections."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from .. import limits
@@ -15,18 +14,30 @@ from .fields import GAME_NAMES, plain_text
 from .json_games import record_of
 from .json_stream import Item
 from .movetext import parse_into, refuse
+from .parquet_file import VERSION, VERSION_KEY, ParquetFile, opened
 from .rows import Row
 from .source import Source
 from .table import read_rows
 
 if TYPE_CHECKING:
-    from ..batch import Batch
+    from ..batch import Array, Batch
 
-VERSION = 1
-VERSION_KEY = b"uttt_notation.format"
 GROUP_GAMES = 50_000
 GROUP_BYTES = 32 * limits.MIB
 _OWN = ("X", "O", "result", "rules", "first", "plies", "moves", "start", "tags", "comments", "annotations")
+
+
+def packed_moves(squares: "Array", plies: "Array", recursive: "Array") -> Any:
+    """The moves column. A move is one byte, its index; in a recursive game, two with the low one first."""
+    import numpy as np
+    import pyarrow as pa
+
+    data = squares.astype(np.uint8)
+    if recursive.any():
+        keep = np.stack([np.ones(len(data), bool), np.repeat(recursive, plies)], axis=1)
+        data = squares.astype("<u2").view(np.uint8)[keep.ravel()]
+    ends = np.concatenate([[0], np.cumsum(plies * (1 + recursive))]).astype(np.int32)
+    return pa.Array.from_buffers(pa.binary(), len(plies), [None, pa.py_buffer(ends), pa.py_buffer(data)])
 
 
 def table_of(batch: "Batch") -> Any:
@@ -36,13 +47,6 @@ def table_of(batch: "Batch") -> Any:
 
     from ..batch import rule_names
 
-    # A move is one byte, its index; in a recursive game, two with the low one first.
-    wide = batch.recursive
-    data = batch.squares.astype(np.uint8)
-    if wide.any():
-        keep = np.stack([np.ones(len(data), bool), wide[batch.game_of_ply]], axis=1)
-        data = batch.squares.astype("<u2").view(np.uint8)[keep.ravel()]
-    ends = np.concatenate([[0], np.cumsum(batch.plies * (1 + wide))]).astype(np.int32)
     columns = (
         batch.tag("X", None),
         batch.tag("O", None),
@@ -50,7 +54,7 @@ def table_of(batch: "Batch") -> Any:
         rule_names(batch["rules"]),
         batch.tag("First"),
         pa.array(batch.plies.astype(np.int16)),
-        pa.Array.from_buffers(pa.binary(), len(batch), [None, pa.py_buffer(ends), pa.py_buffer(data)]),
+        packed_moves(batch.squares, batch.plies, batch.recursive),
         *map(batch.arrow, _OWN[7:]),
     )
     return pa.table(columns, names=_OWN).replace_schema_metadata({VERSION_KEY: str(VERSION)})
@@ -61,10 +65,10 @@ def write_tables(tables: Iterable[Any], target: Target, rows: int) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    tables = iter(tables)
-    held = [next(tables)]
+    pieces = (piece for table in tables for piece in _halved(table))
+    held = [next(pieces)]
     with pq.ParquetWriter(target.stream, held[0].schema, compression="zstd") as writer:
-        for table in tables:
+        for table in pieces:
             if sum(map(len, held)) >= rows or sum(table.nbytes for table in held) >= GROUP_BYTES:
                 writer.write_table(pa.concat_tables(held))
                 held = []
@@ -72,32 +76,15 @@ def write_tables(tables: Iterable[Any], target: Target, rows: int) -> None:
         writer.write_table(pa.concat_tables(held))
 
 
+def _halved(table: Any) -> list[Any]:
+    """Pieces small enough that no row group is refused on reading."""
+    if table.nbytes <= GROUP_BYTES or len(table) < 2:
+        return [table]
+    return _halved(table.slice(0, len(table) // 2)) + _halved(table.slice(len(table) // 2))
+
+
 def write(batches: Iterable["Batch"], target: Target) -> None:
     write_tables(map(table_of, batches), target, GROUP_GAMES)
-
-
-@contextmanager
-def opened(source: Source) -> Iterator[Any]:
-    """The file as a pyarrow ParquetFile, with its version and sizes checked and its errors as ReadError."""
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    with source.seekable() as stream:
-        try:
-            file = pq.ParquetFile(stream)
-            version = (file.schema_arrow.metadata or {}).get(VERSION_KEY, b"1").decode()
-            if version != str(VERSION):
-                raise source.error(
-                    f"this is format version {version[:20]} and only {VERSION} is known; upgrade uttt-notation"
-                )
-            sizes = (file.metadata.row_group(group).total_byte_size for group in range(file.num_row_groups))
-            if max(sizes, default=0) > limits.PARQUET_GROUP_BYTES:
-                raise source.error(
-                    f"too large: a row group unpacks to over {limits.PARQUET_GROUP_BYTES // limits.MIB} MiB"
-                )
-            yield file
-        except (pa.ArrowException, OSError, UnicodeError, OverflowError) as error:
-            raise source.error(f"the Parquet file is damaged or cut off ({error!s:.100})") from None
 
 
 def has_own_columns(schema: Any) -> bool:
@@ -109,11 +96,11 @@ def read(source: Source) -> Iterator[Record]:
         yield from records(file, source)
 
 
-def records(file: Any, source: Source) -> Iterator[Record]:
+def records(file: ParquetFile, source: Source) -> Iterator[Record]:
     """The games of an open file: in the stored form, or laid out like JSON games or a table."""
-    names = file.schema_arrow.names
-    rows = (row for part in file.iter_batches(64) for row in part.to_pylist())
-    if has_own_columns(file.schema_arrow):
+    names = file.schema.names
+    rows = (row for part in file.batches(file.groups, 64) for row in as_dicts(part))
+    if has_own_columns(file.schema):
         yield from (record_of_row(row, source) for row in rows)
     elif any(name.lower() in GAME_NAMES for name in names):
         yield from (record_of(Item(row, 0, 0, ""), source) for row in rows)
@@ -121,6 +108,13 @@ def records(file: Any, source: Source) -> Iterator[Record]:
         cells = ([plain_text(value) for value in row.values()] for row in rows)
         lines = (Row(line, row, " | ".join(row)) for part in ([names], cells) for line, row in enumerate(part, 1))
         yield from read_rows(lines, source)
+
+
+def as_dicts(rows: Any) -> Iterator[dict[str, Any]]:
+    """The rows of a record batch, with only a few in memory as Python objects."""
+    step = max(min(64, limits.MIB * len(rows) // (rows.nbytes + 1)), 1)
+    for start in range(0, len(rows), step):
+        yield from rows.slice(start, step).to_pylist()
 
 
 def record_of_row(row: dict[str, Any], source: Source) -> Record:

@@ -12,18 +12,13 @@ if TYPE_CHECKING:
 
 
 def _tables(batches: Iterable["Batch"], target: Target) -> Iterator[Any]:
-    import numpy as np
-
+    from ..batch import in_pieces
     from ..ply_columns import ply_table
 
-    games = 0
-    for batch in batches:
+    for batch in in_pieces(batches):
         if not batch.plies.all():
             target.notes.add("no moves", "a game with no moves has no row in plies")
-        for start in range(0, len(batch) or 1, 2000):
-            some = batch.take(np.arange(start, min(start + 2000, len(batch))))
-            yield ply_table(some.renumbered(np.arange(games + 1, games + 1 + len(some))))
-            games += len(some)
+        yield ply_table(batch)
 
 
 def write(batches: Iterable["Batch"], target: Target) -> None:

@@ -8,7 +8,7 @@ from ..errors import ReadError
 from ..notations.moves import ROW_COL_FROM_ONE, reading
 from ..options import Notes
 from ..record import Record
-from ..replay.detect import SAMPLE_GAMES, SAMPLE_WORDS, Detection, detect, fits
+from ..replay.detect import Detection, detect, fits, is_enough
 from ..replay.judge import judge
 from ..replay.setup import prepare
 from ..replay.spelling import spelled
@@ -95,11 +95,9 @@ def survey(records: Iterator[Record], source: Source, format: Format) -> tuple[l
     if source.options.notation:
         return [], source.options.notation
     sample: list[Record] = []
-    words = 0
     try:
-        while len(sample) < SAMPLE_GAMES and words < SAMPLE_WORDS and (record := next(records, None)):
+        while not is_enough(sample) and (record := next(records, None)):
             sample.append(record)
-            words += len(record.main.moves)
     except ReadError as error:
         source.failure = error  # raised after the games before it
     named = format_for_name(source.name) if source.extension != ".pgn" else None

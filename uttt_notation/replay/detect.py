@@ -22,6 +22,10 @@ class Detection:
     tied: tuple[str, ...] = ()
 
 
+def is_enough(sample: Sequence[Record]) -> bool:
+    return len(sample) >= SAMPLE_GAMES or sum(len(record.main.moves) for record in sample) >= SAMPLE_WORDS
+
+
 def fits(records: Sequence[Record], name: str) -> bool:
     """Whether most words of these games are moves in this notation."""
     squares = [
