@@ -121,6 +121,14 @@ def threats(state, side):
     return {square // 9 for square in free.legal() if wins_a_board(free, square)}
 
 
+def squeezes(state, square):
+    after = state.play(square)
+    replies = (after.play(reply) for reply in after.legal())
+    return bool(after.target and not after.result) and all(
+        reply.turn == state.turn and any(wins_a_board(reply, move) for move in reply.legal()) for reply in replies
+    )
+
+
 @needs_kernel
 @pytest.mark.parametrize("rules", ["standard", "open-boards", "lose-turn"])
 def test_occasions_against_the_referee(rules):
@@ -141,6 +149,10 @@ def test_occasions_against_the_referee(rules):
             if ply and not state.target and states[ply + 1].target and not states[ply + 1].result:
                 marks = Counter(state.owner(10 + 9 * (square % 9) + cell) for cell in range(9))
                 expected.setdefault("send", (state.turn, marks[1 + state.turn] > marks[2 - state.turn]))
+            if "squeeze" not in expected and not any(after.result for after in map(state.play, state.legal())):
+                choices = {move: squeezes(state, move) for move in state.legal()}
+                expected |= {"squeeze": (state.turn, choices[square])} if len(set(choices.values())) == 2 else {}
+        expected.setdefault("squeeze", (-1, 0))
         expected["threats"] = states[29].turn, len(threats(states[30], states[29].turn)) >= 2
         assert {kind: tuple(seen[occasions.KINDS.index(kind)][:2]) for kind in expected} == expected
 
@@ -171,7 +183,7 @@ def simulated(batch, seed, kind, effect):
 
 
 @needs_kernel
-@pytest.mark.parametrize("kind", ["centre", "contest", "poisoned", "send", "lines", "threats"])
+@pytest.mark.parametrize("kind", occasions.KINDS)
 def test_a_planted_effect_is_found(random_batch, kind):
     for effect, verdict in ((0.15, "supported"), (-0.15, "contradicted")):
         row = simulated(random_batch, 1, kind, effect)

@@ -12,7 +12,7 @@ from ..batch import Batch
 from ..game.rules import Rules
 from . import ratings
 from .intervals import Z
-from .occasions import CONTEST_PLY, KINDS, SQUEEZE_PLY, THREATS_PLY, Occasions, can_be_found
+from .occasions import CONTEST_PLY, KINDS, THREATS_PLY, Occasions, can_be_found
 from .ratings import POINTS, Fit, Pairings
 from .sums import FieldSum
 
@@ -46,7 +46,7 @@ ADVICE = {
     ),
     "squeeze": (
         "Leave only replies that send you where you can win a board",
-        f"doing so in the first {SQUEEZE_PLY} plies, against having it done to you",
+        "at the first chance to do so, taking it, against any other move",
     ),
 }
 

@@ -16,7 +16,7 @@ from .sums import Counts, FieldSum
 
 # As in kernel/occasions.c, which finds them.
 KINDS = ("centre", "contest", "poisoned", "send", "lines", "threats", "squeeze")
-CONTEST_PLY, THREATS_PLY, SQUEEZE_PLY = 16, 30, 36
+CONTEST_PLY, THREATS_PLY = 16, 30
 
 
 @dataclass
