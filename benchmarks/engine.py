@@ -1,6 +1,6 @@
 """The solver beside plain alpha-beta in C, and the search beside OpenSpiel's MCTSBot. Each runs on one core.
 
-python benchmarks/engine.py [solver] [speed] [match]
+python benchmarks/engine.py [solver] [speed] [match] [review]
 """
 
 import random
@@ -9,10 +9,13 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from itertools import islice
 from pathlib import Path
 from statistics import median
 from timeit import repeat
 
+import uttt_notation as uttt
+from uttt_notation.engine.review import Budget, Review
 from uttt_notation.engine.solver import estimate, solve_all
 from uttt_notation.game.rules import STANDARD
 from uttt_notation.game.state import DRAW, State
@@ -106,6 +109,28 @@ def match():
     print(f"Thinking time: {ours:.0f} s against {theirs:.0f} s")
 
 
+def review():
+    """`analyse` at its default budget, beside MCTSBot giving each position as many simulations."""
+    ours, theirs, proved, plies = [], [], [], []
+    for game in islice(uttt.read(Path(__file__).parents[1] / "sample_games" / "league.upgn"), 0, None, 15):
+        started = time.perf_counter()
+        found = Review(game._record, Budget())
+        found.annotated()
+        ours.append(time.perf_counter() - started)
+        proved.append(sum(bool(judged.result) for judged in found.judged[:-1]))
+        plies.append(len(game.moves))
+        rules, bot = peer(Budget().simulations, 1)
+        position, started = rules.new_initial_state(), time.perf_counter()
+        for state, square in zip(found.states, game._record.main.squares, strict=False):
+            bot.step(position)
+            for action in [square % 9] if state.target else divmod(square, 9):
+                position.apply_action(action)
+        theirs.append(time.perf_counter() - started)
+    print(f"{len(ours)} games: a median of {median(ours):.2f} s each, and at most {max(ours):.2f}")
+    print(f"MCTSBot takes {sum(theirs) / sum(ours):.1f} times as long; {sum(proved) / sum(plies):.0%} of plies proved")
+
+
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("solver", "speed", "match"):
-        {"solver": solver, "speed": speed, "match": match}[part]()
+    parts = {"solver": solver, "speed": speed, "match": match, "review": review}
+    for part in sys.argv[1:] or parts:
+        parts[part]()

@@ -66,7 +66,7 @@ FORMAT = Format(
     "an Excel workbook, laid out like csv",
     "No. | X | O / 1 | e5 | d6",
     (".xlsx", ".xlsm"),
-    lambda source: source.head.startswith(ZIP_MAGIC) and (source.extension == ".xlsx" or b".xml" in source.head),
+    lambda source: source.head.startswith(ZIP_MAGIC) and (source.extension == ".xlsx" or b"xl/" in source.head),
     read,
     binary=True,
 )

@@ -9,7 +9,7 @@ from ..stats.ratings import Fit
 from ..stats.study import Study
 from ..stats.summary import Summary
 from .heatmaps import FEWEST_GAMES
-from .words import between, counted, label, percent, signed
+from .words import between, counted, label, percent
 
 # The claim is shown in bold, and the evidence after it.
 Finding = tuple[str, str]
@@ -32,7 +32,7 @@ def _players(rated: Fit) -> Finding | None:
         return None
     best, second = rated.players.iloc[0], rated.players.iloc[1]
     name, other = label(best.player), label(second.player)
-    evidence = f"{best.points:,.10g} in {counted(best.games, 'game')}, "
+    evidence = f"{best.points:,.10g} out of {best.games:,}, "
     evidence += f"and rates {best.elo - second.elo:.0f} Elo above {other}"
     if best.low > second.high:
         return f"{name} is the strongest of {len(rated.players):,} players.", f"It scored {evidence}."
@@ -79,11 +79,12 @@ def _advice(advice: pd.DataFrame) -> Finding | None:
     held, failed = (tested[tested.verdict == verdict] for verdict in ("supported", "contradicted"))
     if held.empty and failed.empty:
         return None
-    claim = f"Of {len(tested)} pieces of advice from the rule books, "
+    claim = f"Of {len(tested)} rule-book tips on how to play, "
     claim += f"{len(held)} {'holds' if len(held) == 1 else 'hold'} here"
     claim += f" and {len(failed)} {'fails' if len(failed) == 1 else 'fail'}." if len(failed) else "."
-    row = held.iloc[int(held.low.argmax())] if len(held) else failed.iloc[int(failed.high.argmin())]
-    return claim, f"The clearest: “{row.advice}” goes with {signed(100 * row.effect, 1)} percentage points of score."
+    row = tested.iloc[int(np.nanargmax(np.maximum(tested.low, -tested.high)))]
+    change = f"{abs(100 * row.effect):.1f} percentage points {'more' if row.effect > 0 else 'less'}"
+    return claim, f"The clearest: players who followed “{row.advice}” scored {change}, allowing for their ratings."
 
 
 def _length(summary: Summary) -> Finding:

@@ -5,6 +5,7 @@ from typing import IO
 from openpyxl import Workbook
 from openpyxl.styles import Alignment, Border, Font, Side
 from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
 from ..formats.xlsx import HELP_SHEET
@@ -13,6 +14,7 @@ from ..notations.moves import Notation
 from .paper import instructions, sheet_rows
 
 _THIN = Side("thin", "999999")
+_BOLD = Font("Calibri", 11, bold=True)
 
 
 def write_workbook(stream: IO[bytes], rules: Rules, notation: Notation, games: int) -> None:
@@ -30,6 +32,9 @@ def write_workbook(stream: IO[bytes], rules: Rules, notation: Notation, games: i
         guide.cell(guide.max_row, 1).alignment = Alignment(wrap_text=True)
     for number in range(1, games + 1):
         _game_sheet(book.create_sheet(f"Game {number}"), rules, notation)
+    for sheet in book.worksheets:  # printed a page wide, and a page long unless the game is recursive
+        sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
+        sheet.page_setup.fitToHeight = 0 if rules.recursive else 1
     book.save(stream)
 
 
@@ -38,16 +43,17 @@ def _game_sheet(sheet: Worksheet, rules: Rules, notation: Notation) -> None:
     for row in [*labels.items(), ("Rules", str(rules)), ("Notation", notation.name), (), ("No.", "X", "O")]:
         sheet.append(row)
     for row_number in range(1, 10):
-        sheet.cell(row_number, 1).font = Font(bold=True)
+        sheet.cell(row_number, 1).font = _BOLD
     for number in range(1, sheet_rows(rules) + 1):
-        sheet.cell(9 + number, 1, number).alignment = Alignment(horizontal="right")
+        sheet.cell(9 + number, 1, number).alignment = Alignment(horizontal="center")
     for cell in [
         *(row[0] for row in sheet["B1:B7"]),
         *(cell for row in sheet[f"B9:C{9 + sheet_rows(rules)}"] for cell in row),
     ]:
         cell.number_format = "@"
         cell.border = Border(_THIN, _THIN, _THIN, _THIN)
-        cell.font = Font(bold=cell.row == 9)
+    sheet["B9"].font = sheet["C9"].font = _BOLD
+    sheet["A9"].alignment = Alignment(horizontal="center")
     for address, choices in (("B4", "X,O"), ("B5", "X,O,Draw")):
         validation = DataValidation("list", f'"{choices}"', allow_blank=True)
         validation.add(address)
