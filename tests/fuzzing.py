@@ -40,6 +40,7 @@ PIECES = [
     b" {c} ", b"{a\nb}", b'\n[X "a"]\n', b'\n\n[Event "e"]\n', b'[Variant "lose-turn"]\n', b'[First "O"]\n',
     b'[Result "1-0"]\n', b'[Winner "O"]\n', b'[Date "2024-01-31"]\n', b'[Notation "index"]\n', b'[x "b"]\n',
     b"\nRound 2\n", b"\nX: Ada\n", b"\nWinner: O\n", b"null", b"1e999", b'"moves":', b"99999999999999999999",
+    b" X wins", b"\nDraw\n", b" (1-0)", b"(2) ", b"1.) ", b"\n0: ", b"\n[X 'a']\n", b'[Date: "?"]\n', b"===", b" Xe5",
     "½-½".encode(), "é“–\ufeff\u00a0".encode(), "²".encode(), "\u2028".encode(), "\ufeff".encode(),
 ]  # fmt: skip
 

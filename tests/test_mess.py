@@ -1,8 +1,11 @@
 """Ordinary mess gives the same games as a clean file, and damage costs as little as it can."""
 
 import gzip
+import json
 import re
+import zipfile
 
+import pandas as pd
 import pytest
 from support import random_game, saved, verdicts
 
@@ -34,6 +37,14 @@ MESS = {
     "lower-case tags": re.sub(r"\[\w+", lambda name: name[0].lower(), CLEAN),
     "chess players": CLEAN.replace("[X ", "[White ").replace("[O ", "[Black "),
     "word processor": re.sub(r'"(.*)"', r"“\1”", CLEAN).replace("-", "–").replace(". ", ".\u00a0"),
+    "guillemets": re.sub(r'"(.*)"', "«\u00a0\\1\u00a0»", CLEAN),
+    "single quotes": CLEAN.replace('"', "'"),
+    "curly single quotes": re.sub(r'"(.*)"', r"‘\1’", CLEAN),
+    "from a web page": CLEAN.replace(" ", "\u00a0"),
+    "colons in tags": CLEAN.replace(' "', ': "'),
+    "ruled off": NO_RESULTS.replace("[Event", "=====\n[Event"),
+    "results in brackets": re.sub(r"(?m)(1-0|0-1|1/2-1/2)$", r"(\1)", CLEAN),
+    "numbers in brackets": re.sub(r"\b(\d+)\. ", r"(\1) ", CLEAN),
     "no results": re.sub(r"\[Result.*\n", "", NO_RESULTS),
     "no numbers": re.sub(r"\b\d+\. ", "", CLEAN),
     "numbers with brackets": re.sub(r"\b(\d+)\. ", r"\1) ", CLEAN),
@@ -57,6 +68,10 @@ def test_an_export_is_canonical(cli, tmp_path):
     assert "all valid" in cli("validate", saved(tmp_path, CLEAN), "--strict").stdout
 
 
+def spelled(game, notation="grid"):
+    return [NOTATIONS[notation].spellings[square] for square in game._record.main.squares]
+
+
 def pairs(moves):
     return enumerate((moves[ply : ply + 2] for ply in range(0, len(moves), 2)), 1)
 
@@ -73,6 +88,9 @@ LAYOUTS = {
     "a pair a line": lambda moves: "".join(" ".join(pair) + "\n" for _, pair in pairs(moves)) + "\n",
     "numbered with no gaps": lambda moves: "".join(f"{n})\t{' - '.join(pair)}\n" for n, pair in pairs(moves)),
     "every ply numbered": lambda moves: "".join(f"{n}: {move}\n" for n, move in enumerate(moves, 1)) + "\n",
+    "numbered from 0": lambda moves: "".join(f"{n}: {move}\n" for n, move in enumerate(moves)) + "\n",
+    "dot and bracket": lambda moves: "".join(f"{n}.) {' '.join(pair)}\n" for n, pair in pairs(moves)) + "\n",
+    "in sentences": lambda moves: "".join(f"{'XO'[n % 2]} plays {move}\n" for n, move in enumerate(moves)) + "\n",
     "sides named": lambda moves: "".join(f"{'XO'[n % 2]}: {move}\n" for n, move in enumerate(moves)) + "\n",
     "wrapped": lambda moves: "".join(" ".join(moves[n : n + 10]) + "\n" for n in range(0, len(moves), 10)) + "\n",
     "titled": lambda moves: "Friday's game\n=====\n" + "\n".join(moves) + "\n\n",
@@ -82,9 +100,58 @@ LAYOUTS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("notation", ["grid", "board-cell", "row-col", "index"])
 def test_text_layouts(layout, notation):
-    names = NOTATIONS[notation].spellings
-    text = "".join(LAYOUTS[layout]([names[square] for square in game._record.main.squares]) for game in GAMES)
+    text = "".join(LAYOUTS[layout](spelled(game, notation)) for game in GAMES)
     assert [game.moves for game in uttt.loads(text)] == [game.moves for game in GAMES]
+
+
+def paper(headings, row="{},{}\n", joiner=","):
+    return lambda game: headings + "".join(row.format(n, joiner.join(pair)) for n, pair in pairs(game.moves)) + "\n"
+
+
+TYPED = {
+    "run together": lambda game: "".join(game.moves) + "\n",
+    "digits run together": lambda game: "".join(spelled(game, "board-cell")).replace("-", "") + "\n",
+    "sides attached": lambda game: " ".join("XO"[n % 2] + move for n, move in enumerate(game.moves)) + "\n",
+    "spaced slashes": lambda game: ", ".join(spelled(game, "compass")).replace("/", " / ") + "\n",
+    "a markdown table": paper("| No. | X | O |\n|---|:---:|---|\n", "| {} | {} |\n", " | "),
+    "players as headings": paper("Move,Player X,Player O\n"),
+    "turns": paper("Turn,X's move,O's move\n"),
+    "guarded from a spreadsheet": lambda game: (
+        "No.,move\n" + "".join(f'{n},="{move}"\n' for n, move in enumerate(spelled(game, "board-cell"), 1))
+    ),
+    "numpy numbers": lambda game: f'X,moves\nAda,"[{", ".join(f"np.int64({n})" for n in spelled(game, "index"))}]"\n',
+    "padded": lambda game: json.dumps({"moves": [*map(int, spelled(game, "index")), -1, -1]}) + "\n",
+}
+
+
+@pytest.mark.parametrize("way", TYPED)
+def test_other_ways_to_write_moves(way):
+    assert [game.moves for game in uttt.loads("".join(map(TYPED[way], GAMES)))] == [game.moves for game in GAMES]
+
+
+@pytest.mark.parametrize("orient", ["columns", "split", "records", "index", "table"])
+def test_a_frame_saved_as_json(orient):
+    frame = pd.DataFrame({"player_x": "Ada", "moves": [game.moves for game in GAMES]})
+    found = uttt.loads(frame.to_json(orient=orient))
+    assert [(game.tags["X"], game.moves) for game in found] == [("Ada", game.moves) for game in GAMES]
+
+
+@pytest.mark.parametrize("head", ["", '[X "Ada"]\n'])
+def test_a_result_in_words(tmp_path, head):
+    endings = {"X wins": "1-0", "o won!": "0-1", "Draw": "1/2-1/2", "(O wins)": "0-1", "1-0 X wins": "1-0"}
+    found = uttt.loads("".join(f"{head}1. e5 d6 2. b8 {ending}\n\n" for ending in endings))
+    assert [game.result for game in found] == list(endings.values())
+    assert verdicts(tmp_path, f"{head}1. e5 d6 2. b8 1-0 O wins") == ["result-mismatch"]
+
+
+def test_a_bracketed_number_can_still_be_a_variation():
+    [game] = uttt.loads('[Notation "index"] 40 (41) 36 (37) 1-0')
+    assert (game.moves, str(game).count("(")) == (["e5", "d6"], 2)
+
+
+def test_text_in_braces_is_not_an_empty_game():
+    with pytest.raises(uttt.ReadError, match="no games"):
+        uttt.loads("{'moves': ['e5', 'd6']}")
 
 
 @pytest.mark.parametrize(
@@ -144,3 +211,9 @@ def test_a_cut_off_archive_gives_the_whole_games_before_the_cut(cli, tmp_path, c
 )
 def test_other_files_are_refused(cli, tmp_path, content):
     assert "games.upgn" in cli("validate", saved(tmp_path, content), code=2).stderr
+
+
+def test_an_opendocument_spreadsheet_is_named(cli, tmp_path):
+    with zipfile.ZipFile(tmp_path / "class.ods", "w") as archive:
+        archive.writestr("content.xml", "<a/>")
+    assert "saved as .xlsx" in cli("validate", "class.ods", code=2).stderr

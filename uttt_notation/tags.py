@@ -47,6 +47,11 @@ def folded(name: str) -> str:
     return re.sub(r"[\W_]+", "", name).lower()
 
 
+def known_name(name: str) -> str:
+    """The usual spelling of a tag that we know, also from "x" or "Date:". Any other name is kept."""
+    return KNOWN.get(name.lower().rstrip(":="), name)
+
+
 def valid_name(name: str) -> str:
     """The nearest name that a UPGN tag can have."""
     return re.sub(r"[^\w.+#=:-]+", "_", re.sub(r"^\W+", "", name.strip())) or "Tag"

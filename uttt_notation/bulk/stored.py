@@ -21,7 +21,7 @@ from ..game.state import RESULTS, SIDES
 from ..options import Notes, Options
 from ..record import Record
 from ..replay.setup import prepare
-from ..tags import KNOWN, STAND_INS, STRUCTURAL, valid_name
+from ..tags import STAND_INS, STRUCTURAL, known_name, valid_name
 from .columns import Columns, text_buffers
 from .part import Part, T, Work
 
@@ -87,7 +87,7 @@ def _codes(texts: Any, code: Callable[[str], int]) -> Array:
 
 
 def _is_ordinary(name: str) -> bool:
-    known = KNOWN.get(name.lower(), name)
+    known = known_name(name)
     return (
         name == valid_name(name) == known and known not in STRUCTURAL and name.lower().replace("_", "") not in STAND_INS
     )

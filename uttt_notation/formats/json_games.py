@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from .. import limits
@@ -64,12 +65,26 @@ def _wrapped(value: Any, source: Source) -> list[Any] | None:
     """The games of {"games": [...]} and the like."""
     if not isinstance(value, dict) or _moves_key(value):
         return [] if value == [] else None
+    if rows := _frame_rows(value):
+        return rows
     for key, games in value.items():
         if isinstance(games, list) and games and (folded(key) == "games" or _has_moves(games[0])):
             for other in value.keys() - {key}:
                 source.not_read(other)
             return games
     return list(value.values()) if value and all(map(_has_moves, value.values())) else None
+
+
+def _frame_rows(value: dict[str, Any]) -> list[Any] | None:
+    """The rows of a pandas frame saved by columns, which is the default, or with orient="split"."""
+    names, rows = value.get("columns"), value.get("data")
+    if isinstance(names, list) and isinstance(rows, list):
+        whole = all(isinstance(row, list) and len(row) == len(names) for row in rows)
+        return [dict(zip(map(str, names), row, strict=True)) for row in rows] if whole else None
+    moves = next((column for name, column in value.items() if folded(name) in GAME_NAMES), None)
+    if moves and all(isinstance(column, dict) and column.keys() == moves.keys() for column in (moves, *value.values())):
+        return [{name: column[row] for name, column in value.items()} for row in moves]
+    return None
 
 
 def _has_moves(value: Any) -> bool:
@@ -96,13 +111,18 @@ def record_of(item: Item, source: Source) -> Record:
         if isinstance(text := game[key], str):
             parse_into(record, "text", text, None)
         else:
-            record.main = _Lines(record, source).read(game if own else {"moves": game[key]}, 0, 0)
+            record.main = _Lines(record, source).read(game if own else {"moves": _unpadded(game[key])}, 0, 0)
             _locate(record, key)
         if own and "notation" not in game:
             record.notation = "grid"
     except _Malformed as error:
         refuse(record, Fault(error.code, error.message))
     return record
+
+
+def _unpadded(moves: list[Any]) -> list[Any]:
+    """Without the -1s that fill a row of an array."""
+    return moves[: len(moves) - sum(1 for _ in takewhile(lambda move: move == -1, reversed(moves)))]
 
 
 def _read_tags(record: Record, fields: dict[str, Any], own: bool, source: Source) -> None:

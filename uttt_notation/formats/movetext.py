@@ -8,6 +8,7 @@ from .. import limits
 from ..grammar import parser, terminal
 from ..notations.moves import is_some_move
 from ..record import PASS, Claim, Fault, Line, Move, Record, Tag, clean_comment
+from ..replay.spelling import RUN_TOGETHER
 from ..tags import read_result
 
 if TYPE_CHECKING:
@@ -15,10 +16,11 @@ if TYPE_CHECKING:
 
 GLYPHS = {"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6}
 _TOO_DEEP = f"variations are nested more than {limits.VARIATION_DEPTH} deep"
-_TAG = re.compile(r"\[[ \t]*([\w.+#=:-]+)[ \t]*(.)(.*)(.)", re.DOTALL)
+_TAG = re.compile(r"\[[ \t]*([\w.+#=:-]+)\s*(.)(.*)(.)", re.DOTALL)
 _ESCAPED = re.compile(r'(?:[^"\\]|\\.)*+', re.DOTALL)
 _MOVE_SHAPED = re.compile(
     r"[A-Za-z][0-9]{1,2}|[0-9][-,/][0-9]|[-/0-9]{1,5}(,[-/0-9]{1,5})+|[A-Za-z][0-9]([-/][A-Za-z][0-9])+"
+    rf"|{RUN_TOGETHER.pattern}"
 )
 
 
@@ -66,9 +68,9 @@ class _Builder:
             line.moves[-1].variations.append(self.lines[-1])
         elif kind == "CLOSE":
             self._close(token)
-        elif kind == "RESULT":
+        elif kind in ("RESULT", "VERDICT"):
             self.record.closed = True
-            if result := read_result(text, {}):
+            if result := read_result(text.strip("()!"), {}):
                 self.record.claims.append(Claim(result, *self.place(token.line, token.column), len(text)))
 
     def _close(self, token: "Token") -> None:
@@ -86,7 +88,7 @@ class _Builder:
         self.record.numbered = True
 
     def unexpected(self, token: "Token") -> _Stop:
-        if self.opened and token.type in ("$END", "RESULT", "TAG"):
+        if self.opened and token.type in ("$END", "RESULT", "VERDICT", "TAG"):
             return _Stop("this variation is never closed", self.opened[-1])
         if self.record.closed:
             return _Stop(f"{token.value[:40]!r} comes after the result, which ends the game", token)
@@ -156,13 +158,13 @@ def _read_tag(text: str) -> tuple[str, str]:
     name, opening, value, closing = match.groups()
     if "\\" in value and opening == closing == '"' and _ESCAPED.fullmatch(value):
         value = re.sub(r'\\(["\\])', r"\1", value)
-    return name, value
+    return name, value.strip() if opening in "«»" else value
 
 
 @cache
 def _not_words() -> re.Pattern[str]:
-    number, result = (terminal("text", name).pattern for name in ("NUMBER", "RESULT"))
-    return re.compile(rf"\{{[^}}]*+\}}?|{result}|(?<![\w,/-])(?:{number}|[0-9]+\) |[XOxo][: \t])|\$[0-9]+")
+    number, result, side = (terminal("text", name).pattern for name in ("NUMBER", "RESULT", "SIDE"))
+    return re.compile(rf"\{{[^}}]*+\}}?|{result}|(?<![\w,/-])(?:{number}|[0-9]+\) |{side})|\$[0-9]+")
 
 
 def words(line: str) -> list[str]:
@@ -171,9 +173,9 @@ def words(line: str) -> list[str]:
 
 
 def leading_number(line: str) -> int | None:
-    """The move number that a line starts with; 0 for one such as "1..." that cannot start a game."""
-    match = re.match(r"\s*(?i:move\s*)?([0-9]{1,3})(?: ?(\.\s?\.|…)|\s?[.):]|\s+(?=[^\W0-9]))", line)
-    return None if match is None else 0 if match[2] else int(match[1])
+    """The move number that a line starts with; -1 for one such as "1..." that cannot start a game."""
+    match = re.match(r"\s*(?i:move\s*|\((?=[0-9]+\) ))?([0-9]{1,3})(?: ?(\.\s?\.|…)|\s?[.):]|\s+(?=[^\W0-9]))", line)
+    return None if match is None else -1 if match[2] else int(match[1])
 
 
 def looks_like_moves(line: str) -> bool:
@@ -181,6 +183,8 @@ def looks_like_moves(line: str) -> bool:
     found = words(line)
     moves = sum(is_some_move(word) or _MOVE_SHAPED.fullmatch(word) is not None for word in found)
     if 2 * moves > len(found):
+        return True
+    if " / " in line and (joined := words(line.replace(" / ", "/"))) and all(map(is_some_move, joined)):
         return True
     ends = terminal("text", "RESULT").search(line[-20:]) is not None
     if leading_number(line) is not None:

@@ -8,7 +8,7 @@ from ..notations.moves import NOTATIONS
 from ..record import Record, Tag
 from ..tags import folded, is_known_label, loose_name
 from .fields import note_of
-from .rows import ID_NAMES, NUMBER_NAMES, Header, Row, add_cell, is_header, record_for
+from .rows import ID_NAMES, PAIR_NUMBER_NAMES, Header, Row, add_cell, is_header, record_for, side_of
 from .source import Source
 
 _COMMENT_NAMES = ("comment", "comments", "note", "notes", "remark", "remarks")
@@ -30,12 +30,12 @@ def _labels(row: Row) -> list[Tag]:
 
 
 def paper_games(header: Header, above: list[Row], rows: Iterable[Row], source: Source) -> Iterator[Record]:
-    game, number = header.place(ID_NAMES), header.place(NUMBER_NAMES)
+    game, number = header.place(ID_NAMES), header.place(PAIR_NUMBER_NAMES)
     for place, name in enumerate(header.names):
         if (
             name
             and place not in (*header.moves, game, header.place(_COMMENT_NAMES))
-            and folded(name) not in NUMBER_NAMES
+            and folded(name) not in PAIR_NUMBER_NAMES
         ):
             source.not_read(name)
     tags: list[Tag] = []
@@ -72,7 +72,7 @@ def paper_games(header: Header, above: list[Row], rows: Iterable[Row], source: S
 def _paper_game(header: Header, tags: list[Tag], rows: list[Row]) -> Record:
     record = record_for(rows, header)
     record.written_tags, record.numbered = tags, True
-    sides = [folded(header.names[place]).upper() for place in header.moves[:2]]
+    sides = [side_of(header.names[place]) or "" for place in header.moves[:2]]
     said = next((tag.value for tag in tags if tag.name == "First"), None)
     starter = next((tag.name for tag in tags if tag.name in sides and tag.value == said), (said or "").upper())
     waits = not rows[0].cell(header.moves[0])

@@ -15,6 +15,9 @@ from .movetext import parse_into, refuse, words
 
 ID_NAMES = ("game", "gameid", "gameno", "gamenumber", "match", "id")
 NUMBER_NAMES = ("no", "nr", "n", "", "ply", "move", "moveno", "movenumber", "number", "step")
+PAIR_NUMBER_NAMES = (*NUMBER_NAMES, "turn")
+# What Python and a careful spreadsheet user put around a value: np.int64(40), and ="5-3".
+_WRAPPED = re.compile(r'np\.u?int[0-9]+\(([0-9]+)\)|^="(.*)"$')
 
 
 class Row(NamedTuple):
@@ -50,11 +53,18 @@ class Header:
         return next((own.index(name) for name in names if name in own), None)
 
 
+def side_of(heading: str) -> str | None:
+    """X or O, for a heading such as "X", "Player O" or "X's move"."""
+    match = re.fullmatch("(?:player|move)?([xo])(?:s?moves?)?", folded(heading))
+    return match[1].upper() if match else None
+
+
 def is_header(cells: list[str]) -> bool:
     names = [folded(cell) if len(cell) < 40 and not cell.startswith("tag:") else "?" for cell in cells]
     if not any(name in (*GAME_NAMES, *MOVE_NAMES, "move1") for name in names) and not coordinate_fields(names):
-        numbered = any(name in NUMBER_NAMES for name in names if name)
-        return {"x", "o"} <= set(names) and (numbered or set(names) <= {"x", "o", "", "comment", *ID_NAMES})
+        if any(name in PAIR_NUMBER_NAMES for name in names if name):
+            return {"X", "O"} <= set(map(side_of, names))
+        return {"x", "o"} <= set(names) <= {"x", "o", "", "comment", *ID_NAMES}
     return not any(cell.endswith(":") for cell in cells) or len([cell for cell in cells if cell]) > 2
 
 
@@ -76,7 +86,7 @@ def header_of(row: Row, below: list[Row]) -> Header:
     counts = single is None or all(re.fullmatch(r"\d+[.)]?", cell) for cell in filled(single))
     if counts and (found := coordinate_fields(cell for cell in row.cells if not cell.startswith("tag:"))):
         return Header(row.cells, "moves", tuple(map(row.cells.index, found[0])), found[1])
-    sides = tuple(place for place, name in enumerate(names) if name in ("x", "o"))
+    sides = tuple(place for place, name in enumerate(names) if side_of(name))
     if single is None or (counts and sides and len(set(filled(sides[0]))) >= len(filled(sides[0])) > 0):
         return Header(row.cells, "paper", sides)
     return Header(row.cells, "games" if word_count(single) > 3 else "moves", (single,))
@@ -89,7 +99,7 @@ def whole(text: str) -> str:
 
 def add_cell(record: Record, row: Row, place: int, text: str | None = None) -> None:
     text = unguard_formula(row.cell(place)) if text is None else text
-    text = whole(text)
+    text = whole(_WRAPPED.sub(lambda match: match[1] or match[2], text))
     if re.fullmatch(r"\d\.\d", text):  # where the comma is the decimal mark, a spreadsheet takes 5,3 for a number
         text = text.replace(".", ",")
     if is_some_move(text) or DATE.fullmatch(text):

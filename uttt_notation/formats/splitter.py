@@ -16,7 +16,8 @@ from ..notations.moves import is_some_move
 from .movetext import leading_number, looks_like_moves, words
 from .source import Source
 
-TAG_LINE = re.compile(r'[ \t\ufeff]*\[[ \t]*(\w[\w.+#=:-]*+)[ \t]*["“”„]')
+_TAG_START = r"""[ \t]*(\w[\w.+#=:-]*+)[ \t\xa0]*(?:["“”„«»]|(?<=\s)['‘‚])"""
+TAG_LINE = re.compile(r"[ \t\ufeff]*\[" + _TAG_START)
 _TAG_OR_ATTEMPT = re.compile(TAG_LINE.pattern + r"|[ \t\ufeff]*\[[ \t]*([A-Za-z]{3,}|[XO])[ \t]")
 _BLANK = re.compile(r"[\s\ufeff\x1a]*+")
 _LATER_NUMBER = re.compile(r"(?<![0-9])[2-9][.)]")
@@ -24,7 +25,7 @@ _LATER_NUMBER = re.compile(r"(?<![0-9])[2-9][.)]")
 
 @cache
 def _landmarks() -> re.Pattern[str]:
-    return re.compile(rf'[{{;()]|\[(?=[ \t]*\w[\w.+#=:-]*+[ \t]*["“”„])|{terminal("upgn", "RESULT").pattern}')
+    return re.compile(rf"[{{;()]|\[(?={_TAG_START})|{terminal('upgn', 'RESULT').pattern}")
 
 
 @dataclass

@@ -16,11 +16,12 @@ from .source import Source
 
 ANNOTATED = "annotated"
 _LOOKAHEAD = 200
+_BLANK_OR_RULED = re.compile("([-=_:]{3,})?")
 
 
 def read_rows(rows: Iterable[Row], source: Source, sheet: str | None = None) -> Iterator[Record]:
     """The games of one table. Yields nothing if it has no row of headings."""
-    rows = (row for row in rows if row.fault or any(row.cells))
+    rows = (row for row in rows if row.fault or not all(map(_BLANK_OR_RULED.fullmatch, row.cells)))
     above: list[Row] = []
     for row in rows:
         if is_header(row.cells):

@@ -143,7 +143,12 @@ class _Draft:
 
 
 def read(source: Source, layout: Layout | None = None) -> Iterator[Record]:
-    return (draft.record() for draft in _drafts(source, layout or layout_of(source)))
+    for draft in _drafts(source, layout or layout_of(source)):
+        record = draft.record()
+        if record.main.moves or record.written_tags or record.closed or record.fault:
+            yield record
+        else:  # only something in braces
+            source.ignore(record.text)
 
 
 def _drafts(source: Source, layout: Layout) -> Iterator[_Draft]:
@@ -180,8 +185,8 @@ def _drafts(source: Source, layout: Layout) -> Iterator[_Draft]:
             game.closed = True
         else:
             first = leading_number(line)
-            continues = first is not None and first != 1
-            restarts = first == 1 and game.highest_number > 1
+            continues = first not in (None, 0, 1)
+            restarts = first in (0, 1) and game.highest_number > 1
             parted = layout.game_a_line or blanks >= layout.gap or game.closed
             if game.size and (tags or restarts or (parted and not continues)):
                 # A result under the moves is theirs, unless this file puts results above.

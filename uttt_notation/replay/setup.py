@@ -11,11 +11,11 @@ from ..options import Notes, Options
 from ..record import Claim, Fault, Record, Tag, clean_text
 from ..tags import (
     BLANKS,
-    KNOWN,
     ROSTER,
     STAND_INS,
     STRUCTURAL,
     AmbiguousDate,
+    known_name,
     read_date,
     read_result,
     side_named,
@@ -61,7 +61,7 @@ def prepare(record: Record, options: Options, notes: Notes, own_rules: Rules = S
 def _gather(record: Record, options: Options, notes: Notes) -> dict[str, list[Tag]]:
     """Put ordinary tags into `record.tags`, and return the structural ones by name."""
     named = [
-        Tag(KNOWN.get(name.lower(), name), clean_text(value).strip(BLANKS), line, column)
+        Tag(known_name(name), clean_text(value).strip(BLANKS), line, column)
         for name, value, line, column in record.written_tags
     ]
     present = {tag.name for tag in named}

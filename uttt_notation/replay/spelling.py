@@ -10,6 +10,8 @@ DATE = re.compile(
     r"(?i)(\d{1,2}[-/. ]+)?(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep)[a-z]*\.?([-/. ]+\d{1,4}){0,2}"
     r"|\d{4}[-/.]\d\d?[-/.]\d\d?( 00:00:00)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|4\d{4}"
 )
+# Moves with nothing between them. A shorter run of digits is more likely a slip or a date.
+RUN_TOGETHER = re.compile("(?:[A-Ia-i][1-9]){2,}|(?:[0-9]{2}){10,}")
 # A whole recursive game with only commas in it.
 _LONGEST_RUN = 729 * 6
 
@@ -54,12 +56,15 @@ def _joined(moves: list[Move], notation: Notation) -> Move | None:
 
 
 def _split(move: Move, notation: Notation) -> list[Move] | None:
-    """The moves in a word such as "54,8,75", "6,0,2,2" or "e5-d6". Annotations stay with the last."""
+    """The moves in a word such as "54,8,75", "6,0,2,2", "e5-d6" or "e5d6". Annotations stay with the last."""
     if move.text[:1] in ("(", "[") or len(move.text) > _LONGEST_RUN:
         return None
-    patterns = (
-        ["[^,]+", "(?<![^,])" + ",".join(["[^,]++"] * notation.levels)] if notation.numeric else [f"[^-/{DASHES}]+"]
-    )
+    if notation.numeric:
+        patterns = ["[^,]+", "(?<![^,])" + ",".join(["[^,]++"] * notation.levels)]
+    else:
+        patterns = [f"[^-/{DASHES}]+"]
+    if RUN_TOGETHER.fullmatch(move.text):
+        patterns = [".."]
     for pattern in patterns:
         found = list(re.finditer(pattern, move.text))
         squares = [notation.read(match[0]) for match in found]
