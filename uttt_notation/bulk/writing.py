@@ -64,7 +64,8 @@ class Writer:
 
     def _lose(self, feature: str) -> None:
         left_out = ": such games are left out" if feature in _ESSENTIAL else ""
-        self.notes.add(f"lost {feature}", f"{self.format.name} cannot hold {FEATURES[feature]}{left_out}")
+        what = self.format.partly.get(feature, FEATURES[feature])
+        self.notes.add(f"lost {feature}", f"{self.format.name} cannot hold {what}{left_out}")
 
     def held(self, games: Games) -> Games:
         """Report what is lost, and return the games that can be written at all."""

@@ -1,7 +1,7 @@
 """What a format is: how it is recognised, read and written, and what it can hold."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import IO, TYPE_CHECKING
 
 from ..game.rules import STANDARD, Rules
@@ -59,6 +59,7 @@ class Format:
     write: Callable[[Iterable[Record], Target], None] | None = None
     write_batches: "Callable[[Iterable[Batch], Target], None] | None" = None
     keeps: frozenset[str] = frozenset()
+    partly: Mapping[str, str] = field(default_factory=dict)  # the words for what is lost, where some of it is kept
     notation: str | None = None  # the spelling that its name promises
     rules: Rules = STANDARD
     binary: bool = False

@@ -41,5 +41,6 @@ FORMAT = Format(
     "game,ply,side,move,index,board,cell,...",
     write_batches=write,
     keeps=EVERYTHING - {"tags", "annotations"},
+    partly={"tags": "tags other than the players", "annotations": "glyphs, variations, or a comment before the moves"},
     fixed_spelling=True,
 )
