@@ -20,11 +20,11 @@ COMMANDS = {
     "Check and convert": {
         "validate": "validate", "repair": "repair", "convert": "convert", "select": "convert", "formats": "reference"
     },
-    "Look at a game": {"replay": "replay", "position": "replay", "analyse": "engine", "solve": "engine"},
+    "Look at a game": {"replay": "replay", "position": "replay", "analyse": "analyse", "solve": "solve"},
     "Study a collection": {
         "stats": "stats", "explore": "stats", "ratings": "players", "compare": "players", "report": "report"
     },
-    "Make games": {"generate": "engine", "sheet": "reference"},
+    "Make games": {"generate": "generate", "sheet": "reference"},
 }  # fmt: skip
 
 

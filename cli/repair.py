@@ -66,15 +66,7 @@ def repair(
             if record.fault and (interactive or not as_json):
                 _show(record, found, error=as_json or output == "-")
             chosen = _ask(found) if interactive and found else found[0] if found and found[0].sure else None
-            fates[
-                "valid"
-                if not record.fault
-                else "repaired"
-                if chosen
-                else "in doubt"
-                if found
-                else "with no repair found"
-            ] += 1
+            fates[_fate(record, chosen, found)] += 1
             if output:
                 stream = stream or stack.enter_context(console.output(output))
                 stream.write(_text(record, chosen, found).encode())
@@ -86,6 +78,14 @@ def repair(
                 if output
                 else counts.replace("repaired", "with a sure repair (-o makes it)")
             )
+
+
+def _fate(record: "Record", chosen: "Mended | None", found: list["Mended"]) -> str:
+    if not record.fault:
+        return "valid"
+    if chosen:
+        return "repaired"
+    return "in doubt" if found else "with no repair found"
 
 
 def _as_json(mended: "Mended") -> dict[str, Any]:

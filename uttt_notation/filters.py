@@ -8,7 +8,7 @@ from .errors import UtttError
 from .formats.movetext import parse_into
 from .game.rules import Rules, parse_rules
 from .game.state import RESULTS
-from .notations.moves import RECURSIVE, notation_named, reading
+from .notations.moves import RECURSIVE, reading
 from .notations.positions import read_layout
 from .record import Record
 from .replay.detect import detect
@@ -97,7 +97,7 @@ def _day(text: str, filler: str) -> str:
     return day
 
 
-def typed_moves(text: str, notation: str | None = None) -> tuple[int, tuple[int, ...]]:
+def typed_moves(text: str) -> tuple[int, tuple[int, ...]]:
     """The levels and squares of moves such as "e5 d6": in grid where they fit it. Raises UtttError."""
     record = Record(numbered=True)
     parse_into(record, "text", text, None)
@@ -106,9 +106,9 @@ def typed_moves(text: str, notation: str | None = None) -> tuple[int, tuple[int,
         spelling = RECURSIVE
     else:
         found = detect([record], "grid")
-        if found.tied and not notation:
+        if found.tied:
             raise UtttError(f"{text!r} reads as {' and as '.join(found.tied)}; write the moves in grid, as in 'e5 d6'")
-        spelling = notation_named(notation) if notation else reading(found.notation or "grid")
+        spelling = reading(found.notation or "grid")
     main, fault = spelled(record, spelling)
     if fault := record.fault or fault:
         raise UtttError(f"in {text!r}: {fault.message}")

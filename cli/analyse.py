@@ -1,76 +1,23 @@
-"""uttt solve, uttt analyse and uttt generate"""
+"""uttt analyse"""
 
 import sys
 from collections.abc import Iterator
 from functools import partial
-from itertools import tee
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from uttt_notation import UtttError
 
-from .console import complain, note, say, say_json
+from .console import note, say_json
 from .convert import write_games
-from .groups import AsJson, Choosing, Files, Output, Paper, Reading, RulesFlag, To, ToNotation, flag
+from .groups import AsJson, Choosing, Files, Output, Paper, Reading, To
 
 if TYPE_CHECKING:
     from uttt_notation.engine.review import Budget
     from uttt_notation.record import Record
 
     from .session import Session
-
-
-def solve(
-    file: Annotated[
-        str,
-        typer.Argument(
-            metavar="FILE", help="A position a line, in any notation; - is standard input.", show_default=False
-        ),
-    ],
-    seconds: Annotated[float, typer.Option(metavar="S", help="The time for each position.")] = 10,
-    rules: RulesFlag = "standard",
-    as_json: AsJson = False,
-) -> None:
-    """The exact value and a best move of each position, or unknown if the time runs out. Not for recursive games.
-
-    \b
-    uttt solve endgames.txt --seconds 60
-    uttt convert game.upgn --to positions | tail -20 | uttt solve -
-    """
-    from uttt_notation.engine.solver import require_searchable, solve_all
-    from uttt_notation.formats.position_lists import each_position
-    from uttt_notation.formats.source import open_source
-    from uttt_notation.game.rules import parse_rules
-    from uttt_notation.game.state import RESULTS, SIDES, State
-    from uttt_notation.notations.moves import default_spellings
-    from uttt_notation.notations.positions import ufen
-    from uttt_notation.options import Notes, Options
-
-    require_searchable(State(parse_rules(rules)))
-    errors: list[str] = []
-    solved = 0
-    with open_source(file, Options(), Notes(note)) as source:
-        states, to_solve = tee(each_position(source, parse_rules(rules), errors))
-        for state, (result, best, nodes) in zip(states, solve_all(to_solve, seconds), strict=True):
-            value, move, solved = (
-                RESULTS[result] if result else None,
-                None if best is None else default_spellings()[best],
-                solved + 1,
-            )
-            if as_json:
-                say_json({"position": ufen(state), "value": value, "best": move, "nodes": nodes})
-            else:
-                verdict = (f"unknown after {seconds:g} s", "X wins", "O wins", "draw")[result]
-                say(f"{ufen(state)}  {verdict}{f'; best for {SIDES[state.turn]} is {move}' if move else ''}")
-            sys.stdout.flush()
-        for error in errors[:20]:
-            complain(error)
-        if source.damage or not solved:
-            raise source.error(
-                source.damage[0] if source.damage else "there is no position in it; for whole games, use `uttt analyse`"
-            )
-    raise typer.Exit(bool(errors))
 
 
 def analyse(
@@ -188,47 +135,3 @@ def _print_puzzles(records: Iterator["Record"], output: str, paper: str, run: "S
         if found
         else "no position with just one winning move was found"
     )
-
-
-def generate(
-    games: Annotated[int, typer.Option(min=1, metavar="N", help="How many games.")] = 100,
-    seed: Annotated[int, typer.Option(min=0, metavar="S", help="The same seed gives the same games.")] = 0,
-    rules: RulesFlag = "standard",
-    players: Annotated[
-        str,
-        typer.Option(metavar="LIST", help="random, or simulations a move; with several, all play all on both sides."),
-    ] = "random",
-    first: Annotated[str, flag(None, "--first", "X|O", "Who starts (default: X).")] = "X",
-    to: To = None,
-    to_notation: ToNotation = None,
-    output: Output = None,
-) -> None:
-    """Play seeded games between random players or tree searches. Only random players play recursive games.
-
-    \b
-    uttt generate --games 100000 --rules lose-turn -o random.parquet
-    uttt generate --games 600 --players random,100,1000 --seed 7 -o league.upgn
-    """
-    from uttt_notation.bulk.part import Games
-    from uttt_notation.bulk.writing import Writer, choose_format
-    from uttt_notation.engine.generate import Tournament, strength
-    from uttt_notation.game.rules import parse_rules
-    from uttt_notation.options import Notes, Options
-
-    from .session import Bar
-
-    strengths = [strength(player) for player in players.split(",")]
-    tournament = Tournament(games, seed, parse_rules(rules), strengths, Options.from_text(first=first).first or 0)
-    bar = Bar(games)
-    bar.hidden = output in (None, "-") and sys.stdout.isatty()
-
-    def played() -> Iterator[Games]:
-        for some in tournament.play(processes=True):
-            bar.advance(len(some), "playing")
-            yield some
-        bar.clear()
-
-    try:
-        write_games(played(), Writer(choose_format(to, output, "upgn"), to_notation, Notes(note)), output)
-    finally:
-        bar.clear()
