@@ -129,6 +129,24 @@ def test_other_ways_to_write_moves(way):
     assert [game.moves for game in uttt.loads("".join(map(TYPED[way], GAMES)))] == [game.moves for game in GAMES]
 
 
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(("notation", "mark"), [("board-cell", "."), ("board-cell", ":"), ("row-col", ".")])
+def test_moves_that_look_like_move_numbers(layout, notation, mark):
+    text = "".join(LAYOUTS[layout]([re.sub("[-,]", mark, move) for move in spelled(game, notation)]) for game in GAMES)
+    assert [game.moves for game in uttt.loads(text)] == [game.moves for game in GAMES]
+
+
+def test_dots_stay_in_tags_comments_and_true_move_numbers():
+    (game,) = uttt.loads("Round: 1.2\n5.5 {worth 0.3} 5.3 3.5 5.9\n")
+    assert game.moves == ["e5", "f6", "h8", "f4"]
+    assert '[Round "1.2"]' in str(game)
+    assert "{worth 0.3}" in str(game)
+    numbered = "".join(
+        " ".join(f"{n}.{move}" for n, move in enumerate(spelled(game, "row-col"), 1)) + "\n" for game in GAMES
+    )
+    assert [game.moves for game in uttt.loads(numbered)] == [game.moves for game in GAMES]
+
+
 @pytest.mark.parametrize("orient", ["columns", "split", "records", "index", "table"])
 def test_a_frame_saved_as_json(orient):
     frame = pd.DataFrame({"player_x": "Ada", "moves": [game.moves for game in GAMES]})

@@ -12,6 +12,7 @@ import uttt_notation as uttt
 from uttt_notation.batch import Batch
 from uttt_notation.formats.batches import batch_of
 from uttt_notation.game.rules import STANDARD, parse_rules
+from uttt_notation.render.findings import _advice
 from uttt_notation.replay.judge import positions
 from uttt_notation.stats import advice, compare, occasions, ratings
 
@@ -196,6 +197,20 @@ def test_no_effect_is_found_where_there_is_none(random_batch):
     verdicts = Counter(simulated(random_batch, seed, occasions.KINDS[seed % 7], 0).verdict for seed in range(350))
     print(verdicts)
     assert verdicts["too few games"] >= 0.92 * 350
+
+
+def test_the_headline_counts_the_tips_and_quotes_the_clearest():
+    rows = [
+        ("first", "go first", 0.5, 0.4, 0.6, "supported"),
+        ("a", "take the centre", 0.2, 0.01, 0.39, "supported"),
+        ("b", "give no free choice", -0.1, -0.12, -0.08, "contradicted"),
+        ("c", "keep threats", np.nan, np.nan, np.nan, "too few games"),
+    ]
+    frame = pd.DataFrame(rows, columns=["id", "advice", "effect", "low", "high", "verdict"])
+    claim, evidence = _advice(frame)
+    assert claim == "Of 3 rule-book tips on how to play, 1 holds here and 1 fails."
+    assert "“give no free choice” scored 10.0 percentage points less" in evidence
+    assert _advice(frame.iloc[[0, 3]]) is None
 
 
 def test_a_restricted_start_is_compared_with_a_free_one():

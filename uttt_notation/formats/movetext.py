@@ -164,7 +164,7 @@ def _read_tag(text: str) -> tuple[str, str]:
 @cache
 def _not_words() -> re.Pattern[str]:
     number, result, side = (terminal("text", name).pattern for name in ("NUMBER", "RESULT", "SIDE"))
-    return re.compile(rf"\{{[^}}]*+\}}?|{result}|(?<![\w,/-])(?:{number}|[0-9]+\) |{side})|\$[0-9]+")
+    return re.compile(rf"\{{[^}}]*+\}}?|{result}|(?<![\w,/-])(?:{number}|[0-9]+\)[ \t]|{side})|\$[0-9]+")
 
 
 def words(line: str) -> list[str]:

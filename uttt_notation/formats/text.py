@@ -19,6 +19,7 @@ from .source import Source
 
 _LABEL = re.compile(r"\s*+([^\W0-9][\w ?#.-]{0,30}?) ?[:=](?!//)[ \t]*")
 _NEXT_LABEL = re.compile(r"[,;\s]\s?([A-Za-z]{1,12}) ?:")
+_DOTTED = re.compile(r"(?<![\w.:-])([0-9])[.:]([0-9])(?![\w.:-])")
 _DIVIDER = re.compile(r"(?i)\W*+((game|round|match)\W*+[0-9]+\W*+)?")
 
 
@@ -28,11 +29,14 @@ class Layout(NamedTuple):
     game_a_line: bool = True
     gap: int = 1
     sides_named: bool = False  # "X: e5" is a move, not a player
+    dotted: bool = False  # "5.3" or "5:3" is a move, not a move number and a digit
 
 
 def layout_of(source: Source) -> Layout:
     """Decide from the first lines, by whether each follows from the one before under the send rule."""
     lines = source.head_text.split("\n", 400)[:400]
+    if dotted := _is_dotted(lines):
+        lines = [_undotted(line) for line in lines]
     labelled = [line for line in lines if re.match(r"\s*[XOxo] ?:", line) and looks_like_moves(line)]
     sides_named = (
         len(labelled) > 2 and len(set(labelled)) > 2 and any(is_some_move(word) for word in words(labelled[-1]))
@@ -46,13 +50,29 @@ def layout_of(source: Source) -> Layout:
             if size > 300 and len(rows) > 3:
                 break
     if len(rows) < 2:
-        return Layout(sides_named=sides_named)
+        return Layout(sides_named=sides_named, dotted=dotted)
     step = min(later[0] - earlier[0] for earlier, later in pairwise(rows))
     _, follows, longest = max(_continuity(rows, step, notation) for notation in (*NOTATIONS.values(), RECURSIVE))
     if longest > 1 and 2 * sum(follows) <= len(follows):
-        return Layout(sides_named=sides_named)
+        return Layout(sides_named=sides_named, dotted=dotted)
     # In a double-spaced file, one blank line parts nothing. A few lines are too little to tell that by.
-    return Layout(False, step if len(follows) > 3 and 2 * sum(follows) > len(follows) else 1, sides_named)
+    return Layout(False, step if len(follows) > 3 and 2 * sum(follows) > len(follows) else 1, sides_named, dotted)
+
+
+def _is_dotted(lines: list[str]) -> bool:
+    """Whether nearly every move is written like "5.3", with first digits that do not count up as move numbers do."""
+    played = [line[:1000] for line in lines if _DOTTED.search(line[:1000]) or looks_like_moves(line)]
+    firsts = [int(match[1]) for line in played for match in _DOTTED.finditer(line)]
+    if len(firsts) < 3 or 3 * sum(later == earlier + 1 for earlier, later in pairwise(firsts)) >= 2 * len(firsts) - 2:
+        return False
+    return len(firsts) > 2 * sum(is_some_move(word) for line in played for word in words(_DOTTED.sub(" ", line)))
+
+
+def _undotted(line: str) -> str:
+    """A line of moves with "5.3" as "5,3", which keeps its columns. Tags, titles and comments stay as they are."""
+    parts = re.split(r"(\{[^}]*+\}?)", line)
+    changed = "".join(part if part.startswith("{") else _DOTTED.sub(r"\1,\2", part) for part in parts)
+    return changed if _kind(changed, True) == "moves" else line
 
 
 def _continuity(rows: list[tuple[int, list[Move]]], step: int, notation: Notation) -> tuple[int, list[bool], int]:
@@ -157,7 +177,7 @@ def _drafts(source: Source, layout: Layout) -> Iterator[_Draft]:
     below = 0  # how many of those stand directly under the moves
     prose: dict[int, str] = {}  # directly under the moves of an open game: its own, unless a new game follows at once
     blanks, touching = 0, False
-    for number, line in enumerate(source.lines(), 1):
+    for number, line in enumerate(map(_undotted, source.lines()) if layout.dotted else source.lines(), 1):
         kind = _kind(line, layout.sides_named)
         if kind not in ("blank", "prose") or touching:
             source.loose_line()
