@@ -101,6 +101,15 @@ def test_a_small_parquet_file_that_repeats_too_much(tmp_path, make):
     assert "memory" not in done.stderr
 
 
+def test_a_parquet_row_group_that_misnames_a_column(tmp_path):
+    path = tmp_path / "games.parquet"
+    pq.write_table(pa.table({"moves": ["e5 d6"], "Event": ["Cup"]}), path, store_schema=False)
+    before, _, after = path.read_bytes().rpartition(b"Event")
+    path.write_bytes(before + b"Evxnt" + after)
+    (game,) = uttt.read(path)
+    assert (game.moves, game.tags["Event"]) == (["e5", "d6"], "Cup")
+
+
 def test_parquet_is_written_in_groups_that_can_be_read_back(tmp_path, monkeypatch):
     monkeypatch.setattr(parquet, "GROUP_BYTES", 20_000)
     monkeypatch.setattr(limits, "PARQUET_BYTES", 160_000)

@@ -44,7 +44,8 @@ class ParquetFile:
             raise refusal
         if any(column.num_values > limits.GAME_TOKENS * stated.num_rows for column in columns):
             raise self._source.error(f"too large: a row has more than {limits.GAME_TOKENS:,} items in one column")
-        shared = [column.path_in_schema for column in columns if _has_shared_texts(column)]
+        # By place, since the names in a damaged row group need not be the schema's.
+        shared = [place for place, column in enumerate(columns) if _has_shared_texts(column)]
         packed = pq.ParquetFile(self._stream, metadata=self._file.metadata, read_dictionary=shared)
 
         # One row brings the whole of each dictionary, which mostly shows that there is nothing to fear.
