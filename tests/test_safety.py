@@ -110,6 +110,17 @@ def test_a_parquet_row_group_that_misnames_a_column(tmp_path):
     assert (game.moves, game.tags["Event"]) == (["e5", "d6"], "Cup")
 
 
+def test_a_parquet_column_whose_statistics_do_not_fit_its_schema(tmp_path):
+    path = tmp_path / "games.parquet"
+    pq.write_table(pa.table({"moves": ["e5 d6", "a1", None]}), path, store_schema=False)
+    optional, required = b"\x25\x02\x18\x05moves", b"\x25\x00\x18\x05moves"
+    assert optional in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(optional, required))
+    done = subprocess.run([UTTT, "validate", path], capture_output=True, text=True, check=False)
+    assert done.returncode == 2
+    assert "damaged" in done.stderr
+
+
 def test_parquet_is_written_in_groups_that_can_be_read_back(tmp_path, monkeypatch):
     monkeypatch.setattr(parquet, "GROUP_BYTES", 20_000)
     monkeypatch.setattr(limits, "PARQUET_BYTES", 160_000)

@@ -1,6 +1,7 @@
 """NumPy archives of self-play. Nothing in them is ever unpickled."""
 
 import math
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -28,7 +29,7 @@ def _arrays(source: Source) -> dict[str, Any]:
                 source.not_read(name)
                 continue
             try:
-                with archive.open(member) as stream:
+                with archive.open(member) as stream, warnings.catch_warnings(action="ignore"):  # of old headers
                     old = npy.read_magic(stream) == (1, 0)
                     shape, _, kind = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(stream)
                     if kind.kind not in "iuf":

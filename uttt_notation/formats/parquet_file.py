@@ -35,6 +35,8 @@ class ParquetFile:
         """A dictionary holds a text once, however often it is used, so the stated size can be far too small."""
         import pyarrow.parquet as pq
 
+        # pyarrow aborts the process if `column` meets damaged statistics. Reading no rows finds them first, and raises.
+        next(self._file.reader.iter_batches(0, [group], use_threads=False), None)
         stated = self._file.metadata.row_group(group)
         columns = [stated.column(place) for place in range(stated.num_columns)]
         refusal = self._source.error(
