@@ -17,12 +17,6 @@ static inline bool is_poisoned(const Position *p, int board, const unsigned thre
     return !p->free && threats[p->turn] & bit && !(winning & ~costly) && empty & ~winning;
 }
 
-static bool can_win_a_board(const Position *p) {
-    for (unsigned boards = p->allowed & ~(unsigned)p->decided; boards; boards &= boards - 1)
-        if (COMPLETES[p->marks[p->turn][lowest_bit(boards)]] & empty_cells(p, lowest_bit(boards))) return true;
-    return false;
-}
-
 /* Whether `side`, who has just moved, holds the opponent to a board where every reply lets `side` win a board. */
 static bool is_squeezed(const Position *p, int side) {
     if (p->result || p->free) return false;
@@ -30,7 +24,7 @@ static bool is_squeezed(const Position *p, int side) {
     for (unsigned cells = empty_cells(p, board); cells; cells &= cells - 1) {
         Position after = *p;
         play(&after, board, lowest_bit(cells));
-        if (after.turn != side || !can_win_a_board(&after)) return false;
+        if (after.turn != side || !can_win_a_board(&after, FULL)) return false;
     }
     return true;
 }

@@ -41,6 +41,13 @@ static inline unsigned empty_cells(const Position *p, int board) {
     return FULL & ~(unsigned)(p->marks[0][board] | p->marks[1][board]);
 }
 
+/* Whether the side to move can win one of the boards `among` with its next mark. */
+static inline bool can_win_a_board(const Position *p, unsigned among) {
+    for (unsigned boards = among & p->allowed & ~(unsigned)p->decided; boards; boards &= boards - 1)
+        if (COMPLETES[p->marks[p->turn][lowest_bit(boards)]] & empty_cells(p, lowest_bit(boards))) return true;
+    return false;
+}
+
 static inline bool is_empty(const Position *p) {
     unsigned any = 0;
     for (int board = 0; board < 9; board++) any |= p->marks[0][board] | p->marks[1][board];

@@ -38,8 +38,7 @@ static inline int half_points(int result, int side) { return result == DRAW ? 1 
 static int playout(Position p, uint64_t *random) {
     while (!p.result) {
         unsigned deciding = p.rules & FIRST_BOARD ? FULL : COMPLETES[p.won[p.turn]];
-        for (unsigned boards = deciding & p.allowed & ~p.decided; boards; boards &= boards - 1)
-            if (COMPLETES[p.marks[p.turn][lowest_bit(boards)]] & empty_cells(&p, lowest_bit(boards))) return X_WINS + p.turn;
+        if (can_win_a_board(&p, deciding)) return X_WINS + p.turn;
         unsigned total = 0, boards = p.allowed;
         for (unsigned rest = boards; rest; rest &= rest - 1) total += COUNT[empty_cells(&p, lowest_bit(rest))];
         if (!total) return DRAW;
