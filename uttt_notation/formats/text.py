@@ -61,10 +61,10 @@ def layout_of(source: Source) -> Layout:
 
 def _is_dotted(lines: list[str]) -> bool:
     """Whether nearly every move is written like "5.3", with first digits that do not count up as move numbers do."""
-    played = [line[:1000] for line in lines if _DOTTED.search(line[:1000]) or looks_like_moves(line)]
-    firsts = [int(match[1]) for line in played for match in _DOTTED.finditer(line)]
+    firsts = [int(match[1]) for line in lines for match in _DOTTED.finditer(line[:1000])]
     if len(firsts) < 3 or 3 * sum(later == earlier + 1 for earlier, later in pairwise(firsts)) >= 2 * len(firsts) - 2:
         return False
+    played = [line[:1000] for line in lines if _DOTTED.search(line[:1000]) or looks_like_moves(line)]
     return len(firsts) > 2 * sum(is_some_move(word) for line in played for word in words(_DOTTED.sub(" ", line)))
 
 
