@@ -95,10 +95,15 @@ def first_moves(summary: Summary) -> Figure:
     )[0]
 
 
+def scored_first_moves(summary: Summary) -> Array:
+    """For each square, whether it and its mirror images have enough results for a score to be shown."""
+    return np.asarray(summary.folded_first_moves()[:, WIN:].sum(axis=1) >= FEWEST_GAMES)
+
+
 def first_move_score(summary: Summary) -> Figure:
     outcomes = summary.folded_first_moves()
     scores = 100 * intervals.score(outcomes[:, WIN], outcomes[:, DRAWN], outcomes[:, LOSS])[0]
-    scores[outcomes[:, WIN:].sum(axis=1) < FEWEST_GAMES] = np.nan
+    scores[~scored_first_moves(summary)] = np.nan
     reach = max(15.0, float(np.abs(np.nan_to_num(scores, nan=50) - 50).max()))
     legend = f"starter's score, %, mirror images pooled\nhatched: fewer than {FEWEST_GAMES} games"
     return _draw(

@@ -25,7 +25,7 @@ from . import charts
 from .canvas import INK, PAPER, svg_text
 from .display import cross_cells, displayed
 from .findings import findings
-from .heatmaps import FEWEST_GAMES
+from .heatmaps import scored_first_moves
 from .pages import page
 from .viewer import game_data, geometry
 from .words import between, counted, label, percent
@@ -135,7 +135,7 @@ def _section(place: int, rules: Rules, studies: Mapping[Rules, Study], context: 
             columns="rules"
         )
     # A small collection's map of scores is nearly all hatched, and makes a poor first picture.
-    has_scores = (study.summary.folded_first_moves()[:, 1:].sum(axis=1) >= FEWEST_GAMES).mean() > 0.3
+    has_scores = scored_first_moves(study.summary).mean() > 0.3
     return {
         "place": place,
         "rules": rules,
