@@ -69,6 +69,12 @@ def peer(simulations, seed, seconds=-1.0):
     )
 
 
+def tell_peer(position, state, square):
+    """Play a square in OpenSpiel's copy of `state`. There, a free choice of board is an action of its own."""
+    for action in [square % 9] if state.target else divmod(square, 9):
+        position.apply_action(action)
+
+
 def speed():
     game, bot = peer(20_000, 1)
     theirs = 20_000 / min(repeat(lambda: bot.step(game.new_initial_state()), number=1, repeat=3))
@@ -86,8 +92,7 @@ def one_game(number):
         started = time.perf_counter()
         if state.turn == side:
             square = estimate(state, 10**6, number * 100 + state.playable(), SECONDS_A_MOVE).best
-            for action in [square % 9] if state.target else divmod(square, 9):
-                theirs.apply_action(action)
+            tell_peer(theirs, state, square)
         else:  # at a free choice OpenSpiel searches twice, for the board and for the cell, and gets the time twice
             actions = [state.target - 1] if state.target else []
             while len(actions) < 2:
@@ -123,8 +128,7 @@ def review():
         position, started = rules.new_initial_state(), time.perf_counter()
         for state, square in zip(found.states, game._record.main.squares, strict=False):
             bot.step(position)
-            for action in [square % 9] if state.target else divmod(square, 9):
-                position.apply_action(action)
+            tell_peer(position, state, square)
         theirs.append(time.perf_counter() - started)
     print(f"{len(ours)} games: a median of {median(ours):.2f} s each, and at most {max(ours):.2f}")
     print(f"MCTSBot takes {sum(theirs) / sum(ours):.1f} times as long; {sum(proved) / sum(plies):.0%} of plies proved")

@@ -36,11 +36,12 @@ def solve(
     from uttt_notation.notations.positions import ufen
     from uttt_notation.options import Notes, Options
 
-    require_searchable(State(parse_rules(rules)))
+    variant = parse_rules(rules)
+    require_searchable(State(variant))
     errors: list[str] = []
     solved = 0
     with open_source(file, Options(), Notes(note)) as source:
-        states, to_solve = tee(each_position(source, parse_rules(rules), errors))
+        states, to_solve = tee(each_position(source, variant, errors))
         for state, (result, best, nodes) in zip(states, solve_all(to_solve, seconds), strict=True):
             value = RESULTS[result] if result else None
             move = None if best is None else default_spellings()[best]

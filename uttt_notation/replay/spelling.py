@@ -59,12 +59,12 @@ def _split(move: Move, notation: Notation) -> list[Move] | None:
     """The moves in a word such as "54,8,75", "6,0,2,2", "e5-d6" or "e5d6". Annotations stay with the last."""
     if move.text[:1] in ("(", "[") or len(move.text) > _LONGEST_RUN:
         return None
-    if notation.numeric:
+    if RUN_TOGETHER.fullmatch(move.text):
+        patterns = [".."]
+    elif notation.numeric:
         patterns = ["[^,]+", "(?<![^,])" + ",".join(["[^,]++"] * notation.levels)]
     else:
         patterns = [f"[^-/{DASHES}]+"]
-    if RUN_TOGETHER.fullmatch(move.text):
-        patterns = [".."]
     for pattern in patterns:
         found = list(re.finditer(pattern, move.text))
         squares = [notation.read(match[0]) for match in found]
