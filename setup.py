@@ -1,29 +1,60 @@
-"""Builds the compiled kernel. Without a C compiler the install still succeeds, and reading takes the plain path."""
+"""Builds the kernel with the C compiler of the ziglang package, which pip installs for the build.
 
+`python setup.py` is not needed by hand. UTTT_TARGET names another system to build for, as zig spells it.
+"""
+
+import os
+import platform
+import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 from setuptools import Extension, setup
+from setuptools.command.bdist_wheel import bdist_wheel
+from setuptools.command.build_ext import build_ext
 
-KERNEL = Path("uttt_notation/kernel")
+SOURCES = Path("uttt_notation/kernel/src")
 # No fused multiply-add: it would make a seeded search differ between processors.
-FLAGS = (
-    ["/std:c11"]
-    if sys.platform == "win32"
-    else ["-std=c11", "-O3", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden"]
-)
+FLAGS = ["-std=gnu11", "-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden", "-Wall"]
+
+
+def this_system():
+    """Naming it makes zig use its own headers, and no instructions that an older processor lacks."""
+    if sys.platform == "win32":
+        processors = {"win-amd64": "x86_64", "win-arm64": "aarch64", "win32": "x86"}
+        return f"{processors[sysconfig.get_platform()]}-windows-gnu"
+    processor = platform.machine().replace("arm64", "aarch64")
+    if sys.platform == "darwin":
+        return f"{processor}-macos.11.0"
+    return f"{processor}-linux-gnu.2.17" if platform.libc_ver()[0] == "glibc" else f"{processor}-linux-musl"
+
+
+TARGET = os.environ.get("UTTT_TARGET") or this_system()
+
+
+class BuildKernel(build_ext):
+    """The kernel is a plain shared library for ctypes, and not a Python module."""
+
+    def get_ext_filename(self, name):
+        return str(Path(*name.split("."))) + (".dll" if "windows" in TARGET else ".so")
+
+    def run(self):
+        for extension in self.extensions:
+            library = Path(self.build_lib, self.get_ext_filename(extension.name))
+            library.parent.mkdir(parents=True, exist_ok=True)
+            compiler = [sys.executable, "-m", "ziglang", "cc", "-target", TARGET]
+            subprocess.run([*compiler, *FLAGS, "-shared", *extension.sources, "-o", library], check=True)
+        if self.inplace:
+            self.copy_extensions_to_source()
+
+
+class WheelForAnyPython(bdist_wheel):
+    def get_tag(self):
+        return "py3", "none", super().get_tag()[2]
+
 
 setup(
-    ext_modules=[
-        Extension(
-            "uttt_notation._kernel",
-            sorted(path.as_posix() for path in KERNEL.glob("*.c")),
-            depends=sorted(path.as_posix() for path in KERNEL.glob("*.h")),
-            define_macros=[("Py_LIMITED_API", "0x030B0000")],
-            extra_compile_args=FLAGS,
-            py_limited_api=True,
-            optional=True,
-        )
-    ],
-    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+    ext_modules=[Extension("uttt_notation.kernel.libuttt", sorted(path.as_posix() for path in SOURCES.glob("*.c")))],
+    cmdclass={"build_ext": BuildKernel, "bdist_wheel": WheelForAnyPython},
 )

@@ -1,23 +1,19 @@
 """Printing. Results go to standard output and everything else to standard error; users' text is never markup."""
 
-import io
 import json
 import math
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from itertools import zip_longest
 from typing import IO, TYPE_CHECKING, Any
 
 import typer
 
-from uttt_notation.printable import printable
+from uttt_notation import api
 
 if TYPE_CHECKING:
     import pandas as pd
     from rich.console import Console
-
-    from uttt_notation.game.state import State
 
 _BOARD_STYLES = {
     "x": "bold color(33)",
@@ -40,7 +36,8 @@ def say(text: str = "", *, error: bool = False, **style: Any) -> None:
     stream = sys.stderr if error else sys.stdout
     if error:
         sys.stdout.flush()
-    stream.write((typer.style(printable(text), **style) if style and coloured(stream) else printable(text)) + "\n")
+    text = api.printable(text)
+    stream.write(f"{typer.style(text, **style) if style and coloured(stream) else text}\n")
 
 
 def note(text: str) -> None:
@@ -48,10 +45,8 @@ def note(text: str) -> None:
 
 
 def complain(text: str) -> None:
-    stream = sys.stderr
-    stream.write(
-        (typer.style("error: ", fg="red", bold=True) if coloured(stream) else "error: ") + printable(text) + "\n"
-    )
+    label = typer.style("error: ", fg="red", bold=True) if coloured(sys.stderr) else "error: "
+    sys.stderr.write(f"{label}{api.printable(text)}\n")
 
 
 def say_json(row: dict[str, Any]) -> None:
@@ -72,9 +67,7 @@ def _console() -> "Console":
 
 
 def say_table(frame: "pd.DataFrame", title: str = "", most: int | None = None, bars: bool = False) -> None:
-    from uttt_notation.render.display import displayed
-
-    shown = displayed(frame, most)
+    shown = api.displayed(frame, most)
     rows = [[cell.text for cell in row] for row in shown.rows]
     numeric = [cell.order is not None for cell in shown.rows[0]] if rows else []
     if bars and shown.bars:
@@ -92,12 +85,10 @@ def say_rows(headings: list[str], rows: list[list[str]], title: str = "", numeri
     if title:
         say(title, bold=True)
     table = Table(box=None, pad_edge=False, header_style="underline")
-    for place, heading in enumerate(headings):
-        table.add_column(
-            printable(heading), justify="right" if (numeric or [])[place : place + 1] == [True] else "left"
-        )
+    for heading, is_number in zip_longest(headings, numeric or []):
+        table.add_column(api.printable(heading), justify="right" if is_number else "left")
     for row in rows:
-        table.add_row(*map(printable, row))
+        table.add_row(*map(api.printable, row))
     console = _console()
     with console.capture() as captured:
         console.print(table)
@@ -106,44 +97,19 @@ def say_rows(headings: list[str], rows: list[list[str]], title: str = "", numeri
 
 def _bar(wins: int, draws: int, losses: int, width: int = 20) -> str:
     total = wins + draws + losses
-    won, not_lost = (round(width * count / total) for count in (wins, wins + draws)) if total else (0, 0)
-    return "█" * won + "▒" * (not_lost - won) + "░" * (width - not_lost) * bool(total)
+    if not total:
+        return ""
+    won, not_lost = (round(width * count / total) for count in (wins, wins + draws))
+    return "█" * won + "▒" * (not_lost - won) + "░" * (width - not_lost)
 
 
-def say_board(state: "State", last: int | None = None) -> None:
+def say_board(position: "api.Position") -> None:
     from rich.text import Text
 
-    from uttt_notation.render.board_text import board_pieces
-    from uttt_notation.render.words import status
-
     console = _console()
-    for line in board_pieces(state, last):
+    lines, status = api.drawing_of(position)
+    for line in lines:
         console.print(
             Text.assemble(*((text, " ".join(_BOARD_STYLES[name] for name in style.split())) for text, style in line))
         )
-    say(status(state), bold=True)
-
-
-class _Screened(io.BytesIO):
-    """Game text on its way to a terminal, which must not act on it."""
-
-    def write(self, data: Any) -> int:
-        sys.stdout.write(printable(bytes(data).decode(errors="replace")))
-        return len(data)
-
-
-@contextmanager
-def output(name: str | None, binary: bool = False) -> Iterator[IO[bytes]]:
-    """A whole file, or standard output."""
-    from uttt_notation import UtttError
-    from uttt_notation.formats.output import whole_file
-
-    if name not in (None, "-"):
-        with whole_file(name or "") as stream:
-            yield stream
-    elif not sys.stdout.isatty():
-        yield sys.stdout.buffer
-    elif binary:
-        raise UtttError("this format is not text; name a file with -o")
-    else:
-        yield _Screened()
+    say(status, bold=True)

@@ -1,14 +1,16 @@
 """uttt generate"""
 
-import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 import typer
 
+from uttt_notation import api
+
 from .console import note
-from .convert import write_games
 from .groups import Output, RulesFlag, To, ToNotation, flag
+from .progress import Bar
+from .saving import goes_to_terminal, say_written, write_games
 
 
 def generate(
@@ -30,26 +32,19 @@ def generate(
     uttt generate --games 100000 --rules lose-turn -o random.parquet
     uttt generate --games 600 --players random,100,1000 --seed 7 -o league.upgn
     """
-    from uttt_notation.bulk.part import Games
-    from uttt_notation.bulk.writing import Writer, choose_format
-    from uttt_notation.engine.generate import Tournament, strength
-    from uttt_notation.game.rules import parse_rules
-    from uttt_notation.options import Notes, Options
-
-    from .session import Bar
-
-    strengths = [strength(player) for player in players.split(",")]
-    tournament = Tournament(games, seed, parse_rules(rules), strengths, Options.from_text(first=first).first or 0)
-    bar = Bar(games)
-    bar.hidden = output in (None, "-") and sys.stdout.isatty()
-
-    def played() -> Iterator[Games]:
-        for some in tournament.play(processes=True):
-            bar.advance(len(some), "playing")
-            yield some
-        bar.clear()
-
+    batches = api.generated_batches(games, seed, rules, players.split(","), first)
+    writer = api.Writer(api.choose_format(to, output, "upgn"), to_notation, api.Notes(note))
+    bar = Bar(games, hidden=goes_to_terminal(output))
+    api.tune_process()
     try:
-        write_games(played(), Writer(choose_format(to, output, "upgn"), to_notation, Notes(note)), output)
+        write_games(_counted_on(bar, batches), writer, output)
     finally:
         bar.clear()
+    say_written(writer, output)
+    raise typer.Exit(1 if writer.left_out else 0)
+
+
+def _counted_on(bar: Bar, batches: Iterable["api.Batch"]) -> Iterator["api.Batch"]:
+    for batch in batches:
+        bar.advance(len(batch), "playing")
+        yield batch

@@ -1,18 +1,15 @@
 """The flags that many commands share. A command takes a whole group as one parameter."""
 
 import inspect
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
 from functools import wraps
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from uttt_notation import UtttError
-
-if TYPE_CHECKING:
-    from uttt_notation.filters import Filter
-    from uttt_notation.options import Options
+from uttt_notation import api
 
 
 def flag(panel: str | None, name: str, metavar: str | None, help: str, **more: Any) -> Any:
@@ -35,11 +32,16 @@ ToNotation = Annotated[str | None, flag(None, "--to-notation", "NAME", "The nota
 By = Annotated[str | None, flag(None, "--by", "TAG", "Split further by this tag, such as X or Event.")]
 Depth = Annotated[int, typer.Option(min=1, max=729, metavar="N", help="Plies in an opening.")]
 Paper = Annotated[str, typer.Option(metavar="SIZE", help="A4 or Letter.")]
+Encoding = Annotated[
+    str | None, flag(READING, "--encoding", "NAME", "The text's encoding, such as cp1251, instead of detecting it.")
+]
+# Only the name of a file may be bytes that are not text.
+_PATHS = ("file", "files", "output", "figures")
 
 
 def _pairs(items: list[str] | None, name: str) -> dict[str, str]:
     if bad := [item for item in items or [] if "=" not in item.lstrip("=")]:
-        raise UtttError(f"{name} takes NAME=VALUE, such as X=Ada, not {bad[0]!r}")
+        raise api.UtttError(f"{name} takes NAME=VALUE, such as X=Ada, not {bad[0]!r}")
     return dict(item.split("=", 1) for item in items or [])
 
 
@@ -58,6 +60,7 @@ class Reading:
         str | None, flag(READING, "--tags-from-path", "PATTERN", 'Tags from paths, as in "{X}-vs-{O}/*".')
     ] = None
     dates: Annotated[str | None, flag(READING, "--dates", "dmy|mdy", "How to read a date such as 01/02/2024.")] = None
+    encoding: Encoding = None
     on_illegal: Annotated[
         str,
         flag(
@@ -68,15 +71,11 @@ class Reading:
         ),
     ] = "skip"
 
-    def options(self) -> "Options":
-        from uttt_notation.formats import format_named
-        from uttt_notation.options import Options
-
-        name = self.format and format_named(self.format).name
-        tags = _pairs(self.tag, "--tag")
-        return Options.from_text(
-            name, self.notation, self.rules, self.first, tags, self.tags_from_path, self.on_illegal, self.dates
-        )
+    def options(self) -> "api.Options":
+        name = self.format and api.format_named(self.format).name
+        given: dict[str, Any] = vars(self) | {"format": name, "tags": _pairs(self.tag, "--tag")}
+        del given["tag"]
+        return api.Options.from_text(**given)
 
 
 Scheduler = Annotated[str | None, flag(READING, "--scheduler", "ADDRESS", "Read on this Dask cluster.")]
@@ -111,11 +110,16 @@ class Choosing:
     sample: Annotated[int | None, flag(FILTERS, "--sample", "N", "A random sample of this many.", min=1)] = None
     seed: Annotated[int, flag(FILTERS, "--seed", "N", "The sample's seed (default 0).", min=0)] = 0
 
-    def filter(self) -> "Filter":
-        from uttt_notation.filters import Filter
-
+    def filter(self) -> "api.Filter":
         given: dict[str, Any] = vars(self) | {"where": _pairs(self.where, "--where")}
-        return Filter.from_text(**given)
+        return api.Filter.from_text(**given)
+
+
+def _check_text(arguments: dict[str, Any]) -> None:
+    for name, value in arguments.items():
+        for text in value if isinstance(value, list | tuple) else [value]:
+            if name not in _PATHS and isinstance(text, str) and re.search("[\ud800-\udfff]", text):
+                raise api.UtttError(f"the argument '{text}' is not UTF-8; check the encoding of the terminal or script")
 
 
 def with_groups_expanded(command: Callable[..., None]) -> Callable[..., None]:
@@ -129,6 +133,7 @@ def with_groups_expanded(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def expanded(**arguments: Any) -> None:
+        _check_text(arguments)
         built = {name: group(*(arguments.pop(field.name) for field in fields(group))) for name, group in groups.items()}
         command(**arguments, **built)
 

@@ -1,5 +1,6 @@
 """Puts the commands together, and makes sure that every way of ending is a message and an exit code."""
 
+import errno
 import os
 import signal
 import sys
@@ -10,10 +11,12 @@ from typing import Annotated, Any
 
 import typer
 
-from uttt_notation import UtttError, __version__
+from uttt_notation import __version__, api
 
 from .console import complain
 from .groups import with_groups_expanded
+from .help import Command, Group
+from .streams import prepare_streams
 
 # Each command's module, by the panel of --help that lists it.
 COMMANDS = {
@@ -66,7 +69,7 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
                 os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
             if isinstance(error, BrokenPipeError):
                 raise typer.Exit(141) from None
-            if os.environ.get("UTTT_DEBUG") and not isinstance(error, UtttError | OSError):
+            if os.environ.get("UTTT_DEBUG") and not isinstance(error, api.UtttError | OSError):
                 raise
             complain(_cause(error))
             raise typer.Exit(2) from None
@@ -75,8 +78,10 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _cause(error: Exception) -> str:
-    if isinstance(error, UtttError):
+    if isinstance(error, api.UtttError):
         return str(error)
+    if isinstance(error, OSError) and error.errno == errno.EBADF:
+        return "standard input or output is closed"
     if isinstance(error, OSError):
         return f"{error.filename or 'the output cannot be written'}: {error.strerror or error}"
     if isinstance(error, MemoryError):
@@ -87,7 +92,10 @@ def _cause(error: Exception) -> str:
 def build(only: str | None = None) -> typer.Typer:
     """The application. Setting up just the command that was asked for saves a good part of the start-up."""
     app = typer.Typer(
-        no_args_is_help=True, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
+        cls=Group,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_top)
     known = any(only in commands for commands in COMMANDS.values())
@@ -95,16 +103,17 @@ def build(only: str | None = None) -> typer.Typer:
         for name, module in commands.items():
             if name == only or not known:
                 command = getattr(import_module(f".{module}", __package__), name)
-                app.command(name, rich_help_panel=panel)(_guarded(with_groups_expanded(command)))
+                app.command(name, cls=Command, rich_help_panel=panel)(_guarded(with_groups_expanded(command)))
     return app
 
 
 def run() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")
-    # Leave by an exception, so that a half-written file is removed.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    prepare_streams()
+    for name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK"):
+        # Leave by an exception, so that a half-written file is removed. Under nohup, SIGHUP stays ignored.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), lambda number, frame: sys.exit(128 + number))
     # The linear algebra here is tiny, and a thread pool for it costs time and memory at start-up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    build(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="uttt")
+    # On Windows, Typer would expand every argument as a file pattern: "bot*" too.
+    build(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="uttt", windows_expand_args=False)

@@ -1,16 +1,14 @@
 """uttt ratings and uttt compare"""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from uttt_notation import api
+
 from .console import note, say, say_json, say_rows, say_table
 from .groups import AsJson, Choosing, Files, Reading, Scheduler, flag
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from uttt_notation.stats.ratings import Fit
+from .session import session
 
 CROSS_TABLE_PLAYERS = 10
 
@@ -29,64 +27,55 @@ def ratings(
     uttt ratings league.upgn
     uttt ratings runs/ --tags-from-path "{X}-vs-{O}/*" --on-illegal forfeit
     """
-    from uttt_notation import UtttError
-    from uttt_notation.api import jobs
-
-    from .session import session
-    from .stats import say_if_empty
-
     with session(files, reading, choosing, scheduler) as run:
-        found = jobs.fits(run.collection)
-        if say_if_empty(run, bool(found)) and not any(len(fit.players) for fit, _, _ in found.values()):
-            raise UtttError(
+        found = api.rated(run.collection)
+        if run.has_results(bool(found)) and not any(len(each.fit.players) for each in found.values()):
+            raise api.UtttError(
                 "no game has a result and two different named players; --tag and --tags-from-path can name them"
             )
-        for (rules, _), (fit, scored, unused) in found.items():
-            offenders = {
-                player: count for (bits, player), count in run.collection.offenders.most_common() if bits == rules.bits
-            }
-            if unused:
-                note(f"{rules} rules: {unused:,} of the games have no result or an unnamed player, and are not rated")
-            if fit.groups > 1:
-                note(
-                    f"{rules} rules: the players fall into {fit.groups:,} groups that never met; "
-                    "compare ratings only within one"
-                )
+        for (rules, _), rated in found.items():
+            offenders = run.collection.offenders_under(rules)
+            _say_doubts(str(rules), rated)
             if as_json:
-                for row in fit.players.to_dict("records"):
-                    more = {
-                        "illegal": offenders.get(row["player"], 0),
-                        "rules": str(rules),
-                        "first_move_advantage": fit.advantage,
-                    }
-                    say_json({str(key): value for key, value in row.items()} | more)
-            elif len(fit.players):
-                _show(f"Ratings under {rules} rules", fit, scored, top)
-                if offenders:
-                    rows = [[player, f"{count:,}"] for player, count in list(offenders.items())[:top]]
-                    say_rows(["player", "games"], rows, "Illegal games, by offender", [False, True])
+                _say_rows_as_json(str(rules), rated, offenders)
+            elif len(rated.fit.players):
+                _show(f"Ratings under {rules} rules", rated, top)
+                _show_offenders(offenders, top)
 
 
-def _show(title: str, fit: "Fit", scored: "pd.DataFrame", top: int) -> None:
-    from uttt_notation.render.display import cross_cells
-    from uttt_notation.render.words import signed
-    from uttt_notation.stats.intervals import Z
+def _say_doubts(rules: str, rated: "api.Rated") -> None:
+    if rated.unused:
+        note(f"{rules} rules: {rated.unused:,} of the games have no result or an unnamed player, and are not rated")
+    if rated.fit.groups > 1:
+        groups = f"{rated.fit.groups:,} groups that never met"
+        note(f"{rules} rules: the players fall into {groups}; compare ratings only within one")
 
-    say_table(fit.players.drop(columns=["group"] * (fit.groups == 1)), title, top)
+
+def _say_rows_as_json(rules: str, rated: "api.Rated", offenders: dict[str, int]) -> None:
+    for row in rated.fit.players.to_dict("records"):
+        more = {"illegal": offenders.get(row["player"], 0), "rules": rules, "first_move_advantage": rated.fit.advantage}
+        say_json({str(key): value for key, value in row.items()} | more)
+
+
+def _show(title: str, rated: "api.Rated", top: int) -> None:
+    fit = rated.fit
+    say_table(fit.players if fit.groups > 1 else fit.players.drop(columns="group"), title, top)
     if fit.advantage is None:
         say("These games cannot separate the advantage of starting from strength, so it is taken as 0.\n")
     else:
-        low, high = (signed(fit.advantage + side * Z * fit.advantage_error) for side in (-1, 1))
-        say(f"Starting is worth {signed(fit.advantage)} Elo (95% interval {low} to {high}).\n")
-    cross = cross_cells(scored, fit.players.player.head(CROSS_TABLE_PLAYERS).tolist())
+        low, high = map(api.signed, fit.advantage_interval)
+        say(f"Starting is worth {api.signed(fit.advantage)} Elo (95% interval {low} to {high}).\n")
+    cross = api.cross_cells(rated.scored, fit.players.player.head(CROSS_TABLE_PLAYERS).tolist())
     rows = [[name, *(cell.points for cell in cells)] for name, cells in cross]
-    say_rows(
-        ["", *(name for name, _ in cross)],
-        rows,
-        "Each row's points and games against each column",
-        [False, *[True] * len(rows)],
-    )
+    headings, numeric = ["", *(name for name, _ in cross)], [False, *[True] * len(rows)]
+    say_rows(headings, rows, "Each row's points and games against each column", numeric)
     say()
+
+
+def _show_offenders(offenders: dict[str, int], top: int) -> None:
+    if offenders:
+        rows = [[player, f"{count:,}"] for player, count in list(offenders.items())[:top]]
+        say_rows(["player", "games"], rows, "Illegal games, by offender", [False, True])
 
 
 def compare(
@@ -109,14 +98,9 @@ def compare(
     uttt compare match.upgn --players new old
     uttt compare match.upgn --players new old --sprt 0 20
     """
-    from uttt_notation.api import jobs
-
-    from .session import session
-    from .stats import say_if_empty
-
     with session(files, reading, choosing, scheduler) as run:
-        rows = jobs.matches(run.collection, players, sprt)
-        say_if_empty(run, bool(rows))
+        rows = api.matches(run.collection, players, sprt)
+        run.has_results(bool(rows))
         for row in rows:
             if row["repeats"]:
                 note(
@@ -136,20 +120,19 @@ def compare(
 
 
 def _verdict(row: dict[str, Any], sprt: tuple[float, float]) -> None:
-    from uttt_notation.render.words import counted, percent, signed
-    from uttt_notation.stats.compare import SPRT_BOUND
-
     say(f"{row['player']} against {row['opponent']}, {row['rules']} rules", bold=True)
     results = f"{row['wins']:,} won, {row['draws']:,} drawn, {row['losses']:,} lost"
-    say(f"{counted(row['games'], 'game')}: {results}; {counted(row['pairs'], 'opening')} played from both sides")
     say(
-        f"Score {percent(row['score'])}: {signed(row['elo'])} Elo "
-        f"(95% interval {signed(row['low'])} to {signed(row['high'])})"
+        f"{api.counted(row['games'], 'game')}: {results}; {api.counted(row['pairs'], 'opening')} played from both sides"
     )
-    say(f"Likelihood of superiority: {percent(row['los'])}")
+    say(
+        f"Score {api.percent(row['score'])}: {api.signed(row['elo'])} Elo "
+        f"(95% interval {api.signed(row['low'])} to {api.signed(row['high'])})"
+    )
+    say(f"Likelihood of superiority: {api.percent(row['los'])}")
     meaning = {
-        "H1": f"{row['player']} is better: {signed(sprt[1])} Elo is accepted over {signed(sprt[0])}",
-        "H0": f"{row['player']} is not better by that much: {signed(sprt[0])} Elo is accepted over {signed(sprt[1])}",
-        "continue": f"play more games to tell {signed(sprt[0])} Elo from {signed(sprt[1])}",
+        "H1": f"{row['player']} is better: {api.signed(sprt[1])} Elo is accepted over {api.signed(sprt[0])}",
+        "H0": f"{row['player']} is not better by that much: {api.signed(sprt[0])} Elo is accepted over {api.signed(sprt[1])}",
+        "continue": f"play more games to tell {api.signed(sprt[0])} Elo from {api.signed(sprt[1])}",
     }[row["verdict"]]
-    say(f"SPRT: {row['verdict']}, {meaning} (LLR {signed(row['llr'], 2)}, bounds ±{SPRT_BOUND:.2f})", bold=True)
+    say(f"SPRT: {row['verdict']}, {meaning} (LLR {api.signed(row['llr'], 2)}, bounds ±{api.SPRT_BOUND:.2f})", bold=True)

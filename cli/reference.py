@@ -1,11 +1,10 @@
 """uttt formats and uttt sheet"""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from uttt_notation import UtttError
+from uttt_notation import api
 
 from .console import note, say, say_rows
 from .groups import Paper, RulesFlag
@@ -13,29 +12,17 @@ from .groups import Paper, RulesFlag
 
 def formats() -> None:
     """List every file format, move notation and position notation, with an example."""
-    from uttt_notation.formats import FORMATS
-    from uttt_notation.game.rules import STANDARD, VARIANTS
-    from uttt_notation.game.state import State
-    from uttt_notation.notations.moves import NOTATIONS
-    from uttt_notation.notations.positions import POSITION_NOTATIONS
-
-    rows = []
-    for name, format in sorted(FORMATS.items()):
-        can = ["read"] * bool(format.read) + ["write"] * bool(format.write or format.write_batches)
-        rows += [[name, ", ".join(can), format.summary], ["", "", f"  {format.example}"]]
-    say_rows(["name", "", "what it is, and an example (/ parts lines)"], rows, "File formats (--from, --to)")
-    say("\nAny of them may be compressed: .gz, .bz2, .xz or .zst.\n")
-    moves = [[name, notation.spellings[38], notation.meaning] for name, notation in NOTATIONS.items()]
     say_rows(
-        ["name", "example", "meaning"],
-        moves,
-        "Move notations (--notation, --to-notation): the centre board's top-right cell",
+        ["name", "", "what it is, and an example (/ parts lines)"], api.format_rows(), "File formats (--from, --to)"
     )
+    say("\nAny of them may be compressed: .gz, .bz2, .xz or .zst.\n")
+    title = "Move notations (--notation, --to-notation): the centre board's top-right cell"
+    say_rows(["name", "example", "meaning"], api.notation_rows(), title)
     say("\nPosition notations (uttt position): after 1. e5 d6", bold=True)
-    for name, write in POSITION_NOTATIONS.items():
-        say(f"{name:<10} {write(State(STANDARD).play(40).play(36))}")
+    for name, example in api.position_examples().items():
+        say(f"{name:<10} {example}")
     say("\nVariants (--rules), in any mix", bold=True)
-    for word, meaning in VARIANTS.items():
+    for word, meaning in api.variant_meanings().items():
         say(f"{word:<13} {meaning}")
 
 
@@ -54,20 +41,5 @@ def sheet(
     uttt sheet -o sheet.pdf --notation board-cell --paper Letter
     uttt sheet -o class.xlsx --notation board-cell --games 15
     """
-    from uttt_notation.formats.output import whole_file
-    from uttt_notation.game.rules import parse_rules
-    from uttt_notation.notations.moves import notation_named, reading
-    from uttt_notation.render.canvas import image_kind
-    from uttt_notation.render.paper import write_score_sheet
-    from uttt_notation.render.workbook import write_workbook
-
-    kind, rule_set = image_kind(output, ("pdf", "xlsx")), parse_rules(rules)
-    spelling = reading(notation_named(notation).name, rule_set.levels)
-    if kind == "xlsx" and Path(output).exists():
-        raise UtttError(f"{output} exists and may hold games that somebody typed in; delete it, or choose another name")
-    with whole_file(output) as stream:
-        if kind == "pdf":
-            write_score_sheet(stream, rule_set, spelling, paper)
-        else:
-            write_workbook(stream, rule_set, spelling, games)
+    api.write_sheet(output, notation, rules, paper, games)
     note(f"wrote {output}")

@@ -2,19 +2,15 @@
 
 import re
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from uttt_notation import UtttError
+from uttt_notation import api
 
 from .console import note, say, say_board, say_json
 from .groups import AsJson, Reading, RulesFlag, flag
-
-if TYPE_CHECKING:
-    from uttt_notation.record import Record
-
-    from .session import Session
+from .session import Session, session
 
 # Arrow keys as terminals and Windows send them, and letters for where there are none.
 _KEYS = {
@@ -47,86 +43,64 @@ def replay(
     uttt replay club.upgn --ply 20 -o position.png
     uttt replay club.upgn -o game.html
     """
-    from uttt_notation.api.game import Game
-    from uttt_notation.formats.output import refuse_inputs
-
-    from .session import session
-
     with session([file], reading, quiet=True) as run:
-        if (record := _find(run, game)) is None:
+        found = _find(run, game)
+        if found is None:
             return
-        position = Game._of(record).position(ply)
+        shown = found.position(ply)
         if output:
-            refuse_inputs(output, run.collection.files)
-            Game._of(record).save(output, ply)
+            api.refuse_inputs(output, run.collection.files)
+            found.save(output, ply)
             note(f"wrote {output}")
+        is_interactive = ply is None and file != "-" and sys.stdin.isatty() and sys.stdout.isatty()
         if as_json:
-            x, o = position._state.score()
-            row = {"position": position.text(), "turn": position.turn, "legal": position.legal_moves}
-            say_json(row | {"result": position.result, "score": {"x": x, "o": o}})
-        elif not output and ply is None and file != "-" and sys.stdin.isatty() and sys.stdout.isatty():
-            _step_through(record)
+            say_json(api.position_row(shown))
+        elif not output and is_interactive:
+            _step_through(found, game)
         elif not output:
-            _show(record, record.plies if ply is None else ply)
+            _show(found, game, len(found.moves) if ply is None else ply)
 
 
-def _find(run: "Session", number: int) -> "Record | None":
-    """The game, if it is valid or --on-illegal keeps it. Other games' faults are of no concern."""
-    from uttt_notation.api.collection import as_records
-    from uttt_notation.bulk.part import identity
-
-    if len(run.files) > 1:
-        raise UtttError("replay takes one file, and this folder has several")
-    for part in run.collection.heard(identity):
-        if run.games >= number:
-            run.bar.clear()
-            problem = next((problem for problem in part.problems if problem.game == number), None)
-            run.invalid = bool(problem)
-            if problem:
-                say(problem.headline(), error=True)
-                note(
-                    "shown up to the illegal move"
-                    if problem.kept
-                    else "--on-illegal truncate shows a game up to an illegal move"
-                )
-            games = [] if part.value is None else part.value
-            games = games if isinstance(games, list) else games.take(games["game"] == number)
-            return next((record for record in as_records(games) if record.number == number), None)
-    if run.games and not run.failed_files:
-        raise UtttError(f"{run.files[0][0]}: there is no game {number}; the last is game {run.games}")
-    return None
+def _find(run: Session, number: int) -> "api.Game | None":
+    files = run.collection.files
+    if len(files) > 1:
+        raise api.UtttError("replay takes one file, and this folder has several")
+    game, problem = api.find_game(run.collection, number)
+    run.bar.clear()
+    run.invalid = 1 if problem else 0
+    if problem:
+        say(problem.headline(), error=True)
+        note("shown up to the illegal move" if game else "--on-illegal truncate shows a game up to an illegal move")
+    elif 0 < run.games < number and not run.failed_files:
+        raise api.UtttError(f"{files[0]}: there is no game {number}; the last is game {run.games}")
+    return game
 
 
-def _show(record: "Record", ply: int) -> None:
-    from uttt_notation.api.game import Game
-    from uttt_notation.render.board_text import LEGEND
-    from uttt_notation.render.words import game_title, label
-
-    game = Game._of(record)
-    position = game.position(ply)
-    say(f"{game_title(record)}  {game.result}  (game {record.number}, {game.rules} rules)", bold=True)
+def _show(game: "api.Game", number: int, ply: int) -> None:
+    say(f"{api.game_title(game.tags)}  {game.result}  (game {number}, {game.rules} rules)", bold=True)
     played = f": {game.position(ply - 1).turn} played {game.moves[ply - 1]}" if ply else ""
-    say(f"Ply {ply} of {record.plies}{played}")
-    say_board(position._state, position._last)
+    say(f"Ply {ply} of {len(game.moves)}{played}")
+    say_board(game.position(ply))
     for comment in game.comments.get(ply, [])[:5]:
-        say(f"{{{label(comment, 400)}}}")
-    say(LEGEND, dim=True)
+        say(f"{{{api.label(comment, 400)}}}")
+    say(api.LEGEND, dim=True)
 
 
-def _step_through(record: "Record") -> None:
-    ply = record.plies
+def _step_through(game: "api.Game", number: int) -> None:
+    ply = plies = len(game.moves)
     sys.stdout.write("\x1b[?1049h")  # the alternate screen
     try:
         while True:
             sys.stdout.write("\x1b[H\x1b[J")
-            _show(record, ply)
+            _show(game, number, ply)
             say("left/right: step   up/down: start/end   q: quit", dim=True)
             sys.stdout.flush()
             # Keys that are held down arrive several at a time.
             for key in re.findall(r"\x1b[\[O][0-9]*[A-Z~]|\xe0.|[\s\S]", typer.getchar()) or ["q"]:
                 if key in ("q", "Q", "\x1b"):
                     return
-                ply = max(0, min(record.plies, ply + sum(step for step, keys in _KEYS.items() if key in keys)))
+                ply += sum(step for step, keys in _KEYS.items() if key in keys)
+                ply = max(0, min(plies, ply))
     except EOFError:
         return
     finally:
@@ -153,17 +127,19 @@ def position(
     uttt position "9/9/9/3O5/4X4/9/9/9/9 X 7"
     uttt position "9/9/9/9/o3x4/9/9/9/9 x 0" --to ufen
     """
-    from uttt_notation.game.rules import parse_rules
-    from uttt_notation.notations.positions import read_position, write_position
-
-    for number, line in enumerate(sys.stdin if text == "-" else [text], 1):
-        if line.strip() or text != "-":
+    if text != "-":
+        _say_position(api.Position(text, rules=rules), to)
+        return
+    for number, line in enumerate(sys.stdin, 1):
+        if line.strip() and not line.startswith("#"):
             try:
-                state = read_position(line.lstrip("\ufeff"), parse_rules(rules))
-            except UtttError as error:
-                raise UtttError(f"<stdin>:{number}: {error}" if text == "-" else str(error)) from None
-            if to:
-                say(write_position(state, to))
-            else:
-                say_board(state)
-                say(write_position(state))
+                found = api.Position(line.lstrip("\ufeff"), rules=rules)
+            except api.UtttError as error:
+                raise api.UtttError(f"<stdin>:{number}: {error}") from None
+            _say_position(found, to)
+
+
+def _say_position(shown: "api.Position", notation: str | None) -> None:
+    if not notation:
+        say_board(shown)
+    say(shown.text(notation or "ufen"))

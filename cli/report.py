@@ -1,14 +1,14 @@
 """uttt report"""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from uttt_notation import UtttError
+from uttt_notation import api
 
 from .console import note
 from .groups import By, Choosing, Depth, Files, Reading, Scheduler, flag
+from .session import session
 
 
 def report(
@@ -31,25 +31,11 @@ def report(
     uttt report league.upgn -o league.html
     uttt report club/ --player Ada --title "Ada's season" --figures figures/
     """
-    from uttt_notation.api.pictures import write_report
-    from uttt_notation.formats.output import whole_file
-    from uttt_notation.render.canvas import save
-    from uttt_notation.render.charts import FIGURES
-
-    from .session import session
-    from .stats import say_if_empty
-
     if figure_format not in ("png", "svg"):
-        raise UtttError(f"figures are saved as png or svg, not {figure_format!r}")
+        raise api.UtttError(f"figures are saved as png or svg, not {figure_format!r}")
     with session(files, reading, choosing, scheduler) as run:
-        studies = write_report(run.collection, output, title, by, depth)
-        if say_if_empty(run, bool(studies)):
+        studies = api.write_report(run.collection, output, title, by, depth)
+        if run.has_results(bool(studies)):
             note(f"wrote {output}")
         if figures and studies:
-            Path(figures).mkdir(parents=True, exist_ok=True)
-            for rules, study in studies.items():
-                prefix = f"{str(rules).replace(' ', '+')}_" if len(studies) > 1 else ""
-                for name, draw in FIGURES.items():
-                    with whole_file(Path(figures, f"{prefix}{name}.{figure_format}")) as stream:
-                        save(draw(study), stream, figure_format)
-            note(f"wrote {len(studies) * len(FIGURES)} figures into {figures}")
+            note(f"wrote {api.save_figures(studies, figures, figure_format)} figures into {figures}")

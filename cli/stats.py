@@ -1,21 +1,18 @@
 """uttt stats and uttt explore"""
 
-from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from uttt_notation import UtttError
+from uttt_notation import api
 
-from .console import note, say, say_board, say_json, say_table
+from . import saving
+from .console import say, say_board, say_json, say_table
 from .groups import AsJson, By, Choosing, Depth, Files, Reading, Scheduler, flag
+from .session import session
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from uttt_notation.stats.summary import Summary
-
-    from .session import Session
 
 TABLE_HELP = (
     "Just one table: results, first-player, lengths, first-moves, openings, squares, boards, free-choices, "
@@ -47,77 +44,51 @@ def stats(
     uttt stats league.upgn --table advice
     uttt stats league.upgn --table squares --csv > squares.csv
     """
-    from uttt_notation.api import jobs
-    from uttt_notation.stats.summary import Summary
-
-    from .session import session
-
     if as_json and as_csv:
-        raise UtttError("choose --json or --csv, not both")
+        raise api.UtttError("choose --json or --csv, not both")
     with session(files, reading, choosing, scheduler) as run:
         if table or as_csv:
-            frame = jobs.named_table(run.collection, table or "openings", by, depth)
-            if say_if_empty(run, len(frame.columns) > 1):
+            frame = api.named_table(run.collection, table or "openings", by, depth)
+            if run.has_results(len(frame.columns) > 1):
                 _one_table(frame, table, top or 200, as_json, as_csv)
-            return
-        found = run.collection.sums(partial(Summary.of, depth=depth), jobs.tag_named(by))
-        say_if_empty(run, bool(found))
-        for (rules, value), summary in found.items():
-            if as_json:
-                head = {"rules": str(rules), **({"by": {by: value}} if by else {}), "games": summary.games}
-                say_json(head | {"skipped": run.collection.left_out[rules.bits]} | summary.as_json())
-            else:
-                _overview(f"{rules} rules{f', {by} = {value}' if by else ''}", summary, top or 15)
-
-
-def say_if_empty(run: "Session", found: bool) -> bool:
-    run.bar.clear()
-    if not found and run.games:
-        note("no game is left to count")
-    return found
+        elif as_json:
+            rows = list(api.summary_rows(run.collection, depth, by))
+            run.has_results(bool(rows))
+            for row in rows:
+                say_json(row)
+        else:
+            found = api.summaries_of(run.collection, depth, by)
+            run.has_results(bool(found))
+            for (rules, value), summary in found.items():
+                heading = f"{rules} rules, {by} = {value}" if by else f"{rules} rules"
+                _overview(heading, api.overview_of(summary), top or 15)
 
 
 def _one_table(frame: "pd.DataFrame", name: str | None, most: int, as_json: bool, as_csv: bool) -> None:
-    from uttt_notation.formats.fields import guard_formula
-    from uttt_notation.stats.advice import CAVEAT
-
-    from .console import output
-
     if as_json:
         for row in frame.to_dict("records"):
             say_json({str(key): value for key, value in row.items()})
     elif as_csv:
-        texts = {
-            str(column): frame[column].map(lambda text: text and guard_formula(text))
-            for column in frame
-            if frame[column].dtype.kind not in "biuf"
-        }
-        with output(None) as stream:
-            stream.write(
-                frame.assign(**texts).rename(columns=guard_formula).to_csv(index=False, lineterminator="\n").encode()
-            )
+        with saving.opened(None) as stream:
+            stream.write(api.csv_text(frame).encode())
     elif name == "advice":
         say_table(frame.drop(columns=["id", "measure"]), most=most)
-        say(f"The effect is in percentage points of score. {CAVEAT}")
+        say(f"The effect is in percentage points of score. {api.CAVEAT}")
     else:
         say_table(frame, most=most)
 
 
-def _overview(heading: str, summary: "Summary", top: int) -> None:
-    from uttt_notation.render.words import counted
-    from uttt_notation.stats import tables
-
-    say(f"== {heading}: {counted(summary.games, 'game')} ==\n", bold=True)
-    if undecided := int(summary.results[0]):
-        say(f"{counted(undecided, 'game')} with no result: counted in lengths and squares, but in no score.\n")
-    say_table(tables.results(summary), "Results (1-0 is a win for X, whoever started)")
-    say_table(tables.first_player(summary), "The side that started")
-    say_table(tables.lengths(summary), "Length")
-    openings = tables.openings(summary, 100_000).drop(columns=["share", "share_low", "share_high"])
-    say_table(openings, "Openings, mirror images folded; the score is the starter's", top)
-    say_table(
-        tables.boards(summary).drop(columns=["games", "drawn_share", "drawn_low", "drawn_high"]), "Who wins each board"
-    )
+def _overview(heading: str, overview: "api.Overview", top: int) -> None:
+    say(f"== {heading}: {api.counted(overview.games, 'game')} ==\n", bold=True)
+    if overview.undecided:
+        say(
+            f"{api.counted(overview.undecided, 'game')} with no result: counted in lengths and squares, but in no score.\n"
+        )
+    say_table(overview.results, "Results (1-0 is a win for X, whoever started)")
+    say_table(overview.first_player, "The side that started")
+    say_table(overview.lengths, "Length")
+    say_table(overview.openings, "Openings, mirror images folded; the score is the starter's", top)
+    say_table(overview.boards, "Who wins each board")
     say("More with --table: first-moves, squares, free-choices, lines, advice and others (see --help).\n", dim=True)
 
 
@@ -141,35 +112,25 @@ def explore(
     uttt explore league.upgn
     uttt explore league.upgn --moves "e5 d6" --player Ada --side first
     """
-    from uttt_notation.api import jobs
-    from uttt_notation.filters import typed_goal, typed_moves
-    from uttt_notation.notations.moves import default_spellings
-    from uttt_notation.notations.positions import ufen
-    from uttt_notation.render.words import counted
-    from uttt_notation.stats.reach import Goal
-    from uttt_notation.stats.summary import tally
-
-    from .session import session
-
-    before, levels, text = typed_goal(position or "")
-    more_levels, more = typed_moves(moves or "")
-    goal = Goal(before + more, more_levels if more else levels, text)
+    goal = api.goal_of(position or "", moves or "")
     with session(files, reading, choosing, scheduler) as run:
-        found = jobs.continuations(run.collection, goal, exact)
-        say_if_empty(run, bool(found))
-        for state, seen in found.values():
+        found = api.explored(run.collection, goal, exact)
+        run.has_results(bool(found))
+        for explored in found.values():
             if as_json:
-                played = {
-                    default_spellings(state.rules.levels)[square]: tally(seen.moves[square].tolist())
-                    for square in seen.played()
-                }
-                say_json({"rules": str(state.rules), "position": ufen(state), "games": seen.games, "moves": played})
-                continue
-            if state.decided:
-                say_board(state, goal.moves[-1] if goal.moves else None)
-            heading = f"{seen.games:,} of {counted(seen.seen, 'game')} under {state.rules} rules reached this position"
-            if seen.played():
-                table = seen.table(named=not state.decided and not state.rules.recursive)
-                say_table(table, f"{heading}; the score is the mover's", bars=True)
+                say_json(explored.as_json())
             else:
-                say(heading)
+                _say_explored(explored)
+
+
+def _say_explored(explored: "api.Explored") -> None:
+    seen = explored.seen
+    if explored.position:
+        say_board(explored.position)
+    heading = (
+        f"{seen.games:,} of {api.counted(seen.seen, 'game')} under {explored.state.rules} rules reached this position"
+    )
+    if seen.played():
+        say_table(explored.table(), f"{heading}; the score is the mover's", bars=True)
+    else:
+        say(heading)

@@ -4,37 +4,32 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
 
-from ..bulk.part import Games, Part, Work, identity
-from ..bulk.pipeline import read_files
-from ..filters import EVERY_GAME, Filter
-from ..options import Options
-from ..record import Record
-
-if TYPE_CHECKING:
-    from ..batch import Batch
-    from ..game.rules import Rules
-    from ..stats.sums import Key, S
+from ..basics.notes import Notes
+from ..game.rules import Rules
+from ..pipeline.cluster import read_on_cluster
+from ..pipeline.listing import game_files
+from ..pipeline.part import Part, Work, read_files, same_batch
+from ..records.batch import Batch
+from ..referee.options import Options
+from ..stats import selection
+from ..stats.filters import EVERY_GAME, Filter
+from ..stats.sums import Key, S, Totals
 
 T = TypeVar("T")
 Parts = Callable[["Work[Any] | None"], Iterator[Part[Any]]]
-
-
-def parts_of_files(files: list[tuple[str, bool]], options: Options, scheduler: str | None = None) -> Parts:
-    if scheduler:
-        from ..bulk.cluster import read_on_cluster
-
-        return partial(read_on_cluster, scheduler, files, options)
-    return partial(read_files, files, options)
+Listener = Callable[[Part[Any]], None]
+_Summing = tuple[Callable[[Batch, Rules], Any], str | None]
 
 
 @dataclass
 class Collection:
-    """`listen` is shown every part, with its notes, problems and error, before its games are used."""
+    """`listener` is shown every part, with its notes, problems and errors, before its games are used."""
 
-    parts: Parts
-    listen: Callable[[Part[Any]], None]
+    unheard_parts: Parts
+    listener: Listener
     wanted: Filter = EVERY_GAME
     sources: list[str] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
@@ -43,81 +38,77 @@ class Collection:
     cut_short: int = 0
     offenders: Counter[tuple[int, str]] = field(default_factory=Counter)
 
-    def heard(self, work: "Work[T] | None") -> Iterator[Part[T]]:
-        for part in self.parts(work):
+    @classmethod
+    def of_files(
+        cls,
+        names: list[str],
+        options: Options,
+        listener: Listener,
+        notes: Notes,
+        wanted: Filter = EVERY_GAME,
+        scheduler: str | None = None,
+    ) -> "Collection":
+        """Raises ReadError if a name does not exist."""
+        files = game_files(names, notes)
+        parts = partial(read_on_cluster, scheduler) if scheduler else read_files
+        return cls(partial(parts, files, options), listener, wanted, names, [file.path for file in files])
+
+    def size_on_disk(self) -> int | None:
+        return None if "-" in self.files else sum(Path(path).stat().st_size for path in self.files) or None
+
+    def parts(self, work: "Work[T] | None") -> Iterator[Part[T]]:
+        """All games, whatever the filter. With no work, they are only judged and counted."""
+        for part in self.unheard_parts(work):
             for problem in part.problems:
-                self.cut_short += problem.kept
-                self.left_out[problem.rules] += not problem.kept
+                if problem.kept:
+                    self.cut_short += 1
+                else:
+                    self.left_out[problem.rules.bits] += 1
                 if problem.offender is not None:
-                    self.offenders[problem.rules, problem.offender] += 1
-            self.listen(part)
+                    self.offenders[problem.rules.bits, problem.offender] += 1
+            self.listener(part)
             yield part
 
     def _values(self, work: "Work[T]") -> Iterator[T]:
-        return (part.value for part in self.heard(work) if part.value is not None)
+        """What the work makes of the games that pass the filter's tests of single games."""
+        if replace(self.wanted, unique=False, sample=None, seed=0) != EVERY_GAME:
+            work = partial(_on_matching, self.wanted, work)
+        return (part.value for part in self.parts(work) if part.value is not None)
 
-    def games(self) -> Iterator[Games]:
-        if self.wanted == EVERY_GAME:
-            return self._values(identity)
-        from ..stats import selection
-
-        if self.wanted.unique:
-            batches = selection.first_of_each(self._values(partial(_chosen, self.wanted, selection.with_keys)))
+    def batches(self) -> Iterator[Batch]:
+        wanted = self.wanted
+        if wanted.unique:
+            batches = selection.first_of_each(self._values(selection.with_keys))
         else:
-            batches = self._values(partial(_chosen, self.wanted, identity))
-        return (
-            batches if self.wanted.sample is None else selection.sampled(batches, self.wanted.sample, self.wanted.seed)
-        )
+            batches = self._values(same_batch)
+        return batches if wanted.sample is None else selection.sampled(batches, wanted.sample, wanted.seed)
 
-    def batches(self) -> Iterator["Batch"]:
-        from ..formats.batches import as_batch
-
-        return map(as_batch, self.games())
-
-    def records(self) -> Iterator[Record]:
-        return (record for games in self.games() for record in as_records(games))
-
-    def each(self, work: Callable[["Batch"], T]) -> Iterator[T]:
+    def each(self, work: "Work[T]") -> Iterator[T]:
         """The work is done where the games are read, unless the filter must see them all in order."""
         if self.wanted.unique or self.wanted.sample is not None:
             return map(work, self.batches())
-        return self._values(partial(_chosen, self.wanted, work))
+        return self._values(work)
 
-    def sums(self, make: Callable[["Batch", "Rules"], "S"], by: str | None = None) -> dict["Key", "S"]:
+    def sums(self, make: Callable[[Batch, Rules], S], by: str | None = None) -> dict[Key, S]:
         """A sum for each rule set and value of the tag `by`, most games first."""
         return self.several_sums((make, by))[0]
 
-    def several_sums(self, *jobs: tuple[Callable[["Batch", "Rules"], Any], str | None]) -> list[dict["Key", Any]]:
+    def several_sums(self, *jobs: _Summing) -> list[dict[Key, Any]]:
         """Several such sums in one pass."""
-        from ..stats.sums import Totals
-
         totals: list[Totals[Any]] = [Totals() for _ in jobs]
         for found in self.each(partial(_totals, jobs)):
             for total, more in zip(totals, found, strict=True):
                 total.add(more)
         return [total.ordered() for total in totals]
 
-
-def as_records(games: Games) -> Iterator[Record]:
-    if isinstance(games, list):
-        return iter(games)
-    from ..formats.batches import records_of
-
-    return records_of(games)
+    def offenders_under(self, rules: Rules) -> dict[str, int]:
+        """Illegal games by the player who made the move, most first."""
+        return {player: count for (bits, player), count in self.offenders.most_common() if bits == rules.bits}
 
 
-def _chosen(wanted: Filter, work: Callable[["Batch"], T], games: Games) -> T:
-    from ..formats.batches import as_batch
-
-    batch = as_batch(games)
-    if replace(wanted, unique=False, sample=None, seed=0) != EVERY_GAME:
-        from ..stats.selection import matching
-
-        batch = matching(batch, wanted)
-    return work(batch)
+def _on_matching(wanted: Filter, work: "Work[T]", batch: Batch) -> T:
+    return work(selection.matching(batch, wanted))
 
 
-def _totals(jobs: tuple[tuple[Callable[["Batch", "Rules"], Any], str | None], ...], batch: "Batch") -> list[Any]:
-    from ..stats.sums import Totals
-
+def _totals(jobs: tuple[_Summing, ...], batch: Batch) -> list[Totals[Any]]:
     return [Totals.of(batch, make, by) for make, by in jobs]

@@ -1,52 +1,71 @@
-"""Reading, choosing, repairing and writing games."""
+"""Reading, choosing and writing games."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
 from typing import Unpack
 
-from ..bulk.part import identity
-from ..bulk.pipeline import numbered, opened_parts
-from ..bulk.writing import Writer, choose_format
-from ..errors import ReadError, UtttError
-from ..filters import Filter
-from ..formats.output import refuse_inputs, whole_file
-from ..formats.reader import game_files, read_source
-from ..formats.source import open_source, text_source
-from ..options import Notes
-from ..replay.repair import repairs
-from .collection import Collection, as_records
-from .game import Game
-from .inputs import Data, Listener, PathLike, ReadOptions, collect, options_of, warn
+from ..basics.errors import UtttError
+from ..basics.notes import Notes
+from ..files.output import refuse_inputs, whole_file
+from ..formats.source import Source, text_input
+from ..pipeline.loads import source_loads
+from ..pipeline.part import parts_of, same_batch
+from ..pipeline.writing import Writer, choose_format
+from ..referee.problems import Problem
+from ..stats.filters import Filter
+from .collection import Collection
+from .game import Game, games_in
+from .inputs import Data, PathLike, ReadOptions, Warner, collect, options_of, warn
 
 
 def read(source: Data, **options: Unpack[ReadOptions]) -> Iterator[Game]:
     """The games of files or folders in any format, or of a `games()` frame, one at a time.
 
     Raises InvalidGame on reaching a bad game, unless `on_illegal` says otherwise, and ReadError for a bad file.
+
+    >>> next(uttt.read("sample_games/league.upgn")).tags["X"]
+    'random'
+    >>> len(list(uttt.read("sample_games/faulty/unclosed-comment.upgn", on_illegal="skip")))
+    1
     """
-    return _in_turn(collect(source, options))
+    return _in_turn(collect(source, options), Warner(options))
 
 
 def loads(text: str, **options: Unpack[ReadOptions]) -> list[Game]:
-    """The games in a string, in any text format."""
-    source = text_source(text, options_of(options), Notes())
-    parts = numbered(opened_parts(nullcontext(source), source.name, source.notes, identity), False)
-    return list(_in_turn(Collection(lambda work: parts, Listener(options))))
+    """The games in a string, in any text format. It raises as `read` does.
+
+    >>> [game.moves for game in uttt.loads('{"moves": ["e5", "d6", "b8", "e4"]}')]
+    [['e5', 'd6', 'b8', 'e4']]
+    """
+    reading, warner = options_of(options), Warner(options)
+    source = Source(text_input(text), replace(reading, encoding="utf-8"))
+    return list(_in_turn(Collection(partial(parts_of, source_loads(source), reading), warner), warner))
 
 
-def _in_turn(collection: Collection) -> Iterator[Game]:
+def _in_turn(collection: Collection, warner: Warner) -> Iterator[Game]:
     """Give the games before a bad one first, and only then raise."""
-    for part in collection.parts(identity):
-        collection.listen(replace(part, problems=[], error=None))
-        first_bad = part.problems[0].game if part.problems else None
-        for record in as_records([] if part.value is None else part.value):
-            if first_bad is not None and record.number >= first_bad:
-                collection.listen(replace(part, error=None))
-                first_bad = None
-            yield Game._of(record)
-        collection.listen(part)
+    for part in warner.parts_with_problems(collection, same_batch):
+        games, given = games_in(part.value) if part.value else iter(()), 0
+        for problem in part.problems:
+            yield from islice(games, problem.row - given)
+            given = problem.row
+            warner.tell_problem(problem)
+        yield from games
+
+
+def find_game(collection: Collection, number: int) -> tuple[Game | None, Problem | None]:
+    """One game of a file, if it is valid or kept, and its problem. Other games' faults are of no concern."""
+    games = 0
+    for part in collection.parts(same_batch):
+        games += part.count
+        if games >= number:
+            problem = next((problem for problem in part.problems if problem.game == number), None)
+            found = games_in(part.value.take(part.value["game"] == number)) if part.value else iter(())
+            return next(found, None), problem
+    return None, None
 
 
 def select(
@@ -68,11 +87,16 @@ def select(
     seed: int = 0,
     **options: Unpack[ReadOptions],
 ) -> Iterator[Game]:
-    """The games that pass every filter given, as for `uttt select`."""
+    """The games that pass every filter given, as for `uttt select`. Raises UtttError for a filter that is unclear.
+
+    >>> losses = uttt.select("sample_games/league.upgn", player="random", side="X", result="loss")
+    >>> {(game.tags["X"], game.result) for game in losses}
+    {('random', '0-1')}
+    """
     wanted = Filter.from_text(
         player, side, result, since, until, where, variant, min_plies, max_plies, opening, reached, unique, sample, seed
     )
-    return map(Game._of, collect(source, options, wanted).records())
+    return chain.from_iterable(map(games_in, collect(source, options, wanted).batches()))
 
 
 def write(
@@ -87,6 +111,9 @@ def write(
 
     The file appears whole or not at all. What the format cannot hold gives a ReadWarning; a game that it cannot
     hold at all raises UtttError.
+
+    >>> uttt.write("sample_games/league.upgn", "league.parquet")
+    600
     """
     collection, name = collect(games, options), os.fspath(path)
     refuse_inputs(name, collection.files)
@@ -94,38 +121,7 @@ def write(
         warn("a games() frame holds no comments or variations; write the Game objects of select() to keep them")
     writer = Writer(choose_format(to, name), to_notation, Notes(warn))
     with whole_file(name) as stream:
-        writer.write(collection.games(), stream, name)
+        writer.write(collection.batches(), stream, name)
         if writer.left_out:
             raise UtttError(f"{name}: {writer.format.name} cannot hold {writer.left_out} of these games at all")
     return writer.written
-
-
-@dataclass(frozen=True)
-class Repair:
-    """One way to make a game valid. `sure` is true if it is at least 20 times likelier than any other."""
-
-    game: Game
-    edits: tuple[str, ...]
-    chance: float
-    sure: bool
-
-
-def repair(path: PathLike, **options: Unpack[ReadOptions]) -> dict[int, list[Repair]]:
-    """The likeliest repairs, best first, for each invalid game of one file, by the game's number."""
-    notes = Notes(warn)
-    if game_files([os.fspath(path)], notes)[0][1]:
-        raise ReadError(f"{path}: repair takes one file, not a folder")
-    with open_source(os.fspath(path), options_of(options), notes) as source:
-        return {
-            record.number: [
-                Repair(
-                    Game._of(found.record),
-                    tuple(change.description for change in found.changes),
-                    found.chance,
-                    found.sure,
-                )
-                for found in repairs(record)
-            ]
-            for record in read_source(source)
-            if record.fault
-        }

@@ -1,73 +1,80 @@
 """The raw tables: a game a row, a ply a row, and a verdict a row."""
 
-from dataclasses import replace
 from typing import Any, Unpack
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from ..batch import Batch, ends_of, entries_of, places_by_value, rule_names
-from ..bulk.part import identity
-from ..formats.batches import batch_of
-from ..ply_columns import move_names, ply_table
-from ..verdicts import FINISHED
+from ..kernel.writing import Style
+from ..pipeline.part import same_batch
+from ..records import arrow
+from ..records.batch import Batch, chained
+from ..records.ply_table import ply_table
 from .frame_input import OWN_COLUMNS
-from .inputs import Data, ReadOptions, collect
-from .verdict_rows import verdict_rows
+from .inputs import Data, ReadOptions, Warner, collect
+from .verdicts import verdict_rows
 
 
 def games(source: Data, **options: Unpack[ReadOptions]) -> pd.DataFrame:
-    """A game a row, with a column for each tag. Any rows of it can be passed to every statistic."""
-    batches = collect(source, options).batches()
-    tables = [_game_table(batch) for batch in batches] or [_game_table(batch_of([]))]
+    """A game a row, with a column for each tag. Any rows of it can be passed to every statistic.
+
+    >>> games = uttt.games("sample_games/league.upgn")
+    >>> len(games), len(games[games.X == "random"])
+    (600, 120)
+    """
+    tables = [_game_table(batch) for batch in collect(source, options).batches()] or [_game_table(chained([]))]
     frame: pd.DataFrame = pa.concat_tables(tables, promote_options="default").to_pandas()
     return frame
 
 
 def _game_table(batch: Batch) -> Any:
     columns = {
-        "file": pa.repeat(batch.file, len(batch)),
+        "file": arrow.from_texts(batch.files),
         "game": batch["game"],
         "X": batch.tag("X", None),
         "O": batch.tag("O", None),
         "result": batch.tag("Result"),
-        "rules": rule_names(batch["rules"]),
+        "rules": batch.tag("Variant"),
         "first": batch.tag("First"),
         "plies": batch.plies,
-        "finished": batch["ending"] == FINISHED,
+        "finished": batch.finished,
         "annotated": batch.annotation_counts > 0,
-        "moves": pc.binary_join(pa.ListArray.from_arrays(batch.ends, move_names(batch)), " "),
+        "moves": arrow.from_texts(batch.move_texts(Style.SPACED)),
     }
     if not batch.from_empty.all():
         columns["FEN"] = batch.arrow("start")
-    tags = batch.arrow("tags")
-    names, values = entries_of(tags)
-    owners = np.repeat(np.arange(len(batch)), np.diff(ends_of(tags)))
-    for name, entries in places_by_value(names):
-        places = np.full(len(batch), -1)
-        places[owners[entries]] = entries
-        columns[f"tag:{name}" if name in OWN_COLUMNS else name] = values.take(pa.array(places, mask=places < 0))
+    for name in batch.tag_table().names:
+        columns[f"tag:{name}" if name in OWN_COLUMNS else name] = batch.tag(name, None)
     return pa.table(columns)
 
 
 def plies(source: Data, **options: Unpack[ReadOptions]) -> pd.DataFrame:
-    """A ply a row. `file` and `game` match those of `games()`."""
+    """A ply a row. `file` and `game` match those of `games()`.
+
+    >>> uttt.plies(uttt.Game("e5 d6"))[["ply", "side", "move", "board", "cell"]]
+       ply side move  board  cell
+    0    1    X   e5      4     4
+    1    2    O   d6      4     0
+    """
     tables = [
-        ply_table(batch).add_column(0, "file", pa.repeat(batch.file, len(batch.squares)))
-        for batch in [*collect(source, options).batches(), batch_of([])]
+        ply_table(batch).add_column(0, "file", arrow.from_texts(batch.files[batch.game_of_ply]))
+        for batch in [*collect(source, options).batches(), chained([])]
     ]
     frame: pd.DataFrame = pa.concat_tables(tables).to_pandas()
     return frame
 
 
 def validate(source: Data, **options: Unpack[ReadOptions]) -> pd.DataFrame:
-    """A verdict a row, for valid and invalid games alike. Only a file that cannot be read raises."""
-    collection, rows = collect(source, {**options, "on_illegal": "skip"}), []
-    for part in collection.parts(identity):
-        collection.listen(replace(part, problems=[]))
-        rows += [row | (row["error"] or {}) for row in verdict_rows(part)]
+    """A verdict a row, for valid and invalid games alike. Only a file that cannot be read raises, with ReadError.
+
+    >>> uttt.validate("sample_games/faulty/unclosed-comment.upgn")[["game", "valid", "line"]]
+       game  valid  line
+    0     1  False     7
+    1     2   True  <NA>
+    """
+    collection = collect(source, {**options, "on_illegal": "skip"})
+    parts = Warner(options).parts_with_problems(collection, same_batch)
+    rows = [row | (row["error"] or {}) for part in parts for row in verdict_rows(part)]
     columns = ["file", "game", "valid", "rules", "notation", "plies", "result", "finished"]
     frame = pd.DataFrame(rows, columns=[*columns, "code", "message", "ply", "line", "column", "legal_under"])
     return frame.astype(dict.fromkeys(("ply", "line", "column"), "Int64"))

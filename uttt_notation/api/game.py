@@ -1,116 +1,45 @@
-"""The public `Game` and `Position`. Both are immutable, and always valid."""
+"""The public `Game`: a view of one row of a batch."""
 
 import os
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from html import escape
+from itertools import groupby, repeat
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
-from ..errors import InvalidGame, UtttError
-from ..formats.export import game_text, movetext
-from ..formats.movetext import parse_into
-from ..formats.output import whole_file
-from ..formats.reader import finish
-from ..formats.source import text_source
-from ..game.rules import parse_rules
-from ..game.squares import BOARD_NAMES
-from ..game.state import RESULTS, SIDES, State
-from ..notations.moves import default_spellings, notation_named, reading
-from ..notations.positions import read_position, write_position
-from ..options import Notes, Options
-from ..record import PASS, Move, Record, Tag
-from ..render.board_text import board_text
-from ..render.words import game_title, status
-from ..replay import wording
-from ..replay.judge import positions
-from ..replay.setup import all_tags, prepare
-from ..tags import STRUCTURAL, valid_name
-from ..verdicts import Problem
+import numpy as np
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-
-class Position:
-    """A position in any of the five notations, or the empty board. Raises UtttError if it is impossible."""
-
-    def __init__(self, text: str | None = None, *, rules: str = "standard") -> None:
-        self._state = State(parse_rules(rules)) if text is None else read_position(text, parse_rules(rules))
-        self._last: int | None = None
-
-    @classmethod
-    def _of(cls, state: State, last: int | None = None) -> "Position":
-        position = cls.__new__(cls)
-        position._state, position._last = state, last
-        return position
-
-    @property
-    def rules(self) -> str:
-        return str(self._state.rules)
-
-    @property
-    def turn(self) -> str:
-        """X or O."""
-        return SIDES[self._state.turn]
-
-    @property
-    def result(self) -> str:
-        """The board's: 1-0, 0-1, 1/2-1/2, or * while the game goes on."""
-        return RESULTS[self._state.result]
-
-    @property
-    def legal_moves(self) -> list[str]:
-        """In `index` order."""
-        names = default_spellings(self._state.rules.levels)
-        return [names[square] for square in self._state.legal()]
-
-    @property
-    def boards(self) -> dict[str, str | None]:
-        """X, O, drawn or None, for each board by name."""
-        return {name: (None, "X", "O", "drawn")[self._state.owner(node)] for node, name in enumerate(BOARD_NAMES, 1)}
-
-    def play(self, move: str, notation: str = "grid") -> "Position":
-        """The position after a move. Raises InvalidGame if it is illegal."""
-        state = self._state
-        spelling = reading(notation_named(notation).name, state.rules.levels)
-        square = spelling.read(str(move))
-        if square is None:
-            raise InvalidGame(f"{move!r} is not a move in {spelling.name} notation")
-        if code := state.fault(square):
-            facts = (square, self._last, state.turn, state.target, state.result, state.rules, spelling)
-            raise InvalidGame(wording.illegal_move(code, *facts), code)
-        return Position._of(state.play(square), square)
-
-    def text(self, notation: str = "ufen") -> str:
-        return write_position(self._state, notation)
-
-    def figure(self) -> "Figure":
-        from ..render.board_figure import position_figure
-
-        return position_figure(self._state, self._last)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Position) and (self.rules, self._state.key()) == (other.rules, other._state.key())
-
-    def __hash__(self) -> int:
-        return hash(self._state.key())
-
-    def __repr__(self) -> str:
-        return f"Position({self.text()!r}{f', rules={self.rules!r}' * bool(self._state.rules.bits)})"
-
-    def __str__(self) -> str:
-        return f"{board_text(self._state, self._last)}\n{status(self._state)}"
-
-    def _repr_svg_(self) -> str:
-        from ..render.canvas import svg_text
-
-        return svg_text(self.figure())
+from ..basics.errors import InvalidGame, UtttError
+from ..basics.text import clean_text
+from ..files.output import whole_file
+from ..game.state import RESULTS, SIDES
+from ..kernel.reading import Syntax
+from ..notations.moves import notation_named
+from ..records.batch import Batch, chained
+from ..records.listed import listed
+from ..records.tags import STRUCTURAL
+from ..records.tree import Record
+from ..records.trees import positions_of, records_of
+from ..records.written import Pile, Written
+from ..referee.judge import Judged
+from ..referee.options import Options
+from ..referee.origins import Origin
+from ..referee.trees import batch_of
+from ..render.words import game_title
+from .position import Position
+from .shelf import SHELF_GAMES, Shelf
 
 
 class Game:
-    """A game from its moves: a list, or text such as "1. e5 d6 {a comment}". Raises InvalidGame if it is not valid.
+    """A game from its moves: a list, or text such as "1. e5 d6 {a comment}". It is immutable, and always valid.
 
     `position` is a start position. Integers need `notation="index"` or another numeric notation.
+    Raises InvalidGame if the game is not valid.
+
+    >>> game = uttt.Game("1. e5 {the usual start} d6", result="1-0", tags={"X": "Ada"})
+    >>> game.moves, game.result, game.finished, game.comments
+    (['e5', 'd6'], '1-0', False, {1: ['the usual start']})
+    >>> uttt.Game([40, 36], notation="index").moves
+    ['e5', 'd6']
     """
 
     def __init__(
@@ -124,100 +53,118 @@ class Game:
         position: str | None = None,
         tags: Mapping[str, object] | None = None,
     ) -> None:
-        record = Record(file="<moves>")
         stated = {"Variant": rules, "First": first, "Result": result, "FEN": position}
         pairs = [*(tags or {}).items(), *((name, value) for name, value in stated.items() if value is not None)]
-        record.written_tags = [Tag(valid_name(name), str(value)) for name, value in pairs]
+        written = Written([name for name, _ in pairs], [clean_text(str(value)) for _, value in pairs])
         if isinstance(moves, str):
-            parse_into(record, "upgn", moves, None)
+            written.moves, written.syntax = clean_text(moves).replace("\r\n", "\n"), Syntax.UPGN
         else:
-            record.main.moves = [Move(PASS) if str(move) == "--" else Move(text=str(move)) for move in moves]
-        source = text_source("", Options.from_text(notation=notation), Notes())
-        prepare(record, source.options, source.notes)
-        finish(record, source.options.notation, source)
-        if record.fault:
-            raise Problem.of(record, record.fault).error()
-        if "result" in source.notes.said:
-            raise InvalidGame(f"the result is 1-0, 0-1, 1/2-1/2 or *, not {record.tags['ResultText']!r}", "bad-tag")
-        self._record = record
+            written.moves = listed([clean_text(str(move)) for move in moves])
+        self._shelf, self._row = Shelf(_refereed(written, Origin("<moves>"), notation)), 0
 
     @classmethod
-    def _of(cls, record: Record) -> "Game":
+    def _on(cls, shelf: Shelf, row: int) -> "Game":
         game = cls.__new__(cls)
-        game._record = record
+        game._shelf, game._row = shelf, row
         return game
 
     @property
     def tags(self) -> Mapping[str, str]:
-        """Read-only; see `with_tags`."""
-        return MappingProxyType(all_tags(self._record))
+        """Read-only, in canonical order; see `with_tags`."""
+        return MappingProxyType(self._shelf.tags[self._row])
 
     @property
     def moves(self) -> list[str]:
         """The main line in `grid` (recursive games: 5-3-7), without lost turns."""
-        names = default_spellings(self._record.rules.levels)
-        return [names[square] for square in self._record.main.squares]
+        return self._shelf.moves[self._row].split()
 
     @property
     def comments(self) -> dict[int, list[str]]:
         """The main line's comments by ply; ply 0 is before the first move."""
-        found, ply = {0: list(self._record.main.comments)}, 0
-        for move in self._record.main.moves:
-            ply += move.square != PASS
-            found.setdefault(ply, []).extend(move.comments)
-        return {ply: comments for ply, comments in found.items() if comments}
+        texts, plies, ends = self._shelf.batch.comments
+        found: dict[int, list[str]] = {}
+        for place in range(ends[self._row], ends[self._row + 1]):
+            found.setdefault(int(plies[place]), []).append(texts.text(place))
+        return found
 
     @property
     def result(self) -> str:
         """1-0 if X won, whoever started; 0-1, 1/2-1/2, or *."""
-        return RESULTS[self._record.result]
+        return RESULTS[self._shelf.results[self._row]]
 
     @property
     def rules(self) -> str:
-        return str(self._record.rules)
+        """`standard`, or the variant words in alphabetical order."""
+        return self._shelf.rules[self._row]
 
     @property
     def finished(self) -> bool:
         """Whether the board decides the result, as against a resignation or an abandoned game."""
-        return self._record.finished
+        return bool(self._shelf.batch.finished[self._row])
 
     def position(self, ply: int | None = None) -> Position:
-        """The position after that many marks; by default the last."""
-        squares = self._record.main.squares
+        """The position after that many marks; by default the last. Raises UtttError if the game is shorter.
+
+        >>> uttt.Game("e5 d6 b8").position(ply=2)
+        Position('9/9/9/3O5/4X4/9/9/9/9 X 7')
+        """
+        squares = self._shelf.batch.squares_of(self._row)
         ply = len(squares) if ply is None else ply
         if not 0 <= ply <= len(squares):
             raise UtttError(f"there is no ply {ply}: the game has {len(squares)}")
-        return Position._of(positions(self._record)[ply], squares[ply - 1] if ply else None)
+        return Position._of(positions_of(self._shelf.batch, self._row)[ply], squares[ply - 1] if ply else None)
 
     def with_tags(self, **tags: object) -> "Game":
-        """A copy with these tags set, or removed where the value is None."""
+        """A copy with these tags set, or removed where the value is None.
+
+        Raises UtttError for a tag that is part of the game itself, such as Result.
+
+        >>> dict(uttt.Game("e5", tags={"X": "Ada", "Round": 1}).with_tags(O="Ben", Round=None).tags)
+        {'X': 'Ada', 'O': 'Ben', 'Result': '*'}
+        """
         if fixed := {name.lower() for name in tags} & {name.lower() for name in STRUCTURAL}:
             raise UtttError(f"{min(fixed)} is part of the game itself; build a new Game to change it")
-        kept = {name: value for name, value in (self._record.tags | tags).items() if value is not None}
-        return Game._of(replace(self._record, tags=Game(tags={**kept, "Result": "*"})._record.tags))
+        kept = {name: clean_text(str(value)) for name, value in {**self.tags, **tags}.items() if value is not None}
+        written = Written(list(kept), list(kept.values()), self._movetext(), Syntax.UPGN)
+        batch = self._shelf.batch
+        origin = Origin(batch.files.text(self._row), [int(batch["game"][self._row])])
+        return Game._on(Shelf(_refereed(written, origin, "grid")), 0)
 
     def upgn(self, notation: str = "grid") -> str:
-        """The canonical text."""
-        return game_text(self._record, notation_named(notation).name).removesuffix("\n")
+        """The canonical text, which `str(game)` gives too.
+
+        >>> print(uttt.Game("e5 d6! b8").upgn("board-cell"))
+        [Result "*"]
+        [Notation "board-cell"]
+        <BLANKLINE>
+        1. 5-5 5-1! 2. 1-5 *
+        <BLANKLINE>
+        """
+        return self._shelf.upgn(self._row, notation_named(notation).name).removesuffix("\n")
 
     def save(self, path: str | os.PathLike[str], ply: int | None = None) -> None:
-        """By the name: the viewer (.html), an animation (.gif), or the position after `ply` (.svg, .png)."""
+        """By the name: the viewer (.html), an animation (.gif), or the position after `ply` (.svg, .png).
+
+        >>> uttt.Game("e5 d6 b8").save("game.svg", ply=2)
+        """
         from ..render import board_figure, canvas, viewer
 
-        kind, record = canvas.image_kind(os.fspath(path), ("html", "gif", "svg", "png")), self._record
-        shown, title = self.position(ply), game_title(record)
+        kind, record = canvas.image_kind(os.fspath(path), ("html", "gif", "svg", "png")), record_of(self)
+        shown, title = self.position(ply), game_title(record.tags)
         with whole_file(path) as stream:
             if kind == "html":
                 stream.write(viewer.viewer_page(record).encode())
             elif kind == "gif":
-                board_figure.write_gif(
-                    positions(record)[: None if ply is None else ply + 1], record.main.squares[:ply], title, stream
-                )
+                squares = record.main.squares[:ply]
+                board_figure.write_gif(record.positions()[: len(squares) + 1], squares, title, stream)
             else:
                 canvas.save(board_figure.position_figure(shown._state, shown._last, title), stream, kind)
 
     def _movetext(self) -> str:
-        return movetext(self._record.main, reading("grid", self._record.rules.levels))
+        return self._shelf.movetexts.text(self._row)
+
+    def __reduce__(self) -> tuple[object, tuple[Batch]]:
+        return _only_game, (batch_of_games([self]),)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and (self.tags, self._movetext()) == (other.tags, other._movetext())
@@ -226,19 +173,51 @@ class Game:
         return hash(self._movetext())
 
     def __repr__(self) -> str:
-        players = " - ".join(repr(self._record.tags.get(side, "?")) for side in SIDES)
-        return f"<Game {players}, {self.result}, {self._record.plies} plies>"
+        players = " - ".join(repr(self.tags.get(side, "?")) for side in SIDES)
+        return f"<Game {players}, {self.result}, {len(self.moves)} plies>"
 
     def __str__(self) -> str:
         return self.upgn()
 
     def _repr_html_(self) -> str:
-        from html import escape
-
         from ..render.viewer import viewer_page
 
-        style, page = "width:100%;height:720px;border:0", escape(viewer_page(self._record))
+        style, page = "width:100%;height:720px;border:0", escape(viewer_page(record_of(self)))
         return f'<iframe title="Game" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
 
     def _repr_svg_(self) -> str:
         return self.position()._repr_svg_()
+
+
+def _refereed(written: Written, origin: Origin, notation: str) -> Batch:
+    judged = Judged(Pile.of([written]), [origin], Options.from_text(notation=notation))
+    for problem in judged.problems:
+        raise problem.error()
+    if any(note.key == "result" for note in judged.notes):
+        text = judged.hearing.heads.tags.of_game(0)["ResultText"]
+        raise InvalidGame(f"the result is 1-0, 0-1, 1/2-1/2 or *, not {text!r}", "bad-tag")
+    return judged.batch
+
+
+def _only_game(batch: Batch) -> Game:
+    return Game._on(Shelf(batch), 0)
+
+
+def games_in(batch: Batch) -> Iterator[Game]:
+    for start in range(0, len(batch), SHELF_GAMES):
+        rows = np.arange(start, min(start + SHELF_GAMES, len(batch)))
+        yield from map(Game._on, repeat(Shelf(batch.take(rows))), range(len(rows)))
+
+
+def batch_of_games(games: Sequence[Game]) -> Batch:
+    runs = groupby(games, lambda game: game._shelf)
+    return chained([shelf.batch.take(np.array([game._row for game in run])) for shelf, run in runs])
+
+
+def record_of(game: Game) -> Record:
+    """The game as a tree."""
+    return next(records_of(batch_of_games([game])))
+
+
+def game_of(record: Record) -> Game:
+    return _only_game(batch_of([record]))

@@ -9,19 +9,22 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, cast
 
-from ..bulk.part import Part, Work
-from ..errors import ReadWarning, UtttError
-from ..filters import EVERY_GAME, Filter
-from ..formats.reader import game_files
-from ..options import Notes, Options
-from .collection import Collection, parts_of_files
-from .game import Game
+from ..basics.errors import ReadWarning, UtttError
+from ..basics.notes import Notes
+from ..pipeline.part import Part, Work
+from ..referee.options import Options
+from ..referee.problems import Problem
+from ..stats.filters import EVERY_GAME, Filter
+from .collection import Collection
+from .frame_input import frame_parts
+from .game import Game, batch_of_games
 
 if TYPE_CHECKING:
     import pandas as pd
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Data: TypeAlias = "PathLike | Iterable[PathLike] | pd.DataFrame | Game | Iterable[Game]"
+_GAMES_TO_A_PART = 4096
 
 
 class ReadOptions(TypedDict, total=False):
@@ -34,6 +37,7 @@ class ReadOptions(TypedDict, total=False):
     tags: Mapping[str, str]
     tags_from_path: str
     dates: str
+    encoding: str
     on_illegal: Literal["raise", "skip", "truncate", "forfeit"]
     scheduler: str
 
@@ -46,51 +50,64 @@ def warn(message: str) -> None:
     warnings.warn(message, ReadWarning, stacklevel=level)
 
 
-class Listener:
+class Warner:
     """Notes become warnings, and an invalid game raises unless `on_illegal` says otherwise."""
 
     def __init__(self, given: ReadOptions) -> None:
-        self.tolerant, self.notes = given.get("on_illegal", "raise") != "raise", Notes(warn)
+        self.is_tolerant = given.get("on_illegal", "raise") != "raise"
+        self.notes = Notes(warn)
 
     def __call__(self, part: Part[Any]) -> None:
-        for key, message in part.notes.items():
-            self.notes.add(f"{part.file} {key}", f"{part.file}: {message}")
+        self.tell_notes(part)
         for problem in part.problems:
-            if not self.tolerant:
-                raise problem.error()
-            fate = "kept up to their illegal move" if problem.kept else "left out"
-            self.notes.add(f"{part.file} {fate}", f"invalid games are {fate}, the first being {problem.headline()}")
-        if part.error:
-            raise part.error
+            self.tell_problem(problem)
+        self.raise_errors(part)
+
+    def tell_notes(self, part: Part[Any]) -> None:
+        for file, key, message in part.notes:
+            self.notes.add(f"{file} {key}", f"{file}: {message}")
+
+    def tell_problem(self, problem: Problem) -> None:
+        if not self.is_tolerant:
+            raise problem.error()
+        fate = "kept up to their illegal move" if problem.kept else "left out"
+        self.notes.add(f"{problem.file} {fate}", f"invalid games are {fate}, the first being {problem.headline()}")
+
+    def raise_errors(self, part: Part[Any]) -> None:
+        for error in part.errors:
+            raise error
+
+    def parts_with_problems(self, collection: Collection, work: "Work[Any] | None") -> Iterator[Part[Any]]:
+        """For a caller that deals with invalid games itself. A file's error is raised after its games."""
+        for part in collection.unheard_parts(work):
+            self.tell_notes(part)
+            yield part
+            self.raise_errors(part)
 
 
 def options_of(given: ReadOptions) -> Options:
     if unknown := given.keys() - ReadOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    plain: dict[str, Any] = {
-        name: value for name, value in given.items() if name != "scheduler" and (name, value) != ("on_illegal", "raise")
-    }
+    plain: dict[str, Any] = {name: value for name, value in given.items() if name != "scheduler"}
+    if plain.get("on_illegal") == "raise":
+        del plain["on_illegal"]
     return Options.from_text(**plain)
 
 
 def collect(data: Data, given: ReadOptions, wanted: Filter = EVERY_GAME) -> Collection:
-    options, listener = options_of(given), Listener(given)
+    options, warner = options_of(given), Warner(given)
     if "pandas" in sys.modules and isinstance(data, sys.modules["pandas"].DataFrame):
-        from .frame_input import frame_parts
-
         _only_for_files(given)
         frame = cast("pd.DataFrame", data)
-        annotated = "annotated" in frame and bool(frame["annotated"].any())
-        return Collection(partial(frame_parts, frame, options), listener, wanted, ["a data frame"], [], annotated)
+        is_annotated = "annotated" in frame and bool(frame["annotated"].any())
+        return Collection(partial(frame_parts, frame, options), warner, wanted, ["a data frame"], [], is_annotated)
     items: Iterator[Any] = iter([data] if isinstance(data, str | os.PathLike | Game) else data)
     first = list(islice(items, 1))
     if first and isinstance(first[0], str | os.PathLike):
         names = [os.fspath(name) for name in chain(first, items)]
-        files = game_files(names, listener.notes)
-        parts = parts_of_files(files, options, given.get("scheduler"))
-        return Collection(parts, listener, wanted, names, [name for name, _ in files])
+        return Collection.of_files(names, options, warner, warner.notes, wanted, given.get("scheduler"))
     _only_for_files(given)
-    return Collection(partial(_game_parts, chain(first, items)), listener, wanted, ["Python"])
+    return Collection(partial(_game_parts, chain(first, items)), warner, wanted, ["Python"])
 
 
 def _only_for_files(given: ReadOptions) -> None:
@@ -99,10 +116,7 @@ def _only_for_files(given: ReadOptions) -> None:
 
 
 def _game_parts(games: Iterator[Game], work: "Work[Any] | None") -> Iterator[Part[Any]]:
-    while some := list(islice(games, 200)):
+    while some := list(islice(games, _GAMES_TO_A_PART)):
         if strange := [game for game in some if not isinstance(game, Game)]:
             raise TypeError(f"expected paths, a games() frame or Game objects, not {type(strange[0]).__name__}")
-        part: Part[Any] = Part("")
-        records = list(part.admit((game._record for game in some), "skip"))
-        part.value = work(records) if work else None
-        yield part
+        yield Part(len(some), value=work(batch_of_games(some)) if work else None)

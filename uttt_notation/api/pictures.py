@@ -8,20 +8,26 @@ from typing import Unpack
 
 from matplotlib.figure import Figure
 
-from ..errors import UtttError
-from ..formats.output import refuse_inputs, whole_file
+from ..basics.errors import UtttError
+from ..files.opening import extension_of
+from ..files.output import refuse_document_name, refuse_inputs, whole_file
+from ..formats import format_for_name
 from ..game.rules import Rules
+from ..render.canvas import save
 from ..render.charts import FIGURES
 from ..render.report import Context, report_page
 from ..stats.study import Study
 from ..stats.summary import Summary
 from .collection import Collection
 from .inputs import Data, PathLike, ReadOptions, collect
-from .jobs import checked_depth, tag_named
+from .summaries import checked_depth, tag_named
 
 
 def figure(source: Data, name: str = "first-move-score", *, depth: int = 1, **options: Unpack[ReadOptions]) -> Figure:
-    """One figure of the report, by name. The games must all have one rule set."""
+    """One figure of the report, by name. Raises UtttError unless the games all have one rule set.
+
+    >>> uttt.figure("sample_games/league.upgn", "x-squares").savefig("squares.png")
+    """
     if name not in FIGURES:
         raise UtttError(f"unknown figure {name!r}; the figures are {', '.join(FIGURES)}")
     studies = collect(source, options).sums(partial(Study.of, depth=checked_depth(depth)))
@@ -40,7 +46,10 @@ def report(
     depth: int = 1,
     **options: Unpack[ReadOptions],
 ) -> None:
-    """Write the report: one HTML page that needs nothing else."""
+    """Write the report: one HTML page that needs nothing else. Raises UtttError if there are no games.
+
+    >>> uttt.report("sample_games/annotated.upgn", "report.html", title="One game")
+    """
     if not write_report(collect(source, options), os.fspath(path), title, by, depth):
         raise UtttError("there are no games to report on")
 
@@ -50,6 +59,11 @@ def write_report(
 ) -> Mapping[Rules, Study]:
     """With no games, nothing is written."""
     refuse_inputs(path, collection.files)
+    if extension_of(path) not in (".html", ".htm"):
+        advice = "an HTML page (name it .html, and print it from a browser for a PDF)"
+        refuse_document_name(path, advice)
+        if format_for_name(path):
+            raise UtttError(f"{path}: the report is {advice}")
     split = [(Summary.of, tag_named(by))] if by else []
     found, *by_tag = collection.several_sums((partial(Study.of, depth=checked_depth(depth)), None), *split)
     studies = {rules: study for (rules, _), study in found.items()}
@@ -70,10 +84,19 @@ def write_report(
     return studies
 
 
+def save_figures(studies: Mapping[Rules, Study], folder: str, kind: str) -> int:
+    """Each figure of the report as a file. Returns how many they are."""
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for rules, study in studies.items():
+        prefix = f"{str(rules).replace(' ', '+')}_" if len(studies) > 1 else ""
+        for name, draw in FIGURES.items():
+            with whole_file(Path(folder, f"{prefix}{name}.{kind}")) as stream:
+                save(draw(study), stream, kind)
+    return len(studies) * len(FIGURES)
+
+
 def _title(names: list[str]) -> str:
     words = names[0].partition(".")[0].replace("_", " ").replace("-", " ") if len(names) == 1 else ""
-    return (
-        "A collection of games"
-        if words in ("", "standard input", "a data frame", "Python")
-        else words[0].upper() + words[1:]
-    )
+    if words in ("", "standard input", "a data frame", "Python"):
+        return "A collection of games"
+    return words[0].upper() + words[1:]

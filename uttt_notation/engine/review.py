@@ -3,10 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ..evaluations import FOR_X, eval_comment, is_our_own
-from ..game.state import State
-from ..record import PASS, Claim, Line, Move, Record
-from ..replay.judge import judge, positions
+from ..game.state import SIDES, State, win_for
+from ..records.evaluations import FOR_X, eval_comment, is_our_own
+from ..records.tree import PASS, Line, Move, Record
 from .solver import NEVER, Solver, estimate, require_searchable
 
 MISTAKE, BLUNDER, DUBIOUS = 2, 4, 6
@@ -26,7 +25,7 @@ class Budget:
     seed: int = 0
 
 
-class Judged(NamedTuple):
+class Valued(NamedTuple):
     """A position's proved result (0 if there is none), its value for X, and a best move."""
 
     result: int
@@ -39,32 +38,32 @@ def _for(side: int, value: float) -> float:
 
 
 class Review:
-    """`judged` has an item for each position of the main line, from the start."""
+    """`values` has an item for each position of the main line, from the start."""
 
     def __init__(self, record: Record, budget: Budget, stop: bytes | bytearray = NEVER, estimates: bool = True) -> None:
         require_searchable(record.start)
-        self.record, self.budget, self.states = record, budget, positions(record)
+        self.record, self.budget, self.states = record, budget, record.positions()
         self.solver = Solver(max(14, min(budget.nodes.bit_length() - 1, 23)), stop)
         squares, left = record.main.squares, budget.nodes
-        self.judged = [Judged(0, 0.0, None)] * len(self.states)
+        self.values = [Valued(0, 0.0, None)] * len(self.states)
         for ply in reversed(range(len(self.states))):
             state, played = self.states[ply], squares[ply] if ply < len(squares) else None
-            after = self.judged[ply + 1].result if played is not None else 0
+            after = self.values[ply + 1].result if played is not None else 0
             result, best = state.result, None
-            if after == state.turn + 1:  # the move played is proved to win
+            if after == win_for(state.turn):  # the move played is proved to win
                 result, best = after, played
             elif not result and left > 0:
                 result, best, used = self.solver.solve(state, nodes=left)
                 left -= used
             if result:
-                self.judged[ply] = Judged(result, FOR_X[result], played if result == after else best)
+                self.values[ply] = Valued(result, FOR_X[result], played if result == after else best)
             elif estimates and not stop[0]:
                 best, value, _ = estimate(state, budget.simulations, budget.seed * 1000 + ply)
-                self.judged[ply] = Judged(0, max(-0.99, min(0.99, round(value, 2))) + 0.0, best)
+                self.values[ply] = Valued(0, max(-0.99, min(0.99, round(value, 2))) + 0.0, best)
 
     def glyph(self, ply: int) -> int | None:
         """?? for a proved loss that was avoidable, ? for a proved win let slip to a draw, ?! for an estimated error."""
-        side, before, after = self.states[ply - 1].turn, self.judged[ply - 1], self.judged[ply]
+        side, before, after = self.states[ply - 1].turn, self.values[ply - 1], self.values[ply]
         drop = _for(side, before.value - after.value)
         if before.result and after.result:
             return None if drop <= 0 else BLUNDER if _for(side, after.value) < 0 else MISTAKE
@@ -87,7 +86,7 @@ class Review:
                 moves.append(move)
                 continue
             ply += 1
-            before, after = self.judged[ply - 1 : ply + 1]
+            before, after = self.values[ply - 1 : ply + 1]
             variations = [line for line in move.variations if not _is_our_line(line)]
             glyphs = move.glyphs[1:] if len(variations) < len(move.variations) else list(move.glyphs)
             if (glyph := self.glyph(ply)) and before.best is not None:
@@ -101,15 +100,13 @@ class Review:
                 eval_comment(after.result, after.value),
             ]
             moves.append(replace(move, comments=comments, glyphs=glyphs, variations=variations))
-        record = replace(self.record, main=Line(moves, self.record.main.comments))
-        judge(record)
-        return record
+        return replace(self.record, main=Line(moves, self.record.main.comments))
 
     def puzzle(self) -> Record | None:
         """The earliest proved position with just one winning move among three or more, and no win at once."""
         left = self.budget.nodes
-        for ply, (state, (result, _, best)) in enumerate(zip(self.states, self.judged, strict=True)):
-            if result != state.turn + 1 or best is None or len(state.legal()) < 3 or state.play(best).result:
+        for ply, (state, (result, _, best)) in enumerate(zip(self.states, self.values, strict=True)):
+            if result != win_for(state.turn) or best is None or len(state.legal()) < 3 or state.play(best).result:
                 continue
             for other in state.legal():
                 if other != best:
@@ -123,21 +120,13 @@ class Review:
 
     def _puzzle(self, ply: int, best: int) -> Record:
         state, source = self.states[ply], self.record
-        line = Line([Move(square) for square in self.best_line(state, best)], [f"{'XO'[state.turn]} to play and win"])
+        line = Line([Move(square) for square in self.best_line(state, best)], [f"{SIDES[state.turn]} to play and win"])
         line.moves[0].glyphs, line.moves[0].comments = [1], ["the only winning move"]
         tags: dict[str, str] = {
             name: source.tags[name] for name in ("Event", "Date", "Round", "X", "O") if name in source.tags
         }
         tags["Source"] = f"game {source.number}, after ply {ply}"
-        record = Record(
-            line,
-            claims=[Claim(state.turn + 1)],
-            tags=tags,
-            start=state._replace(turn_was_lost=False),
-            has_position=True,
-        )
-        judge(record)
-        return record
+        return Record(line, state._replace(turn_was_lost=False), True, win_for(state.turn), tags)
 
 
 def _is_our_line(line: Line) -> bool:

@@ -1,30 +1,18 @@
 """The file formats. A format is one module with a `Format`, and one entry in FORMATS."""
 
 import re
-from pathlib import Path
 
-from ..errors import UtttError
-from . import (
-    arrays,
-    codingame,
-    csv_games,
-    json_games,
-    npz,
-    openspiel,
-    parquet,
-    ply_table,
-    position_lists,
-    riddles,
-    text,
-    ugn,
-    upgn,
-    utn,
-    xlsx,
-)
-from .archive import ZIP_MAGIC
+from ..basics.errors import UtttError
+from ..files.archive import ZIP_MAGIC
+from ..files.opening import extension_of
+from .bare import text
 from .base import Format
-from .compression import without_compression
+from .jsons import own as json_games
+from .logs import codingame, openspiel, positions, riddles
+from .numeric import arrays, npz
+from .pgn import ugn, upgn, utn
 from .source import Source
+from .tables import csv_games, parquet, ply_table, xlsx
 
 # In the order of recognition: the first that claims a file reads it, and bare text takes what is left.
 FORMATS = {
@@ -42,7 +30,7 @@ FORMATS = {
         openspiel.FORMAT,
         upgn.FORMAT,
         riddles.FORMAT,
-        position_lists.FORMAT,
+        positions.FORMAT,
         text.FORMAT,
         ply_table.FORMAT,
         arrays.FORMAT,
@@ -57,6 +45,7 @@ _NOT_GAMES = {
     b"GIF8": "a picture",
     b"{\\rtf": "rich text; save it as plain text",
 }
+_CONTROL_CODE = re.compile(b"[\0-\x08]")
 
 
 def format_named(name: str) -> Format:
@@ -68,8 +57,19 @@ def format_named(name: str) -> Format:
 
 def format_for_name(name: str) -> Format | None:
     """The format that a file name's extension stands for."""
-    extension = Path(without_compression(name)).suffix.lower()
+    extension = extension_of(name)
     return next((format for format in FORMATS.values() if extension in format.extensions), None)
+
+
+def _refuse_other_files(source: Source) -> None:
+    head = source.input.head
+    if head.startswith(tuple(_NOT_GAMES)):
+        kind = next(kind for magic, kind in _NOT_GAMES.items() if head.startswith(magic))
+        raise source.error(f"this is not a file of games: it is {kind}")
+    if _CONTROL_CODE.search(head, 0, 1000):
+        text = head[:1000].decode("latin-1") if source.text.is_undecodable else source.head[:1000]
+        if len(re.findall("[\0-\x08\ufffd]", text)) > 10:
+            raise source.error("this is not a file of games: it is binary data")
 
 
 def format_of(source: Source) -> Format:
@@ -79,9 +79,7 @@ def format_of(source: Source) -> Format:
     for format in FORMATS.values():
         if format.binary and format.recognise(source):
             return format
-    kind = next((kind for magic, kind in _NOT_GAMES.items() if source.head.startswith(magic)), None)
-    if kind or len(re.findall(b"[\0-\x08]", source.head[:1000])) > 10:
-        raise source.error(f"this is not a file of games: it is {kind or 'binary data'}")
+    _refuse_other_files(source)
     found = next(format for format in FORMATS.values() if not format.binary and format.recognise(source))
     if found is text.FORMAT and source.extension in csv_games.FORMAT.extensions and source.head.strip():
         headings = "moves; move; row and col; board and cell; or No., X and O"

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
+from ..basics.notes import Notes
 from ..game.rules import STANDARD, Rules
-from ..notations.moves import Notation, reading
-from ..options import Notes
-from ..record import Record
+from ..kernel.texts import Texts
+from ..records.batch import Batch
+from ..records.written import Pile, Written
 from .source import Source
 
-if TYPE_CHECKING:
-    from ..batch import Batch
+Games = Iterator[Written | Pile]
 
 # What a game can have beyond its moves, with the words for it in a note.
 FEATURES = {
@@ -35,19 +35,17 @@ class Target:
     notes: Notes
     name: str = ""
 
-    def spelling(self, record: Record, own: str = "grid") -> Notation:
-        return reading(self.notation or own, record.rules.levels)
-
-    def write(self, text: str) -> None:
-        self.stream.write(text.encode())
+    def write(self, texts: Texts | str) -> None:
+        self.stream.write(texts.encode() if isinstance(texts, str) else texts.packed()[0].data)
 
 
 @dataclass(frozen=True)
 class Format:
     """One file format.
 
-    `read` yields records with their tags and moves as written, and puts a `fault` on one that it cannot parse.
-    `write`, or for a format of columns `write_batches`, is given valid games only, less those that `keeps` rules out.
+    `read` only finds things: it yields each game's tags and move text, alone or many at once, and puts a `fault`
+    on a game that it cannot take apart. `write` is given valid games only, less those that `keeps` rules out.
+    `boundary` gives a pattern whose matches end where a file can surely be cut between two games, if it can.
     """
 
     name: str
@@ -55,12 +53,12 @@ class Format:
     example: str
     extensions: tuple[str, ...] = ()
     recognise: Callable[[Source], bool] = lambda source: False
-    read: Callable[[Source], Iterator[Record]] | None = None
-    write: Callable[[Iterable[Record], Target], None] | None = None
-    write_batches: "Callable[[Iterable[Batch], Target], None] | None" = None
+    read: Callable[[Source], Games] | None = None
+    write: Callable[[Iterable[Batch], Target], None] | None = None
     keeps: frozenset[str] = frozenset()
     partly: Mapping[str, str] = field(default_factory=dict)  # the words for what is lost, where some of it is kept
     notation: str | None = None  # the spelling that its name promises
     rules: Rules = STANDARD
     binary: bool = False
     fixed_spelling: bool = False  # --to-notation has no meaning for it
+    boundary: Callable[[Source], bytes | None] = lambda source: None

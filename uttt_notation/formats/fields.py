@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable
 from datetime import date, datetime, time
+from functools import lru_cache
 
+from ..basics.text import folded
 from ..notations.moves import ROW_COL_FROM_ONE
-from ..record import clean_comment
-from ..tags import folded
+from ..records.listed import comment_item
 
 GAME_NAMES = ("moves", "movelist", "movetext", "movehistory", "movesplayed", "history", "actions", "upgn", "pgn")
 MOVE_NAMES = ("move", "square", "action")
@@ -35,16 +36,21 @@ def coordinate_fields(names: Iterable[str]) -> tuple[tuple[str, str], tuple[str,
     return None
 
 
-def note_of(name: str, text: str) -> str | None:
-    """The comment for a move's field, if it is a comment, an evaluation or a clock."""
-    command = {"comment": "", "note": "", "eval": "eval", "clock": "clk", "clk": "clk"}.get(folded(name))
-    if command is None or not text:
-        return None
-    return clean_comment(f"[%{command} {text}]" if command else text)
+@lru_cache(4096)
+def note_command(name: str) -> str | None:
+    """For a move's field that is a comment, "", and for an evaluation or a clock its name in a comment."""
+    return {"comment": "", "note": "", "eval": "eval", "clock": "clk", "clk": "clk"}.get(folded(name))
+
+
+def note_item(command: str, text: str) -> str:
+    """Such a field as an item of listed moves."""
+    return comment_item(f"[%{command} {text}]" if command else text)
 
 
 def plain_text(value: object) -> str:
     """A cell or a JSON value as a person would type it."""
+    if isinstance(value, str):
+        return value
     if value is None:
         return ""
     if isinstance(value, bool):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from ..errors import UtttError
+from ..basics.errors import UtttError
 
 # The order fixes the bits of `Rules.bits` (the kernel's rules.h has the same) and the order of hints.
 VARIANTS = {

@@ -1,4 +1,4 @@
-"""The referee: one immutable position, for every rule set.
+"""One immutable position, for every rule set. It serves whatever steps through a game; verdicts are the kernel's.
 
 The whole game, its boards and their parts are the nodes of a tree. The game is node 0 and the parts of node n are
 9n+1 to 9n+9, so the boards are 1-9 and the squares start at 10 (at 91 in the recursive game). A set of nodes is
@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from ..errors import UtttError
+from ..basics.errors import UtttError
 from .rules import Rules
 from .squares import CENTRE, CORNERS, FULL, HAS_LINE, bits, path, symmetries
 
@@ -18,6 +18,11 @@ SIDES = ("X", "O")
 NO_RESULT, X_WINS, O_WINS, DRAW = range(4)
 RESULTS = ("*", "1-0", "0-1", "1/2-1/2")
 ANYWHERE = 0
+
+
+def win_for(side: int) -> int:
+    """The result in which this side wins."""
+    return O_WINS if side == O else X_WINS
 
 
 def first_square_node(rules: Rules) -> int:

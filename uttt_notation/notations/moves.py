@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from ..errors import UtttError
+from ..basics.errors import UtttError
 from ..game.squares import BOARD_NAMES, path, row_column, upside_down
 
 DASHES = "‐‑‒–—−"
@@ -159,6 +159,3 @@ def _all_forms() -> frozenset[str]:
 def is_some_move(text: str) -> bool:
     """Whether any notation has this spelling."""
     return text in GRID.table or plain(text) in _all_forms()
-
-
-NOTATION_NAMES = (*NOTATIONS, ROW_COL_FROM_ONE.name)

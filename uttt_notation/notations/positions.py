@@ -6,14 +6,14 @@ from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
-from ..errors import UtttError
-from ..game.rules import Rules
+from ..basics.errors import UtttError
+from ..game.rules import STANDARD, Rules
 from ..game.squares import square_at, upside_down
-from ..game.state import ANYWHERE, SIDES, State, first_square_node, node_at, node_path, set_up
-from ..grammar import parser
+from ..game.state import ANYWHERE, SIDES, State, first_square_node, node_at, node_path, set_up, win_for
+from .grammar import parser
 
 
-class Layout(NamedTuple):
+class Diagram(NamedTuple):
     """What a position's text says, before any rules are applied. `x` and `o` are bits by square."""
 
     notation: str
@@ -34,12 +34,12 @@ class Layout(NamedTuple):
         contested = State(rules, x=self.x << 10, o=self.o << 10).contested()
         winners = {node: side for node, side in self.winners.items() if node in contested}
         state = set_up(rules, self.x, self.o, self.turn, self.target, winners)
-        if any(state.owner(node) != side + 1 for node, side in self.winners.items()):
+        if any(state.owner(node) != win_for(side) for node, side in self.winners.items()):
             raise UtttError("a board is given to a side that has no line in it")
         return state
 
 
-def read_layout(text: str) -> Layout:
+def read_diagram(text: str) -> Diagram:
     """Read any position notation. Raises UtttError if the text is none of them."""
     from lark import UnexpectedInput
 
@@ -79,42 +79,42 @@ def _ufen_node(digits: str, levels: int) -> int:
     return node_at(upside_down(int(digit) - 1) for digit in digits)
 
 
-def _read_ufen(rows: str, side: str, target: str, *winners: str) -> Layout:
+def _read_ufen(rows: str, side: str, target: str, *winners: str) -> Diagram:
     levels = 3 if rows.count("/") == 26 else 2
     ranks = _expand(rows, 3**levels, "XO", "rank")
     cells = zip(chain.from_iterable(_ranks(levels)), "".join(ranks), strict=True)
     won = {_ufen_node(winner[:-2], levels): SIDES.index(winner[-1]) for winner in winners}
-    return Layout("ufen", levels, *_marks(cells, "XO"), SIDES.index(side), _ufen_node(target, levels), won)
+    return Diagram("ufen", levels, *_marks(cells, "XO"), SIDES.index(side), _ufen_node(target, levels), won)
 
 
-def _read_lower(rows: str, side: str, target: str) -> Layout:
+def _read_lower(rows: str, side: str, target: str) -> Diagram:
     dotted = "." in rows
     node = int(target) + (not dotted) if target.isdigit() else ANYWHERE
     if target.isdigit() and not 1 <= node <= 9:
         raise UtttError(f"{target} is not a board: utn counts 1-9, board-fen 0-8, and - is a free choice")
     x, o = _marks(enumerate("".join(_expand(rows, 9, "xo", "board"))), "xo")
-    return Layout("utn" if dotted else "board-fen", 2, x, o, "xo".index(side), node, {})
+    return Diagram("utn" if dotted else "board-fen", 2, x, o, "xo".index(side), node, {})
 
 
 def _stated_winners(boards: str, letters: str) -> dict[int, int]:
     return {1 + board: letters.index(mark) for board, mark in enumerate(boards) if mark in letters}
 
 
-def _read_ultimattt(side: str, boards: str, rows: str) -> Layout:
+def _read_ultimattt(side: str, boards: str, rows: str) -> Diagram:
     x, o = _marks(enumerate("".join(_expand(rows, 9, "XO", "board"))), "XO")
     target = boards.index("@") + 1 if boards.count("@") == 1 else ANYWHERE
-    return Layout("ultimattt", 2, x, o, SIDES.index(side), target, _stated_winners(boards, "XO"))
+    return Diagram("ultimattt", 2, x, o, SIDES.index(side), target, _stated_winners(boards, "XO"))
 
 
-def _read_utttai(digits: str) -> Layout:
+def _read_utttai(digits: str) -> Diagram:
     if not re.fullmatch("[012]{81}[0-3]{9}[12][0-9][0-3]", digits):
         raise UtttError("a digit is out of range: cells are 0-2, boards and the result 0-3, and the side 1 or 2")
     x, o = _marks(enumerate(digits[:81]), "12")
     target = (int(digits[91]) + 1) % 10
-    return Layout("utttai", 2, x, o, int(digits[90]) - 1, target, _stated_winners(digits[81:90], "12"))
+    return Diagram("utttai", 2, x, o, int(digits[90]) - 1, target, _stated_winners(digits[81:90], "12"))
 
 
-_READERS: dict[str, Callable[..., Layout]] = {
+_READERS: dict[str, Callable[..., Diagram]] = {
     "ufen": _read_ufen,
     "lower": _read_lower,
     "ultimattt": _read_ultimattt,
@@ -155,6 +155,13 @@ def _utn(state: State) -> str:
     return f"{_by_board(state, '.xo')} {'xo'[state.turn]} {state.target or '-'}"
 
 
+def utn_of_ufen(text: str) -> str:
+    """A two-level position in UTN's notation, which shows no more than marks, turn and target."""
+    diagram = read_diagram(text)
+    first = first_square_node(STANDARD)
+    return _utn(State(STANDARD, diagram.turn, diagram.target, diagram.x << first, diagram.o << first))
+
+
 def _board_fen(state: State) -> str:
     return f"{_shorten(_by_board(state, '.xo'))} {'xo'[state.turn]} {state.target - 1 if state.target else '-'}"
 
@@ -192,18 +199,18 @@ def write_position(state: State, notation: str = "ufen") -> str:
 
 def read_position(text: str, rules: Rules) -> State:
     """Read any position notation under these rules. Raises UtttError, naming any variant that would allow it."""
-    layout = read_layout(text)
+    diagram = read_diagram(text)
     try:
-        return layout.under(rules)
+        return diagram.under(rules)
     except UtttError as error:
-        fits = [word for word, wider in rules.with_one_more().items() if possible(layout, wider)]
+        fits = [word for word, wider in rules.with_one_more().items() if possible(diagram, wider)]
         hint = f" (it is possible under --rules {' or '.join(fits)})" if fits else ""
         raise UtttError(f"impossible position: {error}{hint}") from None
 
 
-def possible(layout: Layout, rules: Rules) -> bool:
+def possible(diagram: Diagram, rules: Rules) -> bool:
     try:
-        layout.under(rules)
+        diagram.under(rules)
     except UtttError:
         return False
     return True

@@ -12,7 +12,7 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..errors import UtttError
+from ..basics.errors import UtttError
 
 # Okabe and Ito's blue and vermilion, which all common kinds of colour blindness tell apart.
 BLUE, ORANGE, YELLOW = "#0072b2", "#d55e00", "#f0e442"

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ..batch import Array
+from ..kernel.library import Array
 from ..stats import intervals, tables
 from ..stats.study import Study
 from . import heatmaps

@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from ..batch import DRAWN, LOSS, WIN
+from ..basics.text import counted
+from ..records.batch import DRAWN, LOSS, WIN
 from ..stats import intervals, tables
 from ..stats.ratings import Fit
 from ..stats.study import Study
 from ..stats.summary import Summary
 from .heatmaps import FEWEST_GAMES
-from .words import between, counted, label, percent
+from .words import between, label, percent
 
 # The claim is shown in bold, and the evidence after it.
 Finding = tuple[str, str]

@@ -11,9 +11,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from ..batch import DRAWN, LOSS, WIN, Array
 from ..game.squares import row_column
 from ..game.state import SIDES
+from ..kernel.library import Array
+from ..records.batch import DRAWN, LOSS, WIN
 from ..stats import intervals
 from ..stats.summary import Summary
 from ..stats.tempo import Tempo, phase_plies

@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..printable import printable
+from ..basics.text import printable
 
 TEMPLATES = Path(__file__).parent / "templates"
 

@@ -9,12 +9,12 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from ..errors import UtttError
+from ..basics.errors import UtttError
 from ..game.rules import Rules
 from ..game.squares import row_column
 from ..game.state import SIDES
 from ..notations.moves import Notation, default_spellings
-from ..record import Record
+from ..records.tree import Record
 from .board_figure import draw_position
 from .canvas import GREY, INK, frame_board, styled
 from .words import game_title, label
@@ -157,6 +157,6 @@ def _puzzle_pages(puzzles: Sequence[Record], paper: str) -> Iterable[_Page]:
             first, *rest = (default_spellings()[square] for square in puzzle.main.squares)
             page.text(MARGIN, 26 + 6.6 * place, f"{start + place + 1}. {first}", weight="bold")
             page.text(MARGIN + 22, 26 + 6.6 * place, f"then for example {' '.join(rest)}", 9)
-            source = f"{label(game_title(puzzle), 36)}, {puzzle.tags['Source']}"
+            source = f"{label(game_title(puzzle.tags), 36)}, {puzzle.tags['Source']}"
             page.text(page.width - MARGIN, 26 + 6.6 * place, source, 7, ha="right", color="#555555")
         yield page

@@ -12,10 +12,11 @@ from markupsafe import Markup
 from matplotlib.figure import Figure
 
 from .. import __version__
-from ..batch import Array
-from ..formats.batches import records_of
+from ..basics.text import counted
 from ..game.rules import Rules
 from ..game.squares import symmetries
+from ..kernel.library import Array
+from ..records.trees import records_of
 from ..stats import advice, intervals, ratings, tables, tempo, tree
 from ..stats.mirrors import first_move_name
 from ..stats.study import Study
@@ -28,7 +29,7 @@ from .findings import findings
 from .heatmaps import scored_first_moves
 from .pages import page
 from .viewer import game_data, geometry
-from .words import between, counted, label, percent
+from .words import between, label, percent
 
 # What keeps the page under MOST_BYTES whatever the input. Rule sets are dropped from the end until it fits.
 MOST_BYTES = 4_900_000

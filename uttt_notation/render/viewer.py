@@ -2,15 +2,13 @@
 
 from functools import cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..evaluations import is_our_own, read_eval
-from ..formats.movetext import GLYPHS
 from ..game.squares import row_column
-from ..game.state import RESULTS, first_square_node
+from ..game.state import RESULTS, State, first_square_node
 from ..notations.moves import default_spellings
-from ..record import PASS, Line, Record
-from ..replay.judge import Cursor, steps
+from ..records.evaluations import is_our_own, read_eval
+from ..records.tree import GLYPHS, PASS, Line, Record
 from .pages import page
 from .words import game_title, label, status
 
@@ -29,6 +27,19 @@ def geometry(levels: int) -> dict[str, Any]:
     return {"size": 3**levels, "squares": squares, "blocks": blocks, "names": default_spellings(levels)}
 
 
+class _Cursor(NamedTuple):
+    """A point in a line: the position, marks and turns (lost ones too) so far, and the last mark."""
+
+    state: State
+    plies: int = 0
+    turns: int = 0
+    previous: int | None = None
+
+    def after(self, square: int) -> "_Cursor":
+        state = self.state.play(square)
+        return _Cursor(state, self.plies + 1, self.turns + 1 + state.turn_was_lost, square)
+
+
 class _Nodes:
     """One node for the start and each move, variations included, in the order of writing."""
 
@@ -36,7 +47,7 @@ class _Nodes:
         self.names, self.left, self.longest = default_spellings(record.rules.levels), most_side_moves, longest_comment
         self.nodes: list[dict[str, Any]] = []
         self.shortened = False
-        start = Cursor(record.start)
+        start = _Cursor(record.start)
         self._node(start, None, 0, record.main.comments)
         self._line(record.main, start, 0, 0)
 
@@ -45,7 +56,7 @@ class _Nodes:
         self.shortened |= len(text) > self.longest
         return label(text, self.longest)
 
-    def _node(self, cursor: Cursor, parent: int | None, depth: int, comments: list[str]) -> dict[str, Any]:
+    def _node(self, cursor: _Cursor, parent: int | None, depth: int, comments: list[str]) -> dict[str, Any]:
         state = cursor.state
         node: dict[str, Any] = {
             "parent": parent,
@@ -62,10 +73,10 @@ class _Nodes:
         self.nodes.append(node)
         return node
 
-    def _line(self, line: Line, start: Cursor, parent: int, depth: int) -> None:
-        opening = True
-        for move, before, _ in steps(line, start):
-            here = parent
+    def _line(self, line: Line, start: _Cursor, parent: int, depth: int) -> None:
+        opening, cursor = True, start
+        for move in line.moves:
+            here, before = parent, cursor
             if move.square == PASS:
                 self.nodes[parent]["comment"] = self._text([self.nodes[parent]["comment"], *move.comments]).strip()
             else:
@@ -73,7 +84,8 @@ class _Nodes:
                     self.shortened = True
                     return
                 self.left -= bool(depth)
-                node = self._node(before.after(move.square), parent, depth, move.comments)
+                cursor = before.after(move.square)
+                node = self._node(cursor, parent, depth, move.comments)
                 glyphs = "".join(_GLYPH_TEXT.get(glyph, f" ${glyph}") for glyph in move.glyphs[:4])
                 node |= {"side": before.state.turn, "move": self.names[move.square] + glyphs, "opens": opening}
                 node["number"] = f"{before.turns // 2 + 1}{'...' if before.turns % 2 else '.'}"
@@ -98,7 +110,7 @@ def game_data(
     ]
     return {
         "heading": heading,
-        "title": game_title(record),
+        "title": game_title(record.tags),
         "result": RESULTS[record.result],
         "details": " · ".join([f"{record.rules} rules", *details, *["shortened to fit"] * found.shortened]),
         "levels": record.rules.levels,
@@ -113,5 +125,9 @@ def viewer_page(record: Record) -> str:
     levels = record.rules.levels
     data = {"geometry": {levels: geometry(levels)}, "games": [[game_data(record)]]}
     return page(
-        "viewer.html", ("board.js", "viewer.js"), title=game_title(record), data=data, rules=record.rules.spelled_out()
+        "viewer.html",
+        ("board.js", "viewer.js"),
+        title=game_title(record.tags),
+        data=data,
+        rules=record.rules.spelled_out(),
     )

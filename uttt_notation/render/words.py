@@ -2,11 +2,11 @@
 
 import math
 import re
+from collections.abc import Mapping
 
+from ..basics.text import printable
 from ..game.state import SIDES, State, node_path
-from ..printable import printable
-from ..record import Record
-from ..replay.wording import OUTCOMES, place
+from ..referee.wording import OUTCOMES, place
 
 
 def label(text: object, most: int = 40) -> str:
@@ -15,8 +15,8 @@ def label(text: object, most: int = 40) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def game_title(record: Record) -> str:
-    return f"{label(record.tags.get('X', 'X'), 30)} – {label(record.tags.get('O', 'O'), 30)}"
+def game_title(tags: Mapping[str, str]) -> str:
+    return " – ".join(label(tags.get(side, side), 30) for side in SIDES)
 
 
 def status(state: State) -> str:
@@ -33,10 +33,6 @@ def status(state: State) -> str:
         )
     lost = f"{SIDES[1 - state.turn]} loses the turn. " if state.turn_was_lost else ""
     return f"{lost}{SIDES[state.turn]} to play {where}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def percent(share: float, digits: int = 1) -> str:

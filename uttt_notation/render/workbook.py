@@ -8,7 +8,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
-from ..formats.xlsx import HELP_SHEET
+from ..formats.tables.xlsx import HELP_SHEET
 from ..game.rules import Rules
 from ..notations.moves import Notation
 from .paper import instructions, sheet_rows

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..batch import Batch
 from ..game.rules import Rules
+from ..records.batch import Batch
 from . import ratings
 from .intervals import Z
 from .occasions import CONTEST_PLY, KINDS, THREATS_PLY, Occasions, can_be_found

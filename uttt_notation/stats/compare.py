@@ -9,9 +9,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..batch import DRAWN, LOSS, NONE, WIN, Array, Batch, mask_of
-from ..errors import UtttError
+from ..basics.errors import UtttError
 from ..game.rules import Rules
+from ..kernel.library import Array
+from ..records.arrow import mask_of
+from ..records.batch import DRAWN, LOSS, NONE, WIN, Batch
 from . import intervals
 from .mirrors import fingerprints
 from .ratings import ELO, POINTS, expected_score, in_playing_order

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..batch import BY_O, OUTCOME, Array, Batch
 from ..game.rules import Rules
 from ..game.state import State
+from ..kernel.library import Array
 from ..notations.moves import default_spellings
+from ..records.batch import BY_O, OUTCOME, Batch
 from .mirrors import first_move_name, images
 from .reach import Goal, reaching
 from .sums import FieldSum, tabulated

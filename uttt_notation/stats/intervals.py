@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..batch import Array
+from ..kernel.library import Array
 
 Z = 1.959963984540054
 

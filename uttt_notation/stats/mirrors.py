@@ -4,9 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from ..batch import Array, Batch
 from ..game.squares import smallest_image, symmetries
+from ..kernel.library import Array
 from ..notations.moves import GRID
+from ..records.batch import Batch
 
 # Outer is towards the rim of the whole grid, and inner towards its centre.
 FIRST_MOVE_NAMES = {

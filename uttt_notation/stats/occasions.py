@@ -8,13 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from .. import compiled
-from ..batch import NONE, Array, Batch
 from ..game.rules import Rules
+from ..kernel import engine as kernel
+from ..kernel.library import Array
+from ..records.batch import NONE, Batch
 from .ratings import in_playing_order
 from .sums import Counts, FieldSum
 
-# As in kernel/occasions.c, which finds them.
+# As in the kernel's occasions.c, which finds them.
 KINDS = ("centre", "contest", "poisoned", "send", "lines", "threats", "squeeze")
 CONTEST_PLY, THREATS_PLY = 16, 30
 
@@ -47,11 +48,8 @@ def first_occasions(batch: Batch, rules: Rules) -> Array:
     """By game and kind: whose occasion it was (-1 if there was none), whether it was followed, and the lead."""
     if not can_be_found(rules):
         return np.full((len(batch), len(KINDS), 3), -1, np.int8)
-    from .. import _kernel
-
-    [found] = _kernel.occasions(batch.squares.tobytes(), batch.ends.tobytes(), batch["first"].tobytes(), rules.bits)
-    return np.frombuffer(found, np.int8).reshape(-1, len(KINDS), 3)
+    return kernel.first_occasions(batch.ends, batch.squares, batch["first"], rules.bits)
 
 
 def can_be_found(rules: Rules) -> bool:
-    return compiled.available() and not rules.recursive
+    return not rules.recursive

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from ..batch import DRAWN, LOSS, NONE, WIN, Array, Batch
 from ..game.rules import Rules
+from ..kernel.library import Array
+from ..records.batch import DRAWN, LOSS, NONE, WIN, Batch
 from .intervals import Z
 from .sums import Counts, FieldSum
 from .tables import tallies
@@ -57,6 +58,11 @@ class Fit:
     @property
     def groups(self) -> int:
         return int(self.players["group"].nunique())
+
+    @property
+    def advantage_interval(self) -> tuple[float, float]:
+        advantage = self.advantage or 0
+        return advantage - Z * self.advantage_error, advantage + Z * self.advantage_error
 
     def expected(self, starters: pd.Series, seconds: pd.Series) -> Array:
         """The score that the ratings predict for the side that starts."""

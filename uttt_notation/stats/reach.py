@@ -5,14 +5,15 @@ from functools import reduce
 
 import numpy as np
 
-from ..batch import BY_O, Array, Batch
-from ..errors import UtttError
+from ..basics.errors import UtttError
 from ..game.rules import Rules
 from ..game.squares import bits
 from ..game.state import O, State, X
+from ..kernel.library import Array
 from ..notations.moves import reading
-from ..notations.positions import read_layout
-from ..replay.wording import illegal_move
+from ..notations.positions import read_diagram
+from ..records.batch import BY_O, Batch
+from ..referee.wording import illegal_move
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Goal:
         if self.levels not in (None, rules.levels):
             return "it is on a board of another size"
         try:
-            state = read_layout(self.position).under(rules) if self.position else State(rules)
+            state = read_diagram(self.position).under(rules) if self.position else State(rules)
         except UtttError as error:
             return str(error)
         for previous, square in zip((None, *self.moves), self.moves, strict=False):
@@ -66,7 +67,7 @@ def reaching(batch: Batch, goal: State, exact: bool = False) -> tuple[Array, Arr
         plies[games], symmetries[games] = marks, symmetry
 
     for game in np.flatnonzero(~batch.from_empty).tolist():
-        state = read_layout(batch.arrow("start")[game].as_py()).under(goal.rules)
+        state = read_diagram(batch.arrow("start")[game].as_py()).under(goal.rules)
         ply = marks - (state.marks(X) | state.marks(O)).bit_count()
         if 0 <= ply <= batch.plies[game]:
             state = _after(batch, game, state, ply)

@@ -1,6 +1,7 @@
 """Choosing games: by what each one is, and by what came before it (duplicates, a sample)."""
 
 import fnmatch
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -8,10 +9,13 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
-from ..batch import LOSS, OUTCOME, WIN, Array, Batch, mask_of
-from ..filters import Filter
 from ..game.squares import smallest_image
 from ..game.state import RESULTS
+from ..kernel.library import Array
+from ..records.arrow import mask_of
+from ..records.batch import LOSS, OUTCOME, WIN, Batch
+from ..referee.dates import read_date
+from .filters import Filter
 from .mirrors import fingerprints, folded_openings, images, smallest_symmetry
 from .reach import Goal, reaching
 
@@ -36,13 +40,17 @@ def matching(batch: Batch, wanted: Filter) -> Batch:
     for name, pattern in wanted.where:
         keep &= _like(batch.tag(name, None), pattern)
     if wanted.since or wanted.until:
-        dates = batch.tag("Date")
-        keep &= mask_of(pc.match_substring_regex(dates, r"^\d{4}\.[\d?]{2}\.[\d?]{2}$"))
-        # A date with unknown parts passes only if every day that it could be does.
-        keep &= mask_of(pc.greater_equal(pc.replace_substring(dates, "?", "0"), wanted.since or ""))
-        keep &= mask_of(pc.less_equal(pc.replace_substring(dates, "?", "9"), wanted.until or "a"))
+        codes, dates = batch.tag_texts("Date")[0].distinct()
+        keep &= np.array([_is_within(date, wanted) for date in dates], bool)[codes]
     batch = batch.take(keep)
     return batch.take(_by_moves(batch, wanted)) if wanted.opening or wanted.reached else batch
+
+
+def _is_within(date: str, wanted: Filter) -> bool:
+    """A date with unknown parts passes only if every day that it could be does."""
+    if not re.fullmatch(r"\d{4}\.[\d?]{2}\.[\d?]{2}", date) or read_date(date) is None:
+        return False
+    return date.replace("?", "0") >= (wanted.since or "") and date.replace("?", "9") <= (wanted.until or "a")
 
 
 def _like(values: Any, pattern: str) -> Array:
@@ -84,7 +92,7 @@ def with_keys(batch: Batch) -> Batch:
         for game in np.flatnonzero(~group.from_empty).tolist():
             salt[game] += zlib.crc32(group.arrow("start")[game].as_py().encode()) << 16
         keys[group["game"]] = fingerprints(group, squares) + salt
-    return Batch(batch.table.append_column("key", [keys]), batch.file)
+    return Batch(batch.table.append_column("key", [keys]))
 
 
 def first_of_each(keyed: Iterable[Batch]) -> Iterator[Batch]:
@@ -95,7 +103,7 @@ def first_of_each(keyed: Iterable[Batch]) -> Iterator[Batch]:
         for key in batch["key"].tolist():
             fresh.append(key not in seen)
             seen.add(key)
-        yield Batch(batch.table.drop_columns("key"), batch.file).take(np.array(fresh, bool))
+        yield Batch(batch.table.drop_columns("key")).take(np.array(fresh, bool))
 
 
 def sampled(batches: Iterable[Batch], size: int, seed: int) -> Iterator[Batch]:

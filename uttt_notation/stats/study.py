@@ -4,23 +4,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..batch import Array, Batch
 from ..game.rules import Rules
 from ..game.state import DRAW
-from ..verdicts import FINISHED
+from ..kernel.library import Array
+from ..records.batch import Batch
 from . import tree
 from .advice import Evidence
-from .review import Review
 from .summary import Openings, Summary
 from .sums import FieldSum
 from .tempo import Tempo
+from .thrown_wins import ThrownWins
 
 
 class Showcase:
     """A few games worth looking at. For each title the game with the highest rank is kept, the earlier on a tie."""
 
     def __init__(self, batch: Batch) -> None:
-        finished = (batch["ending"] == FINISHED) & batch.from_empty
+        finished = batch.finished & batch.from_empty
         notes = batch.annotation_counts
         ranks: dict[str, tuple[Array, Array]] = {
             "Most annotated": (notes > 0, notes),
@@ -45,11 +45,11 @@ class Study(FieldSum):
     summary: Summary
     tempo: Tempo
     evidence: Evidence
-    review: Review
+    review: ThrownWins
     openings: Openings
     showcase: Showcase
 
     @classmethod
     def of(cls, batch: Batch, rules: Rules, depth: int = 1) -> "Study":
-        sums = Tempo.of(batch, rules), Evidence.of(batch, rules), Review.of(batch, rules)
+        sums = Tempo.of(batch, rules), Evidence.of(batch, rules), ThrownWins.of(batch, rules)
         return cls(Summary.of(batch, rules, depth), *sums, tree.openings_of(batch, rules), Showcase(batch))

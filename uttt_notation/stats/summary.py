@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ..batch import BY_O, DRAWN, LOSS, WIN, Array, Batch
 from ..game.rules import Rules
 from ..game.squares import BOARD_NAMES
 from ..game.state import RESULTS
+from ..kernel.library import Array
 from ..notations.moves import default_spellings
+from ..records.batch import BY_O, DRAWN, LOSS, WIN, Batch
 from .mirrors import folded_openings, images
 from .sums import Counts, FieldSum, tabulated
 

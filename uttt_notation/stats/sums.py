@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, Self, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from ..batch import Array, Batch
 from ..game.rules import Rules
+from ..kernel.library import Array
+from ..records.batch import Batch
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,10 +6,11 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from ..batch import DRAWN, LOSS, WIN, Array
 from ..game.squares import BOARD_NAMES
 from ..game.state import RESULTS
+from ..kernel.library import Array
 from ..notations.moves import default_spellings
+from ..records.batch import DRAWN, LOSS, WIN
 from . import intervals
 from .mirrors import first_move_name
 from .summary import Summary

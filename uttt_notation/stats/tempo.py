@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..batch import BY_O, SENT_TO_CLOSED, WON_BOARD, Array, Batch
 from ..game.rules import Rules
 from ..game.squares import BOARD_NAMES, LINE_MASKS, LINE_NAMES
 from ..game.state import O_WINS, SIDES, X_WINS
+from ..kernel.library import Array
 from ..notations.moves import default_spellings
-from ..verdicts import FINISHED
+from ..records.batch import BY_O, SENT_TO_CLOSED, WON_BOARD, Batch
 from . import intervals
 from .sums import FieldSum, tabulated
 from .tables import rates, tallies
@@ -63,7 +63,7 @@ class Tempo(FieldSum):
         lead = np.bincount(games, np.where(events[gifts] & BY_O == batch["first"][games], 1, -1), len(batch))
         won = np.flatnonzero(events & WON_BOARD > 0)
         result = batch["result"]
-        decisive = np.flatnonzero((batch["ending"] == FINISHED) & ((result == X_WINS) | (result == O_WINS)))
+        decisive = np.flatnonzero(batch.finished & ((result == X_WINS) | (result == O_WINS)))
         return cls(
             len(batch),
             followed[1],

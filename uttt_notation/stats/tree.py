@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..batch import Array, Batch
 from ..game.rules import Rules
 from ..game.squares import symmetries
 from ..game.state import State
+from ..kernel.library import Array
+from ..records.batch import Batch
 from .explore import merged_squares
 from .summary import Openings
 

@@ -1,0 +1,31 @@
+from .api.engine import Solution as Solution
+from .api.engine import analyse as analyse
+from .api.engine import generate as generate
+from .api.engine import puzzle as puzzle
+from .api.engine import solve as solve
+from .api.files import loads as loads
+from .api.files import read as read
+from .api.files import select as select
+from .api.files import write as write
+from .api.frames import games as games
+from .api.frames import plies as plies
+from .api.frames import validate as validate
+from .api.game import Game as Game
+from .api.pictures import figure as figure
+from .api.pictures import report as report
+from .api.position import Position as Position
+from .api.repairs import Repair as Repair
+from .api.repairs import repair as repair
+from .api.statistics import advice as advice
+from .api.statistics import compare as compare
+from .api.statistics import cross_table as cross_table
+from .api.statistics import explore as explore
+from .api.statistics import openings as openings
+from .api.statistics import ratings as ratings
+from .api.statistics import table as table
+from .basics.errors import InvalidGame as InvalidGame
+from .basics.errors import ReadError as ReadError
+from .basics.errors import ReadWarning as ReadWarning
+from .basics.errors import UtttError as UtttError
+
+__version__: str

@@ -1,0 +1,1 @@
+"""What every other part needs: errors, notes, limits, harmless text and threads."""

@@ -1,0 +1,1 @@
+"""Opening, decoding and safely writing files. Nothing here knows the game."""

@@ -1,0 +1,1 @@
+"""Bare moves, as people type them and programs print them."""

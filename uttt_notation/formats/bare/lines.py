@@ -1,0 +1,78 @@
+"""What one line of bare text is: blank, tags, moves, a result or prose."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import lru_cache
+
+from ...basics.text import folded
+from ...notations.moves import is_some_move
+from ...notations.results import read_result
+from ...records.written import Place, Tag
+from ...referee.tag_names import is_known_label, loose_name
+from ..prose import looks_like_moves
+
+DOTTED = re.compile(r"(?<![\w.:-])([0-9])[.:]([0-9])(?![\w.:-])")
+_LABEL = re.compile(r"\s*+([^\W0-9][\w ?#.-]{0,30}?) ?[:=](?!//)[ \t]*")
+_NEXT_LABEL = re.compile(r"[,;\s]\s?([A-Za-z]{1,12}) ?:")
+_SHORT = 40
+
+
+class Kind(Enum):
+    BLANK = auto()
+    TAGS = auto()
+    MOVES = auto()
+    RESULT = auto()
+    PROSE = auto()
+
+
+def kind_of(line: str, sides_named: bool) -> Kind:
+    """With `sides_named`, "X: e5" is a move and not a player."""
+    return _kind_of_short(line, sides_named) if len(line) < _SHORT else _kind(line, sides_named)
+
+
+def _kind(line: str, sides_named: bool) -> Kind:
+    text = line.strip()
+    if not text.strip("\x1a\ufeff \t"):
+        return Kind.BLANK
+    if text.startswith(("#", "//", "%")):
+        return Kind.PROSE
+    if text == "*" or (len(line) < _SHORT and len(text) > 1 and not is_some_move(text) and read_result(text)):
+        return Kind.RESULT
+    label = _LABEL.match(line)
+    if label is None or re.fullmatch("move[0-9]+", folded(label[1])):
+        return Kind.MOVES if text.startswith("{") or looks_like_moves(line) else Kind.PROSE
+    rest = line[label.end() :]
+    if without_label(line) != line or (sides_named and folded(label[1]) in ("x", "o") and looks_like_moves(rest)):
+        return Kind.MOVES
+    return Kind.TAGS if rest.strip() or is_known_label(label[1]) else Kind.PROSE
+
+
+_kind_of_short = lru_cache(4096)(_kind)
+
+
+def without_label(line: str) -> str:
+    """A line with any "Moves:" or "Game 3:" at its start turned into spaces."""
+    label = _LABEL.match(line)
+    if label and re.fullmatch("moves|game[0-9]*", folded(label[1])) and looks_like_moves(line[label.end() :]):
+        return " " * label.end() + line[label.end() :]
+    return line
+
+
+def undotted(line: str) -> str:
+    """A line of moves with "5.3" as "5,3", which keeps its columns. Tags, titles and comments stay as they are."""
+    parts = re.split(r"(\{[^}]*+\}?)", line)
+    changed = "".join(part if part.startswith("{") else DOTTED.sub(r"\1,\2", part) for part in parts)
+    return changed if kind_of(changed, True) == Kind.MOVES else line
+
+
+def tags_in(line: str, number: int) -> Iterator[Tag]:
+    """The tags of a line such as "X: Ada, O: Ben"."""
+    label = _LABEL.match(line)
+    assert label, "the line was found to hold tags"
+    name, start = label[1], label.end()
+    for following in _NEXT_LABEL.finditer(line, start - 1, 1000):
+        if is_known_label(following[1]):
+            yield Tag(loose_name(name), line[start : following.start()].strip(" \t,;"), Place(number, start + 1))
+            name, start = following[1], following.end()
+    yield Tag(loose_name(name), line[start:].strip(), Place(number, start + 1))

@@ -1,0 +1,171 @@
+"""A JSON array of moves, with any annotations of our own form, as listed move text."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+import orjson
+
+from ...basics import limits
+from ...basics.text import folded
+from ...records import listed
+from ...records.written import Place, Tag, Written
+from ..fields import MOVE_NAMES, SIDE_NAMES, coordinate_fields, note_command, note_item, plain_text
+from ..source import Source
+
+_VALUE = re.compile(r'"([^"]*+)"|(\[[^][]*+\]|\{[^{}]*+\}|[^\s,\]]++)')
+
+
+class Malformed(Exception):
+    """The JSON is well formed but is not a game."""
+
+    def __init__(self, message: str, code: str = "syntax") -> None:
+        self.message, self.code = message, code
+
+
+class _MoveKeys(NamedTuple):
+    """What the keys of a move's object are for."""
+
+    square: tuple[str, ...]  # two coordinates, one move, or nothing that we know
+    notations: tuple[str, ...]
+    notes: tuple[tuple[str, str], ...]  # a key and its command
+    side: str | None
+    others: tuple[str, ...]
+
+
+@lru_cache(4096)
+def move_keys(keys: tuple[str, ...]) -> _MoveKeys:
+    single = tuple(key for key in keys if folded(key) in MOVE_NAMES)[:1]
+    square, notations = coordinate_fields(keys) or (single, ())
+    rest = [key for key in keys if key not in square]
+    notes = {key: command for key in rest if (command := note_command(key)) is not None}
+    side = next((key for key in rest if folded(key) in SIDE_NAMES), None)
+    others = tuple(key for key in rest if key not in notes and folded(key) not in (*SIDE_NAMES, "ply"))
+    return _MoveKeys(square, notations, tuple(notes.items()), side, others)
+
+
+def listed_moves(moves: list[Any], game: Written, source: Source) -> str:
+    """Raises Malformed. An array of one kind of move, which is the usual, is done in a step or two."""
+    while moves and moves[-1] == -1:  # the padding of a row of an array
+        moves.pop()
+    kinds = set(map(type, moves))
+    if kinds == {dict} and len(set(map(len, moves))) == 1 and not move_keys(tuple(moves[0])).notes:
+        moves = _squares(moves, game, source)
+        kinds = set(map(type, moves))
+    if kinds == {str}:
+        return listed.listed(moves)
+    if kinds == {int}:
+        return orjson.dumps(moves).decode()[1:-1].replace(",", listed.END) + listed.END
+    if kinds == {list} or kinds == {tuple}:
+        text = orjson.dumps(moves).decode()[2:-2].replace("],[", listed.END) + listed.END
+        if "." not in text and '"' not in text:
+            return text
+    return listed.listed([item for number, move in enumerate(moves, 1) for item in _items(move, number, game, source)])
+
+
+def _squares(moves: list[dict[str, Any]], game: Written, source: Source) -> list[Any]:
+    """What objects with the same keys say of their squares. Any other objects stay as they are."""
+    keys = move_keys(tuple(moves[0]))
+    try:
+        squares = list(map(itemgetter(*keys.square), moves)) if keys.square else moves
+    except KeyError:
+        return moves
+    _use_keys(keys, moves[0], 1, game, source)
+    return squares
+
+
+def _use_keys(keys: _MoveKeys, move: dict[str, Any], number: int, game: Written, source: Source) -> None:
+    game.notations = keys.notations or game.notations
+    for key in keys.others:
+        source.not_read(key)
+    if number == 1 and keys.side and move[keys.side] in ("O", "o"):
+        game.add_tags(Tag("First", "O"))
+
+
+def _items(move: Any, number: int, game: Written, source: Source) -> list[str]:
+    """One move, and its comments."""
+    if not isinstance(move, dict):
+        return [_word(move)]
+    keys = move_keys(tuple(move))
+    if not keys.square or isinstance(move[keys.square[0]], dict):
+        raise Malformed(f"move {number} has neither row and col, nor board and cell, nor move")
+    _use_keys(keys, move, number, game, source)
+    notes = [note_item(command, text) for key, command in keys.notes if (text := plain_text(move[key]))]
+    return [_word(itemgetter(*keys.square)(move)), *notes]
+
+
+def _word(move: Any) -> str:
+    if isinstance(move, list | tuple) and len(move) in (2, 3):
+        return ",".join(map(plain_text, move))
+    return plain_text(move)
+
+
+def annotated_moves(line: dict[str, Any]) -> str:
+    """A game in our own form that has comments, notes or variations. Raises Malformed."""
+    return listed.listed(list(_annotated_items(line, 0, 0)))
+
+
+def _annotated_items(line: dict[str, Any], plies: int, depth: int) -> Iterator[str]:
+    """`plies` marks come before this line."""
+    if depth > limits.VARIATION_DEPTH:
+        raise Malformed(f"variations are nested more than {limits.VARIATION_DEPTH} deep", "too-large")
+    moves = _array(line, "moves", object)
+    # By the number of this line's marks so far, and whether they are for the lost turn after that.
+    annotations: dict[tuple[int, bool], list[str]] = defaultdict(list)
+    for note in _array(line, "notes", dict):
+        glyphs = _array(note, "glyphs", int)
+        if not all(0 <= glyph <= 999 for glyph in glyphs):
+            raise Malformed("a glyph is a number from 0 to 999")
+        items = annotations[_place_of(note, plies, len(moves))]
+        items += [f"{listed.GLYPH}{glyph:d}" for glyph in glyphs]
+        items += map(listed.comment_item, _array(note, "comments", str))
+    for variation in _array(line, "variations", dict):
+        marks, is_lost_turn = _place_of(variation, plies, len(moves))
+        before = plies + marks if is_lost_turn else plies + marks - 1
+        annotations[marks, is_lost_turn] += [listed.OPEN, *_annotated_items(variation, before, depth + 1), listed.CLOSE]
+
+    yield from map(listed.comment_item, _array(line, "comments", str))
+    for marks in range(len(moves) + 1):
+        if marks:
+            yield _word(moves[marks - 1])
+            yield from annotations.get((marks, False), ())
+        if (marks, True) in annotations:
+            yield listed.LOST_TURN
+            yield from annotations[marks, True]
+
+
+def _place_of(note: dict[str, Any], plies: int, marks: int) -> tuple[int, bool]:
+    ply, is_lost_turn = note.get("ply"), note.get("lost_turn") is True
+    earliest = plies if is_lost_turn else plies + 1
+    if type(ply) is not int or not earliest <= ply <= plies + marks:
+        raise Malformed(f"a note or variation is for ply {ply!r:.20}, which its line does not have")
+    return ply - plies, is_lost_turn
+
+
+def _array(data: dict[str, Any], key: str, kind: type) -> list[Any]:
+    values = data.get(key)
+    if values is None:
+        return []
+    if not isinstance(values, list) or not all(isinstance(value, kind) for value in values):
+        raise Malformed(f'"{key}" is not an array of the right kind')
+    return values
+
+
+def places_of_moves(text: str, key: str, line: int | None, indent: int) -> list[Place]:
+    """Where each item of the array under `key` stands in a game's source, or where the string under it starts."""
+    start = re.search(rf'"{re.escape(key)}"\s*:\s*[\["]' if text.startswith("{") else r"\[", text)
+    if start is None or line is None:
+        return []
+    values = _VALUE.finditer(text, start.end())
+    offsets = [start.end()] if start[0].endswith('"') else [value.start(value.lastindex or 0) for value in values]
+    places, counted, line_start = [], 0, -indent
+    for offset in offsets:
+        if (line_end := text.rfind("\n", counted, offset)) >= 0:
+            line += text.count("\n", counted, offset)
+            line_start = line_end + 1
+        places.append(Place(line, offset - line_start + 1))
+        counted = offset
+    return places

@@ -1,0 +1,83 @@
+"""Writes our own JSON, as lines or as one array."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from ...kernel.texts import Texts
+from ...kernel.writing import Style
+from ...records.batch import Batch
+from ..base import EVERYTHING, Format, Target
+from . import games
+
+_NEEDS_ESCAPE = '"\\' + "".join(map(chr, range(32)))
+
+
+def _escaped(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)[1:-1]
+
+
+def _tag_objects(batch: Batch) -> Texts:
+    """The members of each game's `tags`. Every game has one at least."""
+    tags = batch.all_tags()
+    is_first = np.diff(tags.owners, prepend=-1) > 0
+    keys = Texts.of([f'{comma}"{_escaped(name)}": "' for name in tags.names for comma in (", ", "")])
+    values = tags.values.mapped(_escaped, tags.values.holding(_NEEDS_ESCAPE))
+    return Texts.joined(keys[2 * tags.codes + is_first], values, '"').grouped(tags.ends)
+
+
+def _objects(batch: Batch, notation: str | None, before: str | Texts, after: str) -> Texts:
+    notation = notation or "grid"
+    is_named = ~batch.recursive & (notation != "grid")
+    return Texts.joined(
+        before,
+        '{"tags": {',
+        _tag_objects(batch),
+        '}, "moves": ',
+        batch.move_texts(Style.JSON_MOVES, notation),
+        ', "result": "',
+        batch.tag_texts("Result")[0],
+        '", "rules": "',
+        batch.tag_texts("Variant")[0],
+        Texts.of(['"', f'", "notation": "{notation}"'])[is_named.view(np.uint8)],
+        batch.move_texts(Style.JSON_NOTES, notation) if batch.annotation_counts.any() else "",
+        f', "uttt_format": {games.VERSION}}}{after}',
+    )
+
+
+def write_lines(batches: Iterable[Batch], target: Target) -> None:
+    for batch in batches:
+        target.write(_objects(batch, target.notation, "", "\n"))
+
+
+def write_array(batches: Iterable[Batch], target: Target) -> None:
+    written = 0
+    for batch in batches:
+        is_later = np.arange(written, written + len(batch)) > 0
+        target.write(_objects(batch, target.notation, Texts.of(["[\n", ",\n"])[is_later.view(np.uint8)], ""))
+        written += len(batch)
+    target.write("\n]\n" if written else "[]\n")
+
+
+JSON_LINES = Format(
+    "jsonl",
+    "a JSON game a line",
+    '{"moves": ["e5", "d6"], "result": "*", ...}',
+    (".jsonl", ".ndjson"),
+    lambda source: source.extension != ".json" and games.recognise(source),
+    games.read,
+    write_lines,
+    keeps=EVERYTHING,
+    boundary=lambda source: rb"\n[\[{][^\n]*[\]}]\r?\n(?=[\[{])",
+)
+JSON = replace(
+    JSON_LINES,
+    name="json",
+    summary="an array of JSON games",
+    example='[{"moves": [{"row": 4, "col": 4}]}]',
+    extensions=(".json",),
+    recognise=games.recognise,
+    write=write_array,
+)

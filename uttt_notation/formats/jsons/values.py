@@ -1,0 +1,147 @@
+"""The JSON values of a file one at a time: lines, values one after another, or the items of one long array.
+
+The kernel says where each value stands and orjson reads it, so that one which is broken costs only itself and an error
+can name its line. A streaming parser such as ijson can do neither.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import orjson
+
+from ...basics import limits
+from ...kernel.reading import Stop, find_json
+from ...records.written import Fault, Written, too_large
+from ..source import Source
+
+# A value, or None if its Written has a fault, and a Written that so far says only where it stands.
+Item = tuple[Any, Written]
+
+_GAP = re.compile(rb"(?:[\s,\x1a]|\xef\xbb\xbf)*+")
+# What is left of a line that has lost its start. A title has neither.
+_FRAGMENT = re.compile(r'"|[0-9],|[\]}]\s*,?\s*$')
+_VALUES_AT_ONCE = 4096
+
+
+class JsonValues:
+    """`is_item` says, from its first member, whether an array is a list of items or one value."""
+
+    def __init__(self, source: Source, is_item: Callable[[Any], bool]) -> None:
+        self.source, self.text, self.is_item = source, source.text, is_item
+        self.in_array = False
+
+    def __iter__(self) -> Iterator[Item]:
+        text = self.text
+        while start := self._next_byte():
+            if self.in_array and start == b"]":
+                self.in_array = False
+                text.skip(1, 0)
+            elif start not in b"[{":
+                yield from self._other_line()
+            elif start == b"[" and not self.in_array and self._holds_items():
+                self.in_array = True
+                text.skip(1, 0)
+            else:
+                yield from self._values()
+        if self.in_array and not self.source.input.damage:
+            raise self.source.error("the JSON array is never closed: the file may be cut off", text.line)
+
+    def _next_byte(self) -> bytes:
+        """Go past white space and commas."""
+        text = self.text
+        while True:
+            self._go_to(_gap_end(text.buffer, text.at))
+            if text.at < len(text.buffer) or text.is_last:
+                return text.buffer[text.at : text.at + 1]
+            text.fill()
+
+    def _go_to(self, place: int) -> None:
+        self.text.skip(place - self.text.at, self.text.buffer.count(b"\n", self.text.at, place))
+
+    def _found(self, offset: int, in_array: bool, most: int) -> tuple[list[list[int]], Stop]:
+        """Reads on until the first value is whole, or larger than a game may be."""
+        text = self.text
+        while True:
+            found, stop = find_json(text.buffer, text.at + offset, text.is_last, in_array, most)
+            if found or stop != Stop.AT_OPEN_VALUE or text.is_last or len(text.buffer) - text.at > limits.GAME_BYTES:
+                return found, stop
+            text.fill()
+
+    def _holds_items(self) -> bool:
+        text = self.text
+        offset = _gap_end(text.buffer, text.at + 1) - text.at
+        opening = text.buffer[text.at : text.at + offset + 1]
+        if not opening.endswith((b"[", b"{")) or len(opening) == 1:
+            return False
+        found, _ = self._found(offset, True, 1)
+        try:
+            return self.is_item(orjson.loads(text.buffer[text.at + offset :][: found[0][1] if found else 0]))
+        except orjson.JSONDecodeError:
+            return opening.endswith(b"{") and b"\n" in opening
+
+    def _values(self) -> Iterator[Item]:
+        found, stop = self._found(0, self.in_array, _VALUES_AT_ONCE)
+        if not found:
+            yield None, self._broken(stop)
+            return
+        text = self.text
+        buffer, base, first_line, indent = text.buffer, text.at, text.line, text.indent
+        self._go_to(base + found[-1][1])
+        for start, end, line, column in found:
+            game = Written(line=first_line + line, indent=column if line else indent + column, closed=True)
+            if end - start > limits.GAME_BYTES:
+                yield None, game.refuse(too_large())
+                continue
+            game.text = buffer[base + start : base + end].decode()
+            yield _loaded(game), game
+
+    def _other_line(self) -> Iterator[Item]:
+        line = self.text.read_line()
+        assert line, "a byte of it has been seen"
+        if self.in_array or _FRAGMENT.search(line.text[:1000] + line.text[-10:]):
+            game = Written(line=line.number, text=line.text, indent=line.indent)
+            yield None, game.refuse(Fault("syntax", "this line is not a JSON game: its start may be missing"))
+        else:
+            self.source.ignore(line.text)
+
+    def _broken(self, stop: Stop) -> Written:
+        """Take the text up to the next line that starts as this value does."""
+        text = self.text
+        opening, is_too_large = (
+            text.buffer[text.at : text.at + 1].decode(),
+            len(text.buffer) - text.at > limits.GAME_BYTES,
+        )
+        game = Written(line=text.line, indent=text.indent)
+        lines, size = [], 0
+        while line := text.read_line():
+            content = line.text.lstrip(" \t")
+            is_next = content.startswith(opening) and len(line.text) - len(content) <= game.indent
+            if lines and (is_next or (self.in_array and line.text.startswith("]"))):
+                text.unread(line)
+                break
+            size += len(line.text)
+            lines += [line.text] if size <= limits.GAME_BYTES or not lines else []
+        if stop == Stop.AT_DEEP_VALUE:
+            return game.refuse(Fault("too-large", f"the JSON is nested more than {limits.JSON_DEPTH} deep"))
+        if stop == Stop.AT_OPEN_VALUE and is_too_large and size > limits.GAME_BYTES:
+            return game.refuse(too_large())
+        game.text = "".join(lines).rstrip()
+        _loaded(game)
+        return game.refuse(Fault("syntax", "this is not one JSON value"))
+
+
+def _gap_end(buffer: bytes, start: int) -> int:
+    gap = _GAP.match(buffer, start)
+    return gap.end() if gap else start
+
+
+def _loaded(game: Written) -> Any:
+    try:
+        return orjson.loads(game.text)
+    except orjson.JSONDecodeError as error:
+        column = error.colno + (game.indent if error.lineno == 1 else 0)
+        game.refuse(
+            Fault("syntax", f"this is not valid JSON: {error.msg}", (game.line or 1) + error.lineno - 1, column)
+        )
+        return None

@@ -1,0 +1,180 @@
+"""Lists of positions, each a move after the last, alone or among the other lines of a log."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+
+from ...basics.errors import UtttError
+from ...game.rules import STANDARD, Rules
+from ...game.state import SIDES, State
+from ...notations.moves import default_spellings
+from ...notations.positions import Diagram, possible, read_diagram, read_position, write_position
+from ...records.batch import Batch
+from ...records.listed import listed
+from ...records.tree import Line, Move
+from ...records.trees import positions_of
+from ...records.written import Fault, Place, Tag, Written, at_places
+from ...referee.trees import result_if_valid
+from ..base import Format, Games, Target
+from ..source import Source
+
+# We write this above a game with a start position, which might otherwise follow from the game before.
+NEW_GAME = "# new game"
+
+
+@cache
+def _position() -> re.Pattern[str]:
+    """Finds what is meant as a position in a line. The grammar then reads it."""
+    rows = r"[XOxo0-9.]{1,30}+(?:/[XOxo0-9.]{1,30}+){7,30}+"
+    return re.compile(
+        rf"(?<![\w./])(?:[XO];[^;\s]{{1,12}};{rows}"
+        rf"|{rows}[ \t]+[XOxo][ \t]+[-0-9]{{1,2}}(?: [1-9=XO,]{{3,}})?|[0-3]{{80}}[0-9]{{10,16}})"
+    )
+
+
+def find_position(line: str) -> re.Match[str] | None:
+    return _position().search(re.sub(r"\x1b\[[0-9;]*m", "", line[:5000])) if len(line) > 18 else None
+
+
+def recognise(source: Source) -> bool:
+    if source.head.count("/") < 7 and not re.search("[0-3]{80}", source.head):
+        return False
+    lines = source.uncommented_head.split("\n")
+    return any(find_position(line) and not re.match(r"(?i)\s*(u?fen|position) ?:", line) for line in lines) or (
+        sum(find_position(line) is not None for line in lines[:5]) > 2
+    )
+
+
+def _added(before: Diagram, after: Diagram) -> int | None:
+    """The square of the one mark that the side to move has added, if that is the only difference."""
+    mine, theirs = (after.o ^ before.o, after.x ^ before.x) if before.turn else (after.x ^ before.x, after.o ^ before.o)
+    if theirs or mine.bit_count() != 1 or mine & (before.x | before.o) or before.levels != after.levels:
+        return None
+    return mine.bit_length() - 1
+
+
+@dataclass
+class _Game:
+    """Positions that follow from each other, with the squares between them and the line of each."""
+
+    line: int
+    first_text: str = ""
+    diagrams: list[Diagram] = field(default_factory=list)
+    squares: list[int] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    fault: Fault | None = None
+
+    def takes(self, diagram: Diagram, line: int) -> bool:
+        """Whether this position repeats the last, or is a move after it."""
+        if not self.diagrams:
+            return False
+        if diagram == self.diagrams[-1] and diagram.x | diagram.o:
+            return True
+        square = _added(self.diagrams[-1], diagram)
+        if square is not None:
+            self.diagrams.append(diagram)
+            self.squares.append(square)
+            self.lines.append(line)
+        return square is not None
+
+    def written(self, rules: Rules) -> Written:
+        game = Written(line=self.line, notations=("grid",), fault=self.fault or self._other_turns(rules))
+        if not self.diagrams:
+            return game
+        first, place = self.diagrams[0], Place(self.line)
+        game.moves = listed([default_spellings(first.levels)[square] for square in self.squares])
+        game.places = at_places([Place(line) for line in self.lines])
+        has_position = first.x | first.o or first.target
+        return game.add_tags(
+            Tag("FEN", self.first_text, place) if has_position else Tag("First", SIDES[first.turn], place)
+        )
+
+    def _other_turns(self, rules: Rules) -> Fault | None:
+        """The moves alone would not show that the list has other players on turn than these rules give."""
+        if not (line := self._misfit(rules)):
+            return None
+        fitting = tuple(word for word, wider in rules.with_one_more().items() if self._fits(wider))
+        message = f"this position cannot follow the one before it under {rules} rules"
+        return Fault("bad-position", message, line, legal_under=fitting)
+
+    def _fits(self, rules: Rules) -> bool:
+        if not possible(self.diagrams[0], rules) or self._misfit(rules):
+            return False
+        return (
+            result_if_valid(Line([Move(square) for square in self.squares]), self.diagrams[0].under(rules)) is not None
+        )
+
+    def _misfit(self, rules: Rules) -> int | None:
+        """An impossible start and an illegal move are for the referee to find."""
+        if self.diagrams[0].levels != rules.levels:
+            return self.line
+        if not possible(self.diagrams[0], rules):
+            return None
+        state = self.diagrams[0].under(rules)
+        for square, diagram, line in zip(self.squares, self.diagrams[1:], self.lines, strict=True):
+            if state.fault(square):
+                return None
+            state = state.play(square)
+            if state.turn != diagram.turn and not state.result:
+                return line
+        return None
+
+
+def read(source: Source) -> Games:
+    rules = source.options.rules or STANDARD
+    game: _Game | None = None
+    for number, line in enumerate(source.text.lines(), 1):
+        if game and line.startswith(NEW_GAME):
+            yield game.written(rules)
+            game = None
+        if not (found := find_position(line)):
+            continue
+        try:
+            diagram = read_diagram(found[0])
+        except UtttError as error:
+            game = game or _Game(number)
+            game.fault = game.fault or Fault("syntax", str(error), number, found.start() + 1)
+            continue
+        if game and game.takes(diagram, number):
+            continue
+        if game:
+            yield game.written(rules)
+        game = _Game(number, found[0], [diagram])
+    if game:
+        yield game.written(rules)
+
+
+def each_position(source: Source, rules: Rules, errors: list[str]) -> Iterator[State]:
+    """Every position of a list by itself. A line that is not one, nor blank or a # remark, is put in `errors`."""
+    for number, line in enumerate(source.text.lines(), 1):
+        if line.strip(" \t\n\x1a") and not line.startswith("#"):
+            found = find_position(line)
+            try:
+                yield read_position(found[0] if found else line[:2000], rules)
+                source.text.game_ended()
+            except UtttError as error:
+                errors.append(f"{source.name}:{number}: {error}")
+
+
+def write(batches: Iterable[Batch], target: Target) -> None:
+    is_first = True
+    for batch in batches:
+        for row in range(len(batch)):
+            if not (is_first or batch.from_empty[row]):
+                target.write(f"{NEW_GAME}\n")
+            states = positions_of(batch, row)
+            target.write("".join(write_position(state, target.notation or "ufen") + "\n" for state in states))
+            is_first = False
+
+
+FORMAT = Format(
+    "positions",
+    "a position a line, each a move after the last",
+    "9/9/9/9/4X4/9/9/9/9 O 5",
+    (),
+    recognise,
+    read,
+    write,
+    keeps=frozenset({"first", "position", "recursive"}),
+)

@@ -1,0 +1,1 @@
+"""NumPy archives: self-play to read, and arrays to train on."""

@@ -1,0 +1,1 @@
+"""The formats made of tag pairs and moves: UPGN, UTN and UGN."""

@@ -1,0 +1,61 @@
+"""UGN: PlayerX and PlayerO tags, a pair of moves a line, and suffixes that state what a move did."""
+
+import re
+from collections.abc import Iterable
+from functools import partial
+
+import numpy as np
+
+from ...kernel.reading import Syntax
+from ...kernel.texts import Texts
+from ...kernel.writing import Style
+from ...records.batch import Batch
+from ...records.tags import TagTable
+from ..base import EVERYTHING, Format, Target
+from ..source import Source
+from . import tag_pairs
+
+_WINNERS = ("*", "X", "O", "Draw")
+_LAST_SUFFIXES = ("", "#", "#", "%")
+_PLAYER_X = re.compile(r'(?im)^[ \t]*\[ ?PlayerX ?["“]')
+
+
+def recognise(source: Source) -> bool:
+    if source.extension in (".upgn", ".ugn"):
+        return source.extension == ".ugn" and tag_pairs.has_tags(source)
+    return '[X "' not in source.head and _PLAYER_X.search(source.uncommented_head) is not None
+
+
+def write(batches: Iterable[Batch], target: Target) -> None:
+    notation = target.notation or "letter-digit"
+    for batch in batches:
+        suffixes = Texts.of(_LAST_SUFFIXES)[batch["result"] * batch.finished]
+        pairs = batch.move_texts(Style.PAIRED, notation, suffixes)
+        tags = tag_pairs.tag_lines(_tags(batch, notation), target.notes)
+        target.write(Texts.joined(tags, "\n", pairs, batch.tag_texts("Result")[0], "\n\n"))
+
+
+def _tags(batch: Batch, notation: str) -> TagTable:
+    tags = batch.all_tags(notation, "letter-digit")
+    tags.put("Result", np.ones(len(batch), bool), Texts.of(_WINNERS)[batch["result"]])
+    unmarked = ~(tags.has("X") | tags.has("PlayerX"))  # it is PlayerX that marks the format
+    if unmarked.any():
+        tags.put("X", unmarked, Texts.of(["?"] * int(unmarked.sum())))
+        tags.sort_canonically()
+    for side in "XO":
+        tags.rename(side, f"Player{side}", ~tags.has(f"Player{side}"))
+    return tags
+
+
+FORMAT = Format(
+    "ugn",
+    "PlayerX tags, a pair of moves a line in letter-digit",
+    '[PlayerX "Ada"] ... E5 E1',
+    (".ugn",),
+    recognise,
+    partial(tag_pairs.read, syntax=Syntax.UGN),
+    write,
+    keeps=EVERYTHING - {"annotations"},
+    notation="letter-digit",
+    boundary=lambda source: tag_pairs.BOUNDARY,
+)

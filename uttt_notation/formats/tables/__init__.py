@@ -1,0 +1,1 @@
+"""The formats made of rows and columns: CSV, workbooks and Parquet."""

@@ -1,0 +1,70 @@
+"""Lets the kernel skip ahead over well-formed games, for the readers that otherwise go a line at a time."""
+
+import ctypes
+import re
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from ..basics import limits
+from ..kernel.reading import Arrangement, FoundGames, Syntax, find_games
+from ..kernel.texts import Texts
+from ..notations.grammar import is_plain
+from ..records.written import Pile, Place, Written, at_places
+from .source import Source
+
+# With less text than this at hand, the kernel may have stopped only because a game goes on past it.
+_LOOKAHEAD = 2 * limits.GAME_TOKENS
+
+
+def unescaped(value: str) -> str:
+    return re.sub(r'\\(["\\])', r"\1", value)
+
+
+def well_formed_games(source: Source, syntax: Syntax, arrangement: Arrangement) -> Iterator[Pile]:
+    """The games from here to the first doubt. The text must stand at a line where a game may start."""
+    text = source.text
+    while not (is_plain() or text.indent):
+        # After damage, the last game may be cut short.
+        found = find_games(text.buffer, text.at, text.is_last and not source.input.damage, syntax, arrangement)
+        if len(found.games):
+            pile = _pile(found, syntax, text.line)
+            text.skip(found.size, found.lines)
+            yield pile
+        if text.is_last or len(text.buffer) - text.at > _LOOKAHEAD:
+            return
+        text.fill()
+
+
+def _pile(found: FoundGames, syntax: Syntax, line: int) -> Pile:
+    games, values = found.games, found.values
+    if len(found.escaped):
+        values = values.mapped(unescaped, np.isin(np.arange(len(values)), found.escaped))
+    syntaxes = np.frombuffer(bytes([syntax]) * len(games), np.uint8)
+    written = partial(_written, found, values, syntax, line)
+    return Pile(Texts(games["moves"], values.owners), syntaxes, games["tags"], found.names, values, written, found.size)
+
+
+def _written(found: FoundGames, values: Texts, syntax: Syntax, line: int, game: int) -> Written:
+    (start, size), (moves_start, _), lines_before, tag_count = found.games[game].tolist()
+    data = ctypes.string_at(int(start), int(size))
+    line += lines_before
+
+    def place(address: int) -> Place:
+        before = data[: address - start].decode()
+        return Place(line + before.count("\n"), len(before) - before.rfind("\n"))
+
+    # Names point into the text, in its order.
+    rows = np.arange(tag_count) + found.names.spans[:, 0].searchsorted(start)
+    names = found.names[rows]
+    return Written(
+        names.tolist(),
+        values[rows].tolist(),
+        data[moves_start - start :].decode(),
+        syntax,
+        line,
+        data.decode(),
+        at_places([place(moves_start)]),
+        tag_places=[place(address - 1) for address in names.spans[:, 0].tolist()],
+    )

@@ -1,0 +1,57 @@
+"""Loads the kernel, which is a plain shared library. Every call lets other threads run while it works."""
+
+import ctypes
+import sys
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+POINTER, SIZE, INT = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int
+
+_LIBRARY = ctypes.CDLL(str(Path(__file__).with_name("libuttt.dll" if sys.platform == "win32" else "libuttt.so")))
+
+
+def function(name: str, *arguments: Any, returns: Any = None) -> Any:
+    """The C function `uttt_NAME`, with the types of its arguments."""
+    found = getattr(_LIBRARY, f"uttt_{name}")
+    found.argtypes = arguments
+    found.restype = returns
+    return found
+
+
+class _Buffer(ctypes.Structure):
+    _fields_ = (("data", POINTER), ("size", SIZE), ("room", SIZE), ("failed", ctypes.c_bool))
+
+
+_release = function("release", POINTER, SIZE)
+
+
+def filled_by(call: Any, *arguments: Any, buffers: int) -> tuple[Any, list[bytes]]:
+    """Call a function whose last argument is an array of Buffers. Returns its value and what it put in them."""
+    out = (_Buffer * buffers)()
+    try:
+        value = call(*arguments, out)
+        if any(buffer.failed for buffer in out):
+            raise MemoryError
+        return value, [ctypes.string_at(buffer.data, buffer.size) for buffer in out]
+    finally:
+        _release(out, buffers)
+
+
+def address_of(data: bytes | Array) -> int:
+    """Where the bytes start. The caller must keep `data` for as long as it uses the address."""
+    return (ctypes.cast(data, POINTER).value or 0) if isinstance(data, bytes) else int(data.ctypes.data)  # type: ignore[arg-type]
+
+
+def keep_memory() -> None:
+    """Have the allocator reuse each batch's memory for the next, instead of faulting in fresh pages every time.
+
+    It changes the whole process, so the command does this and the library does not.
+    """
+    function("keep_memory")()
+
+
+function("start")()

@@ -1,0 +1,135 @@
+/* Monte Carlo tree search (UCT, with proved wins and losses backed up), and games between such searches. */
+#include <math.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "engine.h"
+
+enum { MOST_NODES = 1 << 22, UNPROVED = -1 };
+static const float EXPLORATION = 0.6f;
+
+typedef struct {
+    int32_t children; /* the index of the first, or 0 */
+    int32_t visits;
+    float points;     /* for the side that made `move`: 1 a win, 0.5 a draw */
+    uint8_t move, count;
+    int8_t proved;    /* that side's half points, or UNPROVED */
+    uint8_t side;
+} Node;
+
+double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static inline int half_points(int result, int side) { return result == DRAW ? 1 : 2 * (result == X_WINS + side); }
+
+/* Random moves to the end, except that a move which wins the game is always taken. */
+static int playout(Position p, uint64_t *random) {
+    while (!p.result) {
+        unsigned deciding = p.rules & FIRST_BOARD ? FULL : COMPLETES[p.won[p.turn]];
+        if (can_win_a_board(&p, deciding)) return X_WINS + p.turn;
+        unsigned total = 0, boards = p.allowed;
+        for (unsigned rest = boards; rest; rest &= rest - 1) total += COUNT[empty_cells(&p, lowest_bit(rest))];
+        if (!total) return DRAW;
+        unsigned pick = below(random, total);
+        for (; pick >= COUNT[empty_cells(&p, lowest_bit(boards))]; boards &= boards - 1)
+            pick -= COUNT[empty_cells(&p, lowest_bit(boards))];
+        play(&p, lowest_bit(boards), NTH_BIT[empty_cells(&p, lowest_bit(boards))][pick]);
+    }
+    return p.result;
+}
+
+static void expand(Node *nodes, int *used, Node *node, const Position *p, uint64_t *random) {
+    uint8_t moves[81];
+    int count = legal_moves(p, moves);
+    Node *children = &nodes[node->children = *used];
+    *used += node->count = (uint8_t)count;
+    for (int i = 0; i < count; i++) { /* shuffled, so that ties favour no square */
+        unsigned place = below(random, (unsigned)i + 1);
+        if (place != (unsigned)i) children[i] = children[place];
+        children[place] = (Node){.move = moves[i], .proved = UNPROVED, .side = p->turn};
+    }
+}
+
+static Node *most_promising(Node *nodes, const Node *node) {
+    Node *children = &nodes[node->children], *best = children;
+    /* Only sqrt and exact operations, so that a seed gives the same search with any maths library. */
+    int exponent;
+    float mantissa = frexpf((float)node->visits + 1, &exponent);
+    float doubt = EXPLORATION * sqrtf(0.693f * ((float)exponent + 2 * mantissa - 2)), highest = -1;
+    for (Node *child = children; child < children + node->count; child++) {
+        if (!child->visits) return child;
+        float inverse = 1 / (float)child->visits;
+        float promise = child->proved != UNPROVED ? 0.5f * child->proved : child->points * inverse + doubt * sqrtf(inverse);
+        if (promise > highest) highest = promise, best = child;
+    }
+    return best;
+}
+
+static void back_up_proof(Node *nodes, Node *node) {
+    int best = 0;
+    const Node *children = &nodes[node->children];
+    bool all = true;
+    for (int i = 0; i < node->count; i++) {
+        all &= children[i].proved != UNPROVED;
+        if (children[i].proved > best) best = children[i].proved;
+    }
+    if (all || best == 2) node->proved = (int8_t)(children->side == node->side ? best : 2 - best);
+}
+
+Estimate estimate(const Position *root, int simulations, double seconds, uint64_t seed) {
+    Estimate found = {.best = -1};
+    if (simulations < 1) simulations = 1;
+    int room = simulations < MOST_NODES / 16 ? 16 * simulations + 256 : MOST_NODES, used = 1;
+    Node *nodes = malloc((size_t)room * sizeof *nodes), *path[83];
+    if (!nodes) return found;
+    double deadline = seconds_now() + seconds;
+    nodes[0] = (Node){.proved = UNPROVED, .side = root->turn};
+    expand(nodes, &used, nodes, root, &seed);
+
+    while (nodes->count && nodes->proved == UNPROVED && found.simulations < simulations) {
+        if (seconds > 0 && found.simulations % 32 == 31 && seconds_now() > deadline) break;
+        found.simulations++;
+        Position p = *root;
+        Node *node = path[0] = nodes;
+        int depth = 0;
+        while (node->count && node->proved == UNPROVED) {
+            node = path[++depth] = most_promising(nodes, node);
+            play(&p, node->move / 9, node->move % 9);
+            if (p.result) node->proved = (int8_t)half_points(p.result, node->side);
+            else if (!node->count && node->visits && used + 81 <= room) expand(nodes, &used, node, &p, &seed);
+        }
+        int for_leaf = node->proved != UNPROVED ? node->proved : half_points(playout(p, &seed), node->side);
+        for (int step = depth; step >= 0; step--) {
+            path[step]->visits++;
+            path[step]->points += 0.5f * (float)(path[step]->side == node->side ? for_leaf : 2 - for_leaf);
+            if (step < depth && path[step + 1]->proved != UNPROVED) back_up_proof(nodes, path[step]);
+        }
+    }
+
+    double highest = -3e9;
+    for (const Node *child = &nodes[1]; child <= &nodes[nodes->count]; child++) {
+        double mean = child->proved != UNPROVED ? 0.5 * child->proved : child->visits ? child->points / child->visits : 0.5;
+        double rank = child->visits + mean + (child->proved == UNPROVED ? 0 : 2.5e9 * (child->proved - 1));
+        if (rank > highest) highest = rank, found.best = child->move, found.value = (2 * mean - 1) * (root->turn ? -1 : 1);
+    }
+    free(nodes);
+    return found;
+}
+
+int self_play(int rules, const int simulations[2], uint64_t seed, uint16_t moves[81]) {
+    Position p = empty_position(rules, 0);
+    int plies = 0;
+    seed = next_random(&seed);
+    while (!p.result) {
+        uint8_t legal[81];
+        int count = simulations[p.turn] ? 0 : legal_moves(&p, legal);
+        int move = count ? legal[below(&seed, (unsigned)count)] : estimate(&p, simulations[p.turn], 0, next_random(&seed)).best;
+        if (move < 0) return -1;
+        play(&p, move / 9, move % 9);
+        moves[plies++] = (uint16_t)move;
+    }
+    return plies;
+}

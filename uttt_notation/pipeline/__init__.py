@@ -1,0 +1,1 @@
+"""Files to batches and back, on threads or a Dask cluster."""

@@ -1,0 +1,85 @@
+"""NumPy arrays and Texts to Arrow and back. Arrow's own conversions would import pandas, which takes longer than
+most commands do."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ..kernel.library import Array
+from ..kernel.texts import Texts
+from .tags import TagTable
+
+
+def _validity(valid: Array | None) -> Any:
+    return None if valid is None or valid.all() else pa.py_buffer(np.packbits(valid, bitorder="little"))
+
+
+def from_numbers(numbers: Array) -> Any:
+    buffers = [None, pa.py_buffer(np.ascontiguousarray(numbers))]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), buffers)
+
+
+def from_texts(texts: Texts, valid: Array | None = None) -> Any:
+    """Strings, which are null outside the mask `valid`."""
+    data, ends = texts.packed()
+    return pa.Array.from_buffers(pa.string(), len(texts), [_validity(valid), pa.py_buffer(ends), pa.py_buffer(data)])
+
+
+def from_lists(kind: Any, ends: Array, items: Any) -> Any:
+    """Lists or maps of the type `kind`."""
+    return pa.Array.from_buffers(kind, len(ends) - 1, [None, pa.py_buffer(ends)], children=[items])
+
+
+def from_tags(tags: TagTable) -> Any:
+    """A map for each game."""
+    kind = pa.map_(pa.string(), pa.string())
+    columns = [from_texts(Texts.of(tags.names)[tags.codes]), from_texts(tags.values)]
+    return from_lists(kind, tags.ends, pa.StructArray.from_arrays(columns, fields=[kind.key_field, kind.item_field]))
+
+
+def to_tags(maps: Any) -> TagTable:
+    """From maps, or from lists of name and value."""
+    pairs = items_of(maps)
+    return TagTable.of(np.diff(ends_of(maps)), to_texts(pairs.field(0)), to_texts(pairs.field(1)))
+
+
+def to_numbers(array: Any) -> Array:
+    """A view of an array of whole numbers with no nulls."""
+    kind = np.dtype(str(array.type))
+    return np.frombuffer(array.buffers()[1] or b"", kind, len(array), array.offset * kind.itemsize * bool(len(array)))
+
+
+def _offsets(array: Any) -> Array:
+    if not len(array):
+        return np.zeros(1, np.int32)
+    return np.frombuffer(array.buffers()[1], np.int32, len(array) + 1, 4 * array.offset)
+
+
+def to_texts(array: Any) -> Texts:
+    """A view of strings or bytes. A null is empty."""
+    texts = Texts.between(array.buffers()[2] or b"", _offsets(array))
+    return texts.only(is_valid(array)) if array.null_count else texts
+
+
+def is_valid(array: Any) -> Array:
+    if not array.null_count:
+        return np.ones(len(array), bool)
+    bits = np.unpackbits(np.frombuffer(array.buffers()[0], np.uint8), bitorder="little")
+    return bits[array.offset : array.offset + len(array)].view(bool)
+
+
+def ends_of(lists: Any) -> Array:
+    """The offsets of a list or map array, counted from 0."""
+    offsets = _offsets(lists)
+    return np.asarray(offsets - offsets[0])
+
+
+def items_of(lists: Any) -> Any:
+    """The items in a list or map array, which may be a slice."""
+    offsets = _offsets(lists)
+    return lists.values[int(offsets[0]) : int(offsets[-1])]
+
+
+def mask_of(booleans: Any) -> Array:
+    return np.asarray(booleans.fill_null(False).to_numpy(zero_copy_only=False))

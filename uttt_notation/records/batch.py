@@ -1,0 +1,266 @@
+"""Many valid games as columns: the one type that everything after the referee sees."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ..game.rules import Rules, parse_rules, rules_from_bits
+from ..game.state import RESULTS, SIDES
+from ..kernel.library import Array
+from ..kernel.reading import SETUP, Entries
+from ..kernel.texts import Texts
+from ..kernel.writing import Comments, Plies, Style, main_comments, write_moves
+from ..notations.lexicon import NOTATION_NUMBERS
+from . import arrow
+from .tags import TagTable
+
+# What a ply did. A board is an outer one. The kernel's rules.h has the same.
+BY_O, WON_BOARD, DREW_BOARD, SENT_TO_CLOSED = 1, 2, 4, 8
+# A result as one side sees it.
+NONE, WIN, DRAWN, LOSS = range(4)
+OUTCOME = np.array([[NONE, WIN, LOSS, DRAWN], [NONE, LOSS, WIN, DRAWN]], np.uint8)
+
+
+class Ending(IntEnum):
+    """How a valid game ends. The kernel's referee.c has the same."""
+
+    FINISHED = 0
+    STOPPED = 1
+    STOPPED_AT_FIRST_BOARD = 2
+    UNDECIDED = 3
+
+
+SCHEMA = pa.schema(
+    [
+        ("file", pa.dictionary(pa.int32(), pa.string())),
+        ("game", pa.int64()),  # its number in its file
+        ("rules", pa.uint16()),
+        ("notation", pa.uint8()),  # its number in notations/lexicon.py
+        ("ending", pa.uint8()),
+        ("first", pa.uint8()),
+        ("result", pa.uint8()),
+        ("boards", pa.list_(pa.uint16(), 3)),  # masks at the end: X's, O's, drawn
+        ("squares", pa.list_(pa.uint16())),
+        ("events", pa.list_(pa.uint8())),
+        ("tags", pa.map_(pa.string(), pa.string())),  # all but the structural ones
+        ("start", pa.string()),  # ufen, if the game has a start position
+        ("comments", pa.int32()),  # how many the main line has
+        ("has_tree", pa.uint8()),  # glyphs, variations, or a comment on a lost turn
+        ("annotated", pa.string()),  # the move text as the referee read it, if the game has any annotation
+        ("syntax", pa.uint8()),  # of that text
+    ]
+)
+_RULE_SETS = 1 << 16
+
+
+class Batch:
+    """Games in order. `squares` and `events` have an item a ply, and `ends` says where each game's end."""
+
+    def __init__(self, table: Any) -> None:
+        self.table = table.combine_chunks()
+        self._tags: dict[str, Any] = {}
+
+    def __len__(self) -> int:
+        return int(self.table.num_rows)
+
+    def __reduce__(self) -> tuple[type["Batch"], tuple[Any]]:
+        return Batch, (self.table,)
+
+    def arrow(self, name: str) -> Any:
+        column = self.table[name]
+        return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+
+    def __getitem__(self, name: str) -> Array:
+        """A column of numbers, an item a game."""
+        return arrow.to_numbers(self.arrow(name))
+
+    @cached_property
+    def ends(self) -> Array:
+        """One more item than games: game i has the plies from ends[i] up to ends[i + 1]."""
+        return arrow.ends_of(self.arrow("squares"))
+
+    @cached_property
+    def plies(self) -> Array:
+        return np.diff(self.ends)
+
+    @cached_property
+    def squares(self) -> Array:
+        return arrow.to_numbers(arrow.items_of(self.arrow("squares")))
+
+    @cached_property
+    def events(self) -> Array:
+        return arrow.to_numbers(arrow.items_of(self.arrow("events")))
+
+    @cached_property
+    def game_of_ply(self) -> Array:
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.plies)
+
+    @cached_property
+    def ply_numbers(self) -> Array:
+        """Each ply's number in its game, from 1."""
+        return np.asarray(np.arange(1, len(self.squares) + 1, dtype=np.int32) - np.repeat(self.ends[:-1], self.plies))
+
+    @cached_property
+    def boards(self) -> Array:
+        return arrow.to_numbers(self.arrow("boards").flatten()).reshape(-1, 3)
+
+    @cached_property
+    def from_empty(self) -> Array:
+        """Which games have no start position."""
+        return ~arrow.is_valid(self.arrow("start"))
+
+    @cached_property
+    def recursive(self) -> Array:
+        return np.asarray(self["rules"] & parse_rules("recursive").bits > 0)
+
+    @cached_property
+    def annotation_counts(self) -> Array:
+        """Each game's main-line comments, and one more if it has other annotations."""
+        return np.asarray(self["comments"] + self["has_tree"])
+
+    @cached_property
+    def finished(self) -> Array:
+        """Which games the board decides."""
+        return np.asarray(self["ending"] == Ending.FINISHED)
+
+    @cached_property
+    def files(self) -> Texts:
+        column = self.arrow("file")
+        return arrow.to_texts(column.dictionary)[arrow.to_numbers(column.indices)]
+
+    @cached_property
+    def outcomes(self) -> Array:
+        """NONE, WIN, DRAWN or LOSS for the side that started."""
+        return np.asarray(OUTCOME[self["first"], self["result"]])
+
+    def squares_of(self, row: int) -> list[int]:
+        return list(self.squares[self.ends[row] : self.ends[row + 1]].tolist())
+
+    def opening(self, games: Array, plies: int) -> Array:
+        """Where the first plies of these games are in `squares`: a row a game. The games must be that long."""
+        return np.asarray(self.ends[games, None] + np.arange(plies, dtype=np.int32))
+
+    def tag_table(self) -> TagTable:
+        """The tags that are not structural, as they were read. The caller may change it."""
+        return arrow.to_tags(self.arrow("tags"))
+
+    @cached_property
+    def _read_tags(self) -> TagTable:
+        return self.tag_table()
+
+    def tag_texts(self, name: str) -> tuple[Texts, Array]:
+        """Each game's value of one tag, and which games have it."""
+        if name == "FEN":
+            return arrow.to_texts(self.arrow("start")), ~self.from_empty
+        if name == "Variant":
+            found, places = np.unique(self["rules"], return_inverse=True)
+            names = Texts.of([str(rules_from_bits(bits)) for bits in found.tolist()])
+            return names[places], np.ones(len(self), bool)
+        if name in ("Result", "First"):
+            return Texts.of(RESULTS if name == "Result" else SIDES)[self[name.lower()]], np.ones(len(self), bool)
+        return self._read_tags.column(name), self._read_tags.has(name)
+
+    def tag(self, name: str, missing: str | None = "?") -> Any:
+        """An Arrow array of one tag."""
+        if name not in self._tags:
+            self._tags[name] = arrow.from_texts(*self.tag_texts(name))
+        values = self._tags[name]
+        return values.fill_null(missing) if missing is not None and values.null_count else values
+
+    def all_tags(self, notation: str | None = None, own: str | None = None) -> TagTable:
+        """Every tag in canonical order, with the structural ones that differ from their defaults.
+
+        With a `notation`, games whose moves are not in the format's `own` get a Notation tag.
+        """
+        tags = self.tag_table()
+        stated = {
+            "Result": np.ones(len(self), bool),
+            "Variant": self["rules"] > 0,
+            "First": (self["first"] > 0) & self.from_empty,
+            "FEN": ~self.from_empty,
+        }
+        for name, games in stated.items():
+            if games.any():
+                tags.put(name, games, self.tag_texts(name)[0][games])
+        if notation:
+            games = np.where(self.recursive, own != "board-cell", own != notation)
+            tags.put("Notation", games, Texts.of([notation, "board-cell"])[self.recursive[games].view(np.uint8)])
+        tags.sort_canonically()
+        return tags
+
+    @cached_property
+    def _entries(self) -> Entries:
+        setups = np.zeros(len(self), SETUP)
+        for name in ("rules", "syntax", "notation", "first"):
+            setups[name] = self[name]
+        return Entries(arrow.to_texts(self.arrow("annotated")), arrow.to_texts(self.arrow("start")), setups)
+
+    def move_texts(self, style: Style, notation: str = "grid", endings: Texts | None = None) -> Texts:
+        """Each game's moves as text. Recursive games are in board-cell, whatever the `notation`."""
+        plies = Plies(self.ends, self.squares, self.events)
+        return write_moves(self._entries, plies, style, NOTATION_NUMBERS[notation], endings or Texts.empty(len(self)))
+
+    @cached_property
+    def comments(self) -> Comments:
+        """Those of the main lines. Ply 0 is before the first move."""
+        return main_comments(self._entries)
+
+    def take(self, games: Array) -> "Batch":
+        """Some games, by a mask or by their places."""
+        if games.dtype == bool and games.all():
+            return self
+        places = np.flatnonzero(games) if games.dtype == bool else games
+        return Batch(self.table.take(arrow.from_numbers(places)))
+
+    def with_column(self, name: str, values: Array) -> "Batch":
+        column = arrow.from_numbers(values.astype(self[name].dtype))
+        return Batch(self.table.set_column(SCHEMA.get_field_index(name), name, column))
+
+    def renumbered(self, numbers: Array) -> "Batch":
+        return self.with_column("game", numbers)
+
+    def groups(self, by: str | None = None) -> Iterator[tuple[Rules, str | None, "Batch"]]:
+        """The games of each rule set and, with `by`, of each value of that tag."""
+        keys = self["rules"].astype(np.int64)
+        values = [None]
+        if by:
+            encoded = self.tag(by).dictionary_encode()
+            keys += _RULE_SETS * encoded.indices.to_numpy().astype(np.int64)
+            values = encoded.dictionary.to_pylist()
+        if len(keys) and (keys == keys[0]).all():
+            yield rules_from_bits(int(keys[0]) % _RULE_SETS), values[keys[0] // _RULE_SETS], self
+        elif len(keys):
+            order = np.argsort(keys, kind="stable")
+            table = self.table.take(order)
+            found, starts, counts = np.unique(keys[order], return_index=True, return_counts=True)
+            for key, start, count in zip(found.tolist(), starts, counts, strict=True):
+                yield rules_from_bits(key % _RULE_SETS), values[key // _RULE_SETS], Batch(table.slice(start, count))
+
+
+def chained(batches: Sequence[Batch]) -> Batch:
+    """The games of some batches as one. With none, it is empty."""
+    if len(batches) == 1:
+        return batches[0]
+    return Batch(pa.concat_tables([batch.table for batch in batches]) if batches else SCHEMA.empty_table())
+
+
+def in_pieces(batches: Iterable[Batch], size: int = 2000) -> Iterator[Batch]:
+    """The same games in small batches, numbered from 1 throughout. An empty batch stays, for its schema."""
+    games = 0
+    for batch in batches:
+        for start in range(0, len(batch) or 1, size):
+            some = batch.take(np.arange(start, min(start + size, len(batch))))
+            yield some.renumbered(np.arange(games + 1, games + 1 + len(some)))
+            games += len(some)
+
+
+def places_by_value(texts: Any) -> Iterator[tuple[str, Array]]:
+    """Each distinct text in an Arrow array, and where it stands."""
+    encoded = texts.dictionary_encode()
+    codes = encoded.indices.to_numpy()
+    places = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+    return zip(encoded.dictionary.to_pylist(), places, strict=False)

@@ -1,0 +1,83 @@
+"""One game as a tree of moves, for whatever walks or changes its annotations."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from ..game.rules import STANDARD, Rules
+from ..game.state import NO_RESULT, State
+
+PASS = -1
+UNREAD = -2
+GLYPHS = {"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6}
+
+
+@dataclass(slots=True)
+class Move:
+    """One mark or lost turn. Parsing gives its `text`, and where in the move text that stands; a notation, `square`."""
+
+    square: int = UNREAD
+    comments: list[str] = field(default_factory=list)
+    glyphs: list[int] = field(default_factory=list)
+    variations: list["Line"] = field(default_factory=list)
+    text: str = field(default="", compare=False)
+    offset: int = field(default=0, compare=False)
+    line: int = field(default=0, compare=False)
+
+    @property
+    def annotated(self) -> bool:
+        return bool(self.comments or self.glyphs or self.variations)
+
+
+@dataclass(slots=True)
+class Line:
+    """The main line, or a variation that replaces the move it hangs on. `comments` come before the first move."""
+
+    moves: list[Move] = field(default_factory=list)
+    comments: list[str] = field(default_factory=list)
+
+    @property
+    def squares(self) -> list[int]:
+        return [move.square for move in self.moves if move.square != PASS]
+
+    @property
+    def annotated(self) -> bool:
+        return bool(self.comments) or any(move.annotated for move in self.moves)
+
+    def walk(self) -> Iterator["Line"]:
+        """This line and every variation below it."""
+        waiting = [self]
+        while waiting:
+            line = waiting.pop()
+            yield line
+            waiting.extend(variation for move in reversed(line.moves) for variation in reversed(move.variations))
+
+    def copy(self) -> "Line":
+        moves = [
+            replace(move, comments=list(move.comments), variations=[line.copy() for line in move.variations])
+            for move in self.moves
+        ]
+        return Line(moves, list(self.comments))
+
+
+@dataclass(slots=True)
+class Record:
+    """A valid game. `tags` lacks Result, Variant, First, FEN and Notation, which the other fields stand for."""
+
+    main: Line = field(default_factory=Line)
+    start: State = field(default_factory=lambda: State(STANDARD))
+    has_position: bool = False  # `start` is not just the empty board
+    result: int = NO_RESULT
+    tags: dict[str, str] = field(default_factory=dict)
+    file: str = ""
+    number: int = 1
+
+    @property
+    def rules(self) -> Rules:
+        return self.start.rules
+
+    def positions(self) -> list[State]:
+        """The position at each ply of the main line, from 0."""
+        states = [self.start]
+        for square in self.main.squares:
+            states.append(states[-1].play(square))
+        return states

@@ -1,0 +1,78 @@
+"""What the kernel declines goes to the grammars, and comes back in a form that the kernel takes, or as a fault."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ..basics.errors import UtttError
+from ..game.rules import rules_from_bits
+from ..kernel.library import Array
+from ..kernel.reading import Entries, Syntax
+from ..kernel.texts import Texts
+from ..notations.lexicon import NUMBERED
+from ..notations.moves import Notation, reading
+from ..notations.positions import read_diagram, ufen
+from ..records.listed import END, items_of, listed_tree
+from ..records.parsing import Claim, parse
+from ..records.spelling import spelled
+from ..records.tree import Line, Move
+from ..records.written import Fault
+
+
+@dataclass
+class Relisted:
+    """A game that the grammar has read, and of which the kernel is given a list."""
+
+    main: Line
+    notation: Notation
+    claims: list[Claim]
+
+    def move_at(self, offset: int) -> Move:
+        """The move at a byte of that list."""
+        item = listed_tree(self.main, self.notation).encode().count(END.encode(), 0, offset)
+        _, move = list(items_of(self.main, self.notation))[item]
+        assert move, "the kernel faults only moves"
+        return move
+
+
+def notation_of(setup: Array) -> Notation:
+    """The spelling of one game, from its SETUP."""
+    return reading(NUMBERED[setup["notation"]].name, rules_from_bits(int(setup["rules"])).levels)
+
+
+@lru_cache(4096)
+def canonical_start(text: str, rules: int) -> str:
+    """A position in any notation as ufen. Raises UtttError if it is none, or impossible under these rules."""
+    return ufen(read_diagram(text).under(rules_from_bits(rules)))
+
+
+def rewrite_starts(entries: Entries, games: Array) -> dict[int, Fault]:
+    """Put these games' start positions into canonical ufen. Returns a fault for each that cannot be."""
+    faults = {}
+    starts = entries.starts[games].tolist()
+    for place, game in enumerate(games.tolist()):
+        try:
+            starts[place] = canonical_start(starts[place], int(entries.setups["rules"][game]))
+        except UtttError as error:
+            faults[game] = Fault("bad-position", f"the start position cannot be used: {error}", tag="FEN")
+    entries.starts = entries.starts.replaced(games, Texts.of(starts))
+    return faults
+
+
+def relist_moves(entries: Entries, games: Array) -> tuple[dict[int, Relisted], dict[int, Fault]]:
+    """Replace these games' move texts by lists of their moves. One that cannot be read stays, and gets a fault."""
+    relisted, faults = {}, {}
+    texts = entries.moves[games].tolist()
+    for place, game in enumerate(games.tolist()):
+        setup = entries.setups[game]
+        notation = notation_of(setup)
+        parsed = parse(texts[place], Syntax(setup["syntax"]))
+        main, unread = spelled(parsed.main, notation, bool(entries.starts.sizes[game]))
+        if fault := parsed.fault or unread:
+            faults[game] = fault
+            continue
+        relisted[game] = Relisted(main, notation, parsed.claims)
+        texts[place] = listed_tree(main, notation)
+        setup["syntax"] = Syntax.LISTED
+        setup["claims"] |= sum({1 << claim.result for claim in parsed.claims})
+    entries.moves = entries.moves.replaced(games, Texts.of(texts))
+    return relisted, faults

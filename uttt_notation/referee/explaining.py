@@ -1,0 +1,178 @@
+"""From the kernel's rulings to problems: in words, with their places, and with the variants that would fit."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..game.rules import VARIANTS, rules_from_bits
+from ..game.state import O
+from ..kernel import reading as kernel
+from ..kernel.library import Array
+from ..kernel.reading import Breach, Entries, Refereed, Ruling
+from ..notations.moves import Notation
+from ..records.parsing import Claim
+from ..records.written import Fault, Place, Written
+from . import wording
+from .declined import notation_of, relist_moves, rewrite_starts
+from .heads import UNSAID
+from .hearing import Hearing
+from .problems import Problem
+from .tag_names import stands_in_for, usual_name
+
+
+def problems_of(hearing: Hearing, refereed: Refereed, games: Array) -> list[Problem]:
+    """A problem for each of these games. A valid one gets an empty fault, for the caller to fill in."""
+    breaches = {breach.game: breach for breach in refereed.breaches}
+    numbers = hearing.origins.numbers()[games].tolist()
+    is_kept = refereed.verdicts["is_kept"]
+    rows = (is_kept.cumsum() - is_kept)[games].tolist()
+    problems = []
+    for game, number, row in zip(games.tolist(), numbers, rows, strict=True):
+        problem = _problem(hearing, game, number, breaches.get(game))
+        problem.kept, problem.row = bool(is_kept[game]), row
+        problems.append(problem)
+    _add_hints(hearing, games, problems)
+    return problems
+
+
+def _problem(hearing: Hearing, game: int, number: int, breach: Breach | None) -> Problem:
+    heads, written = hearing.heads, hearing.pile.written(game)
+    origin = hearing.origins.each[hearing.origins.of_game[game]]
+    notation = notation_of(hearing.entries.setups[game])
+    claims = _claims(hearing, game, written, breach)
+    if game in hearing.faults or breach is None:
+        fault = hearing.faults.get(game, Fault("", ""))
+    elif breach.ruling == Ruling.RESULT_MISMATCH:
+        fault = _result_fault(claims, breach.result)
+    else:
+        fault = _move_fault(hearing, game, written, breach, notation)
+    _place(fault, written)
+    return Problem(
+        origin.file,
+        number,
+        origin.format,
+        fault,
+        written,
+        heads.tags.of_game(game),
+        rules_from_bits(int(heads.rules[game])),
+        notation.name,
+        None if heads.first[game] == UNSAID else int(heads.first[game]),
+        heads.starts.text(game),
+        [claim.result for claim in claims],
+        breach.plies if breach else 0,
+        bool(breach and breach.finished),
+    )
+
+
+def _claims(hearing: Hearing, game: int, written: Written, breach: Breach | None) -> list[Claim]:
+    """The results that a game states. Those of its tags have the offset -1."""
+    heads = hearing.heads
+    first, bits = int(heads.first_claim[game]), int(heads.claims[game])
+    results = dict.fromkeys([first, *(result for result in (1, 2, 3) if bits >> result & 1)])
+    claims = [Claim(result, -1, 1) for result in results if result]
+    if game in hearing.relisted:
+        claims += hearing.relisted[game].claims
+    elif breach and breach.claim:
+        claims.append(Claim(breach.claim, *_characters(written, breach.claim_at, breach.claim_size)))
+    default = int(heads.default_result[game])
+    return claims or ([Claim(default, -1, 1)] if default else [])
+
+
+def _characters(written: Written, at: int, size: int) -> tuple[int, int]:
+    """Some bytes of the move text as its characters: where they start, and how many they are."""
+    data = written.moves.encode(errors="replace")
+    return len(data[:at].decode()), len(data[at : at + size].decode())
+
+
+def _result_fault(claims: list[Claim], on_the_board: int) -> Fault:
+    first = claims[0]
+    claim = next((claim for claim in claims if claim.result != first.result), claims[-1])
+    if claim.result != first.result:
+        message = wording.two_results(first.result, claim.result)
+    else:
+        message = wording.wrong_result(claim.result, on_the_board)
+    fault = Fault(Ruling.RESULT_MISMATCH.code, message, width=claim.width)
+    return replace(fault, tag="Result") if claim.offset < 0 else replace(fault, offset=claim.offset)
+
+
+def _move_fault(hearing: Hearing, game: int, written: Written, breach: Breach, notation: Notation) -> Fault:
+    if game in hearing.relisted:
+        move = hearing.relisted[game].move_at(breach.at)
+        offset, width = move.offset, len(move.text)
+    else:
+        offset, width = _characters(written, breach.at, breach.size)
+    code, rules = Ruling(breach.ruling).code, rules_from_bits(int(hearing.heads.rules[game]))
+    previous = breach.previous if breach.previous >= 0 else None
+    position = breach.side, breach.target, breach.result
+    return Fault(
+        code,
+        wording.illegal_move(code, breach.square, previous, *position, rules, notation),
+        width=width or 1,
+        offset=offset,
+        ply=breach.ply,
+        move=breach.turns // 2 + 1,
+        side=breach.side,
+        in_variation=bool(breach.in_variation),
+    )
+
+
+def _place(fault: Fault, written: Written) -> None:
+    place = Place(fault.line, fault.column)
+    if fault.offset is not None:
+        place = written.place_of(fault.offset)
+    elif fault.tag:
+        for name, tag_place in zip(written.names, written.tag_places, strict=False):
+            if fault.tag in (usual_name(name), stands_in_for(name)):
+                place = tag_place
+    fault.line, fault.column = place.line or written.line, place.column
+
+
+def _add_hints(hearing: Hearing, games: Array, problems: list[Problem]) -> None:
+    """Referee each game again under every further variant that could help, and with O to start."""
+    trials = [
+        (place, word, rules.bits)
+        for place, problem in enumerate(problems)
+        for word, rules in problem.rules.with_one_more().items()
+        if word in _worth_trying(problem)
+    ]
+    entries = _as_written(hearing, games[[place for place, _, _ in trials]])
+    entries.setups["rules"] = [bits for _, _, bits in trials]
+    for (place, word, _), is_valid in zip(trials, _are_valid(entries).tolist(), strict=True):
+        if is_valid:
+            problems[place].fault.legal_under += (word,)
+
+    mismatches = [
+        place
+        for place, problem in enumerate(problems)
+        if problem.fault.code == Ruling.RESULT_MISMATCH.code and not problem.start and problem.first != O
+    ]
+    entries = _as_written(hearing, games[mismatches])
+    entries.setups["first"] = O
+    for place in np.array(mismatches, np.intp)[_are_valid(entries)].tolist():
+        problems[place].fault.fits_o_first = True
+        problems[place].fault.message += wording.O_FIRST_HINT
+
+
+def _worth_trying(problem: Problem) -> set[str]:
+    if problem.written.fault or problem.fault.code in ("", "bad-tag", "too-large"):
+        return set()
+    if problem.fault.code == "syntax":
+        return {"recursive"}
+    return set(VARIANTS) if problem.fault.code == "bad-position" else VARIANTS.keys() - {"recursive"}
+
+
+def _as_written(hearing: Hearing, games: Array) -> Entries:
+    """A copy of some entries, with those that were set aside readable again."""
+    entries = hearing.entries[games]
+    is_aside = entries.setups["syntax"] == kernel.Syntax.UNREADABLE
+    entries.setups["syntax"][is_aside] = hearing.pile.syntaxes[games[is_aside]]
+    return entries
+
+
+def _are_valid(entries: Entries) -> Array:
+    for declined, mend in ((Ruling.DECLINED_START, rewrite_starts), (Ruling.DECLINED_TEXT, relist_moves)):
+        rulings = kernel.referee(entries).verdicts["ruling"]
+        if rulings.max(initial=0) < Ruling.DECLINED_TEXT:
+            return np.asarray(rulings == Ruling.LEGAL)
+        mend(entries, np.flatnonzero(rulings == declined))
+    return np.asarray(kernel.referee(entries).verdicts["ruling"] == Ruling.LEGAL)

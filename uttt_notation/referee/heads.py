@@ -1,0 +1,144 @@
+"""What tags say about how to referee each game: its rules, starter, notation and results.
+
+A meaning is worked out once for each distinct value, and then spread over the games that have it.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..basics.errors import UtttError
+from ..game.rules import parse_rules
+from ..game.state import NO_RESULT, SIDES
+from ..kernel.library import Array
+from ..kernel.texts import Texts
+from ..notations.lexicon import NOTATION_NUMBERS
+from ..notations.moves import notation_named
+from ..notations.results import could_be_a_name, read_result, side_named
+from ..records.tags import STRUCTURAL, TagTable
+from ..records.written import Fault, Pile
+from .options import Options
+from .origins import Origins
+from .tidying import REPEAT, default_column, is_unsaid, tidy_tags
+
+UNSAID = -1
+Players = tuple[str, ...]
+
+
+@dataclass
+class Heads:
+    """A column for each thing that tags settle. `first` and `notation` are UNSAID where nothing does."""
+
+    tags: TagTable  # without the structural ones
+    rules: Array
+    first: Array
+    notation: Array
+    starts: Texts
+    claims: Array  # a bit for each result that a Result tag states
+    first_claim: Array
+    default_result: Array
+    faults: dict[int, Fault] = field(default_factory=dict)
+
+
+def read_heads(pile: Pile, origins: Origins, options: Options) -> Heads:
+    tags = tidy_tags(pile, origins, options.dates)
+    faults = {game: replace(fault) for game, fault in pile.faults.items()}
+    rules = _settled(tags, "Variant", lambda text, _: parse_rules(text).bits, faults)
+    first = _settled(tags, "First", _read_side, faults)
+    notation = _settled(tags, "Notation", lambda text, _: NOTATION_NUMBERS[notation_named(text).name], faults)
+    starts = _starts(tags, faults)
+    claims, first_claim = _results(tags, tags.column("Result"), origins)
+    default_result = np.zeros(len(pile), np.uint8)
+    if any("Result" in origin.tags for origin in origins.each):
+        _, default_result = _results(tags, default_column(origins, "Result"), origins)
+
+    rules = np.where(rules == UNSAID, origins.spread([origin.rules for origin in origins.each], np.int32), rules)
+    if options.first is not None:
+        first = np.where(first == UNSAID, options.first, first)
+    tags.keep(np.array([name not in STRUCTURAL for name in tags.names], bool).take(tags.codes))
+    return Heads(tags, rules, first, notation, starts, claims, first_claim, default_result, faults)
+
+
+def _distinct(tags: TagTable, values: Texts, may_name_players: bool) -> tuple[Array, list[tuple[str, Players]]]:
+    """A code for each game, and each code's value with the players, where these could matter to it."""
+    codes, texts = values.distinct()
+    if not (may_name_players and any(map(could_be_a_name, texts))):
+        return codes, [(text, ()) for text in texts]
+    players = [tags.column(side) for side in SIDES]
+    x_codes, o_codes = (column.codes()[0].astype(np.int64) for column in players)
+    keys = (x_codes * tags.games + o_codes) * tags.games + codes
+    _, games, codes = np.unique(keys, return_index=True, return_inverse=True)
+    pairs = zip(*(column[games].tolist() for column in players), strict=True)
+    return codes, list(zip(values[games].tolist(), pairs, strict=True))
+
+
+def _settled(tags: TagTable, name: str, meaning: Callable[[str, Players], int], faults: dict[int, Fault]) -> Array:
+    """Each game's meaning of one tag, or UNSAID. A game where `meaning` raises UtttError gets a fault."""
+    if name not in tags.names:
+        return np.full(tags.games, UNSAID, np.int32)
+    codes, cases = _distinct(tags, tags.column(name), name == "First")
+    meanings, errors = [], {}
+    for code, (text, players) in enumerate(cases):
+        try:
+            meanings.append(_agreed(name, [meaning(value, players) for value in _values(text)]))
+        except UtttError as error:
+            meanings.append(UNSAID)
+            errors[code] = str(error)
+    for game in np.flatnonzero(np.isin(codes, list(errors))).tolist() if errors else ():
+        faults.setdefault(game, Fault("bad-tag", errors[codes[game]], tag=name))
+    return np.asarray(np.array(meanings, np.int32)[codes])
+
+
+def _values(text: str) -> list[str]:
+    return [] if text in ("", "?") else text.split(REPEAT)
+
+
+def _agreed(name: str, meanings: list[int]) -> int:
+    if len(set(meanings)) > 1:
+        raise UtttError(f"{name} is given twice, with different values")
+    return meanings[0] if meanings else UNSAID
+
+
+def _read_side(text: str, players: Players) -> int:
+    side = SIDES.index(text.upper()) if text.upper() in SIDES else side_named(text, players)
+    if side is None:
+        raise UtttError(f"First must be X or O, not {text[:40]!r}")
+    return side
+
+
+def _starts(tags: TagTable, faults: dict[int, Fault]) -> Texts:
+    if "FEN" not in tags.names:
+        return Texts.empty(tags.games)
+    starts = tags.column("FEN")
+    for game in np.flatnonzero(starts.holding(REPEAT)).tolist():
+        faults.setdefault(game, Fault("bad-tag", "FEN is given twice, with different values", tag="FEN"))
+    return starts.only(~is_unsaid(starts))
+
+
+def _results(tags: TagTable, written: Texts, origins: Origins) -> tuple[Array, Array]:
+    """Each game's claims as bits, and its first claim. What is no result moves to the tag ResultText."""
+    codes, cases = _distinct(tags, written, True)
+    claims, first_claims, strange = [], [], []
+    for text, players in cases:
+        results = {value: read_result(value, players) for value in _values(text)}
+        stated = [result for result in results.values() if result]
+        claims.append(sum({1 << result for result in stated}))
+        first_claims.append(stated[0] if stated else NO_RESULT)
+        strange.append(next((value for value, result in results.items() if result is None), ""))
+    if any(strange):
+        texts = Texts.of(strange)[codes]
+        games = (texts.sizes > 0) & ~tags.has("ResultText")
+        tags.put("ResultText", games, texts[games])
+        origins.note(texts.sizes > 0, "result", _strange_result(next(filter(None, strange))))
+    return np.array(claims, np.uint8)[codes], np.array(first_claims, np.uint8)[codes]
+
+
+def _strange_result(text: str) -> str:
+    is_date = re.search(r"(?i)jan|[/.-]0?1[/.-]", text)
+    cause = " (a spreadsheet may have turned it into a date)" if is_date else ""
+    return (
+        f"the result {text[:40]!r} is not 1-0, 0-1, X, O, draw or a player's name{cause}; "
+        "it is kept in the tag ResultText, and the board decides"
+    )

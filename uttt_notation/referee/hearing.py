@@ -1,0 +1,94 @@
+"""Takes a pile of games through the kernel's referee, which is the only source of verdicts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..kernel import reading as kernel
+from ..kernel.library import Array
+from ..kernel.reading import SETUP, Entries, Refereed, Ruling, Syntax
+from ..notations.grammar import is_plain
+from ..records.written import Fault, Pile, too_many
+from .declined import Relisted, relist_moves, rewrite_starts
+from .detect import SAMPLE_WORDS, surveys
+from .heads import read_heads
+from .notations import Notations
+from .options import ON_ILLEGAL, Options
+from .origins import Origin, Origins
+
+_DISAGREES = "the annotated moves differ from the bare ones beside them; empty one of the two"
+
+
+class Hearing:
+    """A pile made ready for the kernel. `faults` has the games that cannot be refereed, and why."""
+
+    def __init__(self, pile: Pile, origins: Sequence[Origin], options: Options) -> None:
+        self.pile, self.options = pile, options
+        self.origins = Origins(origins)
+        self.heads = read_heads(pile, self.origins, options)
+        self.faults = self.heads.faults
+        self.relisted: dict[int, Relisted] = {}
+
+        setups = np.zeros(len(pile), SETUP)
+        setups["rules"] = self.heads.rules
+        setups["first"] = np.maximum(self.heads.first, 0)
+        setups["claims"] = self.heads.claims
+        setups["default_result"] = self.heads.default_result
+        setups["syntax"] = pile.syntaxes
+        setups["syntax"][list(pile.faults)] = Syntax.UNREADABLE
+        self.entries = Entries(pile.moves, self.heads.starts, setups)
+        self.notations = Notations(pile, self.entries, self.origins, self.heads.notation, options.notation)
+        self._set_aside(self.faults)
+
+    def _set_aside(self, faults: dict[int, Fault]) -> None:
+        self.faults.update(faults)
+        self.entries.setups["syntax"][list(faults)] = Syntax.UNREADABLE
+
+    def leave_out(self, games: Array) -> None:
+        """Have the kernel pass over the games of a mask."""
+        self.entries.setups["syntax"][games] = Syntax.UNREADABLE
+
+    def referee(self) -> Refereed:
+        if is_plain():
+            self._parse(np.flatnonzero(self.entries.setups["syntax"] < Syntax.LISTED))
+        refereed = self._ask_kernel()
+        if len(games := self._declined(refereed, Ruling.DECLINED_START)):
+            self._set_aside(rewrite_starts(self.entries, games))
+            refereed = self._ask_kernel()
+        if len(games := self._declined(refereed, Ruling.DECLINED_TEXT)):
+            self._parse(games)
+            refereed = self._ask_kernel()
+        if self._compare_main_lines(refereed):
+            refereed = self._ask_kernel()
+        # The grammar counts tokens before "e5d6" is split, so the kernel may still find too many.
+        self._set_aside({game: too_many("moves") for game in self._declined(refereed, Ruling.DECLINED_TEXT).tolist()})
+        return refereed
+
+    def _ask_kernel(self) -> Refereed:
+        return kernel.referee(self.entries, ON_ILLEGAL.index(self.options.on_illegal))
+
+    def _declined(self, refereed: Refereed, ruling: Ruling) -> Array:
+        games = np.flatnonzero(refereed.verdicts["ruling"] == ruling)
+        return np.asarray(games[self.entries.setups["syntax"][games] != Syntax.UNREADABLE])
+
+    def _parse(self, games: Array) -> None:
+        self.notations.reconsider(games)
+        if not is_plain():
+            found = kernel.survey(self.entries[games])
+            games = games[(found["is_declined"] > 0) | (found["unread"] > 0) | (found["words"] >= SAMPLE_WORDS)]
+        relisted, faults = relist_moves(self.entries, games)
+        self.relisted |= relisted
+        self._set_aside(faults)
+
+    def _compare_main_lines(self, refereed: Refereed) -> bool:
+        """Refuse the games whose two copies of their moves differ. Returns whether there are any."""
+        if self.pile.main_lines is None:
+            return False
+        games = np.flatnonzero((self.pile.main_lines.sizes > 0) & (refereed.verdicts["ruling"] < Ruling.DECLINED_TEXT))
+        annotated, bare = self.entries[games], self.entries[games]
+        bare.moves = self.pile.main_lines[games]
+        bare.setups["syntax"] = np.where(bare.moves.holding("\0"), Syntax.LISTED, Syntax.TEXT)
+        notations = annotated.setups["notation"][:, None]
+        one, other = (surveys(entries, notations)["fingerprint"][:, 0] for entries in (annotated, bare))
+        self._set_aside({game: Fault("syntax", _DISAGREES) for game in games[one != other].tolist()})
+        return bool((one != other).any())

@@ -1,0 +1,121 @@
+"""A pile of games as written to a batch of the valid ones and a problem for each other."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from ..kernel.library import Array
+from ..kernel.reading import Ruling
+from ..kernel.texts import Texts, ends_from
+from ..notations.lexicon import NOTATION_NUMBERS, NUMBERED
+from ..records import arrow
+from ..records.batch import SCHEMA, Batch
+from ..records.tags import TagTable
+from ..records.written import Pile
+from .detect import RECURSIVE_BIT
+from .explaining import problems_of
+from .hearing import Hearing
+from .options import Options
+from .origins import Origin
+from .problems import Problem
+
+
+@dataclass
+class Census:
+    """Games counted by format, by the bits of their rule set and by notation, and the valid ones by ending."""
+
+    formats: Counter[str] = field(default_factory=Counter)
+    rules: Counter[int] = field(default_factory=Counter)
+    notations: Counter[str] = field(default_factory=Counter)
+    endings: Counter[int] = field(default_factory=Counter)
+
+    def add(self, other: "Census") -> None:
+        self.formats += other.formats
+        self.rules += other.rules
+        self.notations += other.notations
+        self.endings += other.endings
+
+
+def _counted(values: Array) -> Counter[int]:
+    return Counter({value: count for value, count in enumerate(np.bincount(values).tolist()) if count})
+
+
+class Judged:
+    """The verdicts on a pile. The games of a file whose notation cannot be told have none, and are in `errors`."""
+
+    def __init__(self, pile: Pile, origins: Sequence[Origin], options: Options) -> None:
+        hearing = self.hearing = Hearing(pile, origins, options)
+        self.errors = list(hearing.notations.refused.values())
+        self.notes = hearing.origins.notes
+        self._is_judged = np.ones(len(pile), bool)
+        if self.errors:
+            self._is_judged = ~np.isin(hearing.origins.of_game, list(hearing.notations.refused))
+            hearing.leave_out(~self._is_judged)
+        self._refereed = hearing.referee()
+        self.is_valid = self._refereed.verdicts["ruling"] == Ruling.LEGAL
+        self.kept = np.flatnonzero(self._refereed.verdicts["is_kept"])  # the games of the batch
+        self.count = int(self._is_judged.sum())
+        invalid = np.flatnonzero(self._is_judged & ~self.is_valid)
+        self.problems = self.problems_of(invalid) if len(invalid) else []
+
+    def problems_of(self, games: Array) -> list[Problem]:
+        return problems_of(self.hearing, self._refereed, games)
+
+    @cached_property
+    def _notations(self) -> Array:
+        setups = self.hearing.entries.setups
+        return np.where(setups["rules"] & RECURSIVE_BIT, np.uint8(NOTATION_NUMBERS["board-cell"]), setups["notation"])
+
+    def census(self) -> Census:
+        hearing = self.hearing
+        formats: Counter[str] = Counter()
+        for place, origin in enumerate(hearing.origins.each):
+            formats[origin.format] += 0 if place in hearing.notations.refused else len(origin.numbers)
+        notations = _counted(self._notations[self._is_judged])
+        return Census(
+            formats,
+            _counted(hearing.heads.rules[self._is_judged]),
+            Counter({NUMBERED[number].name: count for number, count in notations.items()}),
+            _counted(self._refereed.verdicts["ending"][self.is_valid]),
+        )
+
+    @cached_property
+    def batch(self) -> Batch:
+        origins, entries, verdicts = self.hearing.origins, self.hearing.entries, self._refereed.verdicts
+        if len(self.kept) < len(entries):
+            entries, verdicts = entries[self.kept], verdicts[self.kept]
+        files = arrow.from_texts(Texts.of([origin.file for origin in origins.each]))
+        ends = ends_from(verdicts["plies"])
+        is_annotated = (verdicts["comments"] > 0) | verdicts["has_tree"]
+        numbers = {
+            "game": origins.numbers()[self.kept],
+            "rules": entries.setups["rules"],
+            "syntax": entries.setups["syntax"],
+            "notation": self._notations[self.kept],
+            "has_tree": verdicts["has_tree"].view(np.uint8),
+            **{name: verdicts[name] for name in ("ending", "first", "result", "comments")},
+        }
+        columns = {
+            **{name: arrow.from_numbers(values) for name, values in numbers.items()},
+            "file": pa.DictionaryArray.from_arrays(arrow.from_numbers(origins.of_game[self.kept]), files, safe=False),
+            "boards": pa.FixedSizeListArray.from_arrays(arrow.from_numbers(verdicts["boards"].ravel()), 3),
+            "squares": arrow.from_lists(SCHEMA.field("squares").type, ends, arrow.from_numbers(self._refereed.squares)),
+            "events": arrow.from_lists(SCHEMA.field("events").type, ends, arrow.from_numbers(self._refereed.events)),
+            "tags": arrow.from_tags(self._kept_tags()),
+            "start": arrow.from_texts(entries.starts, entries.starts.sizes > 0),
+            "annotated": arrow.from_texts(entries.moves.only(is_annotated), is_annotated),
+        }
+        return Batch(pa.Table.from_arrays([columns[name] for name in SCHEMA.names], schema=SCHEMA))
+
+    def _kept_tags(self) -> TagTable:
+        tags, verdicts = self.hearing.heads.tags, self._refereed.verdicts
+        if self.is_valid.all():
+            return tags
+        is_cut_short = verdicts["is_cut_short"].copy()
+        kept = tags.of_games(verdicts["is_kept"])
+        kept.put("Termination", is_cut_short[self.kept], Texts.of(["illegal move"] * int(is_cut_short.sum())))
+        return kept

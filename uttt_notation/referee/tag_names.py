@@ -1,0 +1,56 @@
+"""The names of tags, and what people and programs call them."""
+
+import re
+from functools import lru_cache
+
+from ..basics.text import folded
+from ..records.tags import ROSTER, STRUCTURAL
+
+_KNOWN = {name.lower(): name for name in (*ROSTER, *STRUCTURAL, "Time", "Termination", "GameID", "Comment")}
+
+# In a file with tag pairs these stand for a tag that the game lacks, and are otherwise tags of their own.
+_STAND_INS = {
+    **dict.fromkeys(("playerx", "xplayer", "white"), "X"),
+    **dict.fromkeys(("playero", "oplayer", "black"), "O"),
+    "winner": "Result",
+    "position": "FEN",
+}
+# Column headings, JSON keys and the labels of a typed sheet.
+_LOOSE = {
+    **_KNOWN,
+    **_STAND_INS,
+    **dict.fromkeys(("xname", "namex", "cross", "crosses"), "X"),
+    **dict.fromkeys(("oname", "nameo", "nought", "noughts"), "O"),
+    **dict.fromkeys(("whowon", "outcome", "wonby"), "Result"),
+    **dict.fromkeys(("rules", "ruleset", "variants"), "Variant"),
+    **dict.fromkeys(("whostarted", "started", "starter", "firstplayer", "startingplayer"), "First"),
+    **dict.fromkeys(("ufen", "startposition"), "FEN"),
+}
+
+
+def valid_name(name: str) -> str:
+    """The nearest name that a UPGN tag can have."""
+    return re.sub(r"[^\w.+#=:-]+", "_", re.sub(r"^\W+", "", name.strip())) or "Tag"
+
+
+@lru_cache(4096)
+def usual_name(name: str) -> str:
+    """A valid name, in its usual spelling if we know the tag: also from "x" or "Date:"."""
+    name = valid_name(name)
+    return _KNOWN.get(name.lower().rstrip(":="), name)
+
+
+def stands_in_for(name: str) -> str | None:
+    return _STAND_INS.get(name.lower().replace("_", ""))
+
+
+@lru_cache(4096)
+def loose_name(label: str) -> str:
+    """The tag that a column heading, JSON key or typed label stands for. `tag:` keeps a name as it is."""
+    if label.startswith("tag:"):
+        return valid_name(label[4:])
+    return _LOOSE.get(folded(label)) or valid_name(label)
+
+
+def is_known_label(label: str) -> bool:
+    return folded(label) in _LOOSE

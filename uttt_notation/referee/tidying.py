@@ -1,0 +1,124 @@
+"""Tags as written to tags with their usual names, each once a game, with dates in one form."""
+
+import numpy as np
+
+from ..kernel.library import Array
+from ..kernel.texts import Texts
+from ..records.tags import STRUCTURAL, TagTable
+from ..records.written import Pile
+from .dates import AmbiguousDate, read_date, split_time
+from .origins import Origins
+from .tag_names import stands_in_for, usual_name
+
+# Between the different values of a repeated structural tag. No text can hold it.
+REPEAT = "\0"
+
+
+def tidy_tags(pile: Pile, origins: Origins, date_order: str | None) -> TagTable:
+    tags = TagTable.of(pile.tag_counts, pile.names, pile.values.trimmed())
+    tags.rename_all([usual_name(name) for name in tags.names])
+    _join_repeats(tags, origins)
+    _use_stand_ins(tags)
+    _add_defaults(tags, origins)
+    _read_dates(tags, origins, date_order)
+    return tags
+
+
+def is_unsaid(values: Texts) -> Array:
+    """Which values are empty or "?"."""
+    unsaid, is_short = values.sizes == 0, values.sizes == 1
+    if is_short.any():
+        unsaid[is_short] = values[is_short].holding("?")
+    return np.asarray(unsaid)
+
+
+def default_column(origins: Origins, name: str) -> Texts:
+    """For each game, the value that the caller or its file's path gives a tag."""
+    return Texts.of([origin.tags.get(name, "") for origin in origins.each])[origins.of_game]
+
+
+def _join_repeats(tags: TagTable, origins: Origins) -> None:
+    kind = np.int32 if tags.games * len(tags.names) < 1 << 31 else np.int64
+    keys = tags.owners.astype(kind) * len(tags.names) + tags.codes
+    if np.diff(np.sort(keys)).all():
+        return
+    _, first_rows, groups = np.unique(keys, return_index=True, return_inverse=True)
+    firsts = first_rows[groups]
+    is_repeat = firsts != np.arange(len(keys))
+    repeats = np.flatnonzero(is_repeat)
+    earlier, later = tags.values[np.concatenate([firsts[repeats], repeats])].codes()[0].reshape(2, -1)
+
+    different: dict[int, list[str]] = {}
+    for row in repeats[earlier != later].tolist():
+        first = int(firsts[row])
+        different.setdefault(first, [tags.values.text(first)]).append(tags.values.text(row))
+    joined = [_joined(tags, row, list(dict.fromkeys(values)), origins) for row, values in different.items()]
+    tags.values = tags.values.replaced(np.array(list(different), np.intp), Texts.of(joined))
+    tags.keep(~is_repeat)
+
+
+def _joined(tags: TagTable, row: int, values: list[str], origins: Origins) -> str:
+    name = tags.names[tags.codes[row]]
+    if name in STRUCTURAL:
+        return REPEAT.join(value for value in values if value not in ("", "?"))
+    if not any(note.key == "repeated tag" for note in origins.notes):
+        message = f"a game has more than one {name[:40]} tag; their values are joined with '; '"
+        origins.note(tags.owners[row : row + 1], "repeated tag", message)
+    return "; ".join(filter(None, values))
+
+
+def _use_stand_ins(tags: TagTable) -> None:
+    for name in list(tags.names):
+        if meant := stands_in_for(name):
+            games = ~tags.has(meant)
+            if meant == "FEN":
+                codes, texts = tags.column(name).distinct()
+                games &= np.array([text.count("/") >= 8 for text in texts])[codes]
+            tags.rename(name, meant, games)
+
+
+def _add_defaults(tags: TagTable, origins: Origins) -> None:
+    """A default Result is left to the referee, since the move text may state one too."""
+    for name in {name: None for origin in origins.each for name in origin.tags if name != "Result"}:
+        is_given = origins.spread([name in origin.tags for origin in origins.each], bool)
+        games = is_given & is_unsaid(tags.column(name))
+        tags.put(name, games, default_column(origins, name)[games])
+
+
+def _read_dates(tags: TagTable, origins: Origins, order: str | None) -> None:
+    """A time of day moves to the Time tag, unless the game has one."""
+    rows = tags.rows("Date")
+    if not len(rows):
+        return
+    codes, texts = tags.values[rows].distinct()
+    owners = tags.owners[rows]
+    days, times, remarks = zip(*(_read_date(text, order) for text in texts), strict=True)
+    for remark in {remark for remark in remarks if remark}:
+        message = remark.format(texts[remarks.index(remark)][:40])
+        origins.note(owners[np.array([other == remark for other in remarks])[codes]], f"date {remark}", message)
+    if list(days) == texts:
+        return
+    game_times = Texts.of(times)[codes]
+    is_timed = game_times.sizes > 0
+    stays = is_timed & tags.has("Time")[owners]
+    tags.values = tags.values.replaced(rows[~stays], Texts.of(days)[codes[~stays]])
+    games = np.zeros(tags.games, bool)
+    games[owners[is_timed & ~stays]] = True
+    tags.put("Time", games, game_times[is_timed & ~stays])
+
+
+def _read_date(text: str, order: str | None) -> tuple[str, str, str | None]:
+    """The Date, the Time, and a remark with a place for the text."""
+    written, time = split_time(text)
+    try:
+        day = read_date(written, order)
+    except AmbiguousDate:
+        remark = "the date {!r} could be day first or month first, so it is kept as written"
+        return text, "", f"{remark}; say which with --dates dmy or --dates mdy"
+    if day is None:
+        return (
+            text,
+            "",
+            "the date {!r} is no day of the calendar, so it is kept as written" if text.strip("?") else None,
+        )
+    return day, time, None

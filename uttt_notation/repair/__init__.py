@@ -1,0 +1,1 @@
+"""Slips of the pen, and their likeliest mending."""
