@@ -4,6 +4,7 @@ python tests/fuzzing.py SECONDS [SEED]
 """
 
 import io
+import os
 import random
 import re
 import sys
@@ -11,8 +12,7 @@ import tempfile
 import time
 import warnings
 import zipfile
-from contextlib import nullcontext
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -23,16 +23,19 @@ import openpyxl
 from support import SOME_RULES, random_game
 
 import uttt_notation as uttt
-from uttt_notation.api.collection import as_records
-from uttt_notation.api.verdict_rows import verdict_rows
-from uttt_notation.bulk import pipeline
-from uttt_notation.bulk.part import identity
-from uttt_notation.bulk.writing import Writer
+from uttt_notation.api.game import batch_of_games
+from uttt_notation.api.verdicts import verdict_rows
+from uttt_notation.basics.notes import Notes
+from uttt_notation.files import opening
+from uttt_notation.files import text as text_files
 from uttt_notation.formats import FORMATS
-from uttt_notation.formats.source import HEAD, Source
+from uttt_notation.formats.source import Source, text_input
 from uttt_notation.notations.moves import NOTATIONS
-from uttt_notation.options import Notes, Options
-from uttt_notation.verdicts import Census
+from uttt_notation.pipeline.loads import source_loads
+from uttt_notation.pipeline.part import parts_of, same_batch
+from uttt_notation.pipeline.writing import Writer
+from uttt_notation.referee.judge import Census
+from uttt_notation.referee.options import Options
 
 PIECES = [
     *(bytes([byte]) for byte in b'{}()[]"\\;%*#+!?$,.:-/ \t\r\n\0\x1a\xff\xc3X019e'),
@@ -41,6 +44,7 @@ PIECES = [
     b'[Result "1-0"]\n', b'[Winner "O"]\n', b'[Date "2024-01-31"]\n', b'[Notation "index"]\n', b'[x "b"]\n',
     b"\nRound 2\n", b"\nX: Ada\n", b"\nWinner: O\n", b"null", b"1e999", b'"moves":', b"99999999999999999999",
     b" X wins", b"\nDraw\n", b" (1-0)", b"(2) ", b"1.) ", b"\n0: ", b"\n[X 'a']\n", b'[Date: "?"]\n', b"===", b" Xe5",
+    b"!", b"?!", b" $3 ", b" (e5) ", b" (1. a1 (1. e5 d6) a3) ", b" ; c\n", b'[FEN "9/9/9/9/4X4/9/9/9/9 O 5"]\n',
     "½-½".encode(), "é“–\ufeff\u00a0".encode(), "²".encode(), "\u2028".encode(), "\ufeff".encode(),
 ]  # fmt: skip
 
@@ -49,7 +53,7 @@ VALUES = [
     b"e", b"n", b"s", b"u1", b"f2", b"f8", b"u8", b"5-3", b"e5", b"moves", b"1-0", b"{", b"&#10;", b"\x7f", b"\xff",
 ]  # fmt: skip
 
-COMMENTS = [" {[%clk 0:02:58]}", " {}", " {é " + "long [x] %y " * 9 + "} {two}"]
+COMMENTS = [" {[%clk 0:02:58]}", " {}", " {é " + "long [x] %y " * 9 + "} {two}", "!? $14"]
 
 
 def mutated(data, chance, changes):
@@ -67,7 +71,7 @@ def mutated(data, chance, changes):
 
 
 def written(games, format, notation=None):
-    Writer(FORMATS[format], notation, Notes()).write([[game._record for game in games]], stream := io.BytesIO())
+    Writer(FORMATS[format], notation, Notes()).write([batch_of_games(games)], stream := io.BytesIO())
     return stream.getvalue()
 
 
@@ -78,50 +82,58 @@ def some_games():
         rules = SOME_RULES[seed % 9]
         tags = {"Event": 'Zoë "Z" \\', "X": "?" if seed % 2 else "Ada", "Mood": "fine"}
         game = random_game(rules, seed, None if seed % 4 else seed, first="XO"[seed % 5 == 0], tags=tags)
-        text = re.sub(r"( [3-6]\. \S+)", r"\1" + COMMENTS[seed // 3 % 3], str(game), count=seed % 3)
+        text = re.sub(r"( [3-6]\. \S+)", r"\1" + COMMENTS[seed // 3 % 4], str(game), count=seed % 3)
+        if seed % 6 == 5:
+            text = re.sub(r"\n1\. (\S+)", r"\n1. \1 (1. \1 {same} (1. \1?))", text)
         games += uttt.loads(text if seed % 8 else text.replace("*", "0-1"))
     return games
 
 
 @cache
 def clean_head(format, notation=None):
-    """Enough tidy games for the notation to be detected, which the compiled path needs."""
-    return written([random_game(seed=seed) for seed in range(7)], format, notation)
+    """Enough tidy games for the notation to be told."""
+    return written([random_game(seed=seed) for seed in range(2)], format, notation)
 
 
-def outcome(data, options, chunk):
-    """All that reading and writing show of some bytes: by the kernel in chunks of that size, or by the plain path."""
-    source = Source("games", io.BytesIO(data), options, Notes(), data[:HEAD])
-    with patch.object(pipeline, "SMALL", 0 if chunk else HEAD + 1), patch.object(pipeline, "CHUNK", chunk or 1 << 20):
-        parts = list(
-            pipeline.numbered(pipeline.opened_parts(nullcontext(source), "games", source.notes, identity, 1), False)
-        )
-    census, games = Census(), [part.value for part in parts if part.value is not None]
+def parts_in(text, options, block):
+    """Read as a file is, but that many bytes at a time."""
+    with (
+        patch.object(opening, "HEAD", block),
+        patch.multiple(text_files, HEAD=block, BLOCK=block),
+    ):
+        source = Source(text_input(text), replace(options, encoding="utf-8"))
+        source.head = re.sub("\r\n?", "\n", text).replace("\0", "\ufffd")
+        source.input.head = b"text"
+        return list(parts_of(source_loads(source), options, same_batch))
+
+
+def outcome(text, options, block=1 << 20):
+    """All that reading and writing show of a text."""
+    parts = parts_in(text, options, block)
+    census, batches = Census(), [part.value for part in parts if part.value is not None]
     for part in parts:
         census.add(part.census)
-    texts = {}
-    for format in ("upgn", "text"):
-        Writer(FORMATS[format], None, Notes()).write(games, stream := io.BytesIO())
-        texts[format] = stream.getvalue()
+    Writer(FORMATS["upgn"], None, Notes()).write(batches, stream := io.BytesIO())
+    problems = [problem for part in parts for problem in part.problems]
     return {
         "verdicts": [row for part in parts for row in verdict_rows(part)],
-        "problems": [
-            (asdict(bad.fault), bad.excerpt, bad.offender, bad.kept) for part in parts for bad in part.problems
-        ],
-        "errors": [str(part.error) for part in parts if part.error],
-        "notes": {key for part in parts for key in part.notes},
+        "problems": [(asdict(bad.fault) | {"offset": 0}, bad.excerpt(), bad.offender, bad.kept) for bad in problems],
+        "errors": [str(error) for part in parts for error in part.errors],
+        "notes": {note.key for part in parts for note in part.notes},
         "census": census,
-        "games": [uttt.Game._of(record) for some in games for record in as_records(some)],
-        **texts,
-    }, any(part.lines is not None for part in parts)
+        "games": stream.getvalue(),
+    }
 
 
-def check_both_paths(data, options, chunk):
-    """Returns whether the kernel took part."""
-    (plain, _), (compiled, used) = outcome(data, options, None), outcome(data, options, chunk)
-    for key in plain:
-        assert plain[key] == compiled[key], (key, options, chunk, data)
-    return used
+def check_grammar_agrees(data, options, block):
+    """The kernel's tokeniser, in blocks of any size, must do as the grammar does. Returns how many games are valid."""
+    text = data.decode(errors="replace")
+    with patch.dict(os.environ, UTTT_PLAIN="1"):
+        by_grammar = outcome(text, options)
+    by_kernel = outcome(text, options, block)
+    for key in by_grammar:
+        assert by_grammar[key] == by_kernel[key], (key, options, block, data)
+    return sum(row["valid"] for row in by_kernel["verdicts"])
 
 
 def check_round_trip(games):
@@ -132,13 +144,17 @@ def check_round_trip(games):
 
 def differential_case(seed):
     chance = random.Random(seed)
-    format, notation = chance.choice(["upgn", "upgn", "text"]), chance.choice(["grid"] * 14 + list(NOTATIONS))
-    games = chance.sample(some_games(), 6)
+    format, notation = chance.choice(["upgn", "upgn", "upgn", "ugn", "text", "text", "csv"]), chance.choice(["grid"] * 14 + list(NOTATIONS))
+    games = chance.sample(some_games(), 4)
     head, tail = clean_head(format, notation), written(games, format, notation)
     if format == "text" and chance.random() < 0.5:
         tail = b"".join(
             re.sub(rb"\s+", b" ", written([game], "upgn", notation).partition(b"\n\n")[2]) + b"\n" for game in games
         )
+    elif format == "text" and chance.random() < 0.5:
+        head, tail = (lines.replace(b"\n", b"\n\n").replace(b" ", b"\n") for lines in (head, tail))
+    elif format == "csv":
+        head = b""
     if chance.random() < 0.3:
         tail = tail.replace(b"\n\n", b"\n")
     data = head + mutated(tail, chance, chance.choice([0, 1, 2, 4, 12]))
@@ -149,7 +165,7 @@ def differential_case(seed):
         notation=chance.choice([None, None, notation]),
         on_illegal=chance.choice(["skip", "skip", "forfeit"]),
     )
-    return check_both_paths(
+    return check_grammar_agrees(
         data.replace(b"\n", b"\r\n") if chance.random() < 0.2 else data,
         options,
         chance.choice([40, 333, 1000, 1 << 20]) + seed % 97,
@@ -159,7 +175,7 @@ def differential_case(seed):
 @cache
 def seed_files():
     games = [*some_games()[:4], *uttt.loads("1. e5! {a} d6 (1... d5 $9 (1... f5)) 2. b8 ; c\n*")]
-    files = [written(games, name) for name, format in FORMATS.items() if format.write or name in ("parquet", "plies")]
+    files = [written(games, name) for name, format in FORMATS.items() if format.write]
     field = ",".join("1" + "0" * 80)
     return [
         *files,

@@ -2,54 +2,85 @@
    AddressSanitizer sees any read past an end. Prints how many valid games it met. Usage: kernel_fuzz ROUNDS */
 #include <stdio.h>
 
-#include "columns.h"
-#include "engine.h"
+/* All in one unit, since the exported calls are declared only in Python. */
+#include "kernel.c"
 
-static uint8_t *exact(const uint8_t *data, size_t size) {
+static const char ODD[] = "{}[]()\"\\ \t\r\n.-*#,;!?$/019eX=\xC2\xE2\xF0\xFF";
+static const char *const STARTS[] = {"", "", "", "9/9/9/3O5/4X4/9/9/9/9 X 7", "XXX6/OOO6/9/9/9/9/9/9/9 X 0 1=X"};
+
+static Bytes mutated(const uint8_t *data, size_t size, int changes) {
     uint8_t *copy = malloc(size);
-    return size ? memcpy(copy, data, size) : copy;
+    if (size) memcpy(copy, data, size);
+    for (; size && changes; changes--) copy[rand() % size] = (uint8_t)ODD[rand() % sizeof ODD];
+    return (Bytes){copy, size};
+}
+
+static void define_grid(void) {
+    char forms[400] = "";
+    for (int square = 0; square < 81; square++)
+        sprintf(forms + strlen(forms), "%c%d \n", 'a' + square / 9 % 3 * 3 + square % 3, 9 - square / 27 * 3 - square % 9 / 3);
+    uttt_define_notation(0, (uint8_t *)forms, strlen(forms), 2, 0, false);
+}
+
+/* Referees one move text, and writes it in every style if it is kept. Returns whether it is valid. */
+static bool try_game(Bytes text, int syntax) {
+    const char *ufen = STARTS[rand() % 5];
+    Bytes moves = mutated(text.data, text.size, 0), start = mutated((const uint8_t *)ufen, strlen(ufen), rand() % 2), ending = {0};
+    Setup setup = {.rules = (uint16_t)(rand() % 3 ? 0 : rand() % 64), .syntax = (uint8_t)syntax, .first = rand() % 8 == 0};
+    Entries entries = {1, &moves, &start, &setup};
+    Verdict verdict;
+    Survey found;
+    Buffer out[10] = {{0}};
+    uttt_survey(&entries, &found, &out[9]);
+    uttt_referee(&entries, rand() % 3, &verdict, out);
+    if (verdict.is_kept) {
+        Plies plies = {(int32_t[]){0, verdict.plies}, (uint16_t *)out[0].data, out[1].data};
+        for (int style = NUMBERED; style <= JSON_NOTES; style++) uttt_write(&entries, &plies, &ending, style, 0, &out[3]);
+        uttt_comments(&entries, &out[5]);
+    }
+    uttt_release(out, 10);
+    free((void *)moves.data), free((void *)start.data);
+    return verdict.ruling == LEGAL;
+}
+
+static size_t try_piece(Bytes piece) {
+    const int syntax = rand() % 2 ? UPGN : rand() % 4, arrangement = syntax == BARE ? GAME_A_LINE + rand() % 2 : TAGGED;
+    Buffer out[7] = {{0}};
+    int64_t taken[2];
+    uttt_find_games(piece.data, piece.size, rand() % 2, syntax, arrangement, taken, out);
+    uttt_find_json(piece.data, piece.size, rand() % 2, rand() % 2, 5, &out[4]);
+    uttt_find_rows(piece.data, piece.size, ',', 1 + rand() % 9, 0, "moves", 5, &out[5]);
+    size_t valid = try_game(piece, syntax);
+    for (size_t game = 0; game < out[GAMES].size / sizeof(Found); game++) valid += try_game(((Found *)out[GAMES].data)[game].moves, syntax);
+    uttt_release(out, 7);
+    return valid;
+}
+
+static void try_engine(uint64_t seed) {
+    static uint64_t table[1 << 10];
+    uint16_t moves[81];
+    Occasion seen[ADVICE_KINDS];
+    const uint8_t stop = 0;
+    const int rules = rand() % 64, plies = self_play(rules, (int[]){0, 20}, seed, moves);
+    find_occasions(moves, plies, rules, 0, seen);
+    Position position = empty_position(rules, 0);
+    for (int ply = 0, last = rand() % plies; ply < last; ply++) play(&position, moves[ply] / 9, moves[ply] % 9);
+    memset(table, 0, sizeof table);
+    solve(&position, table, 1 << 10, 3000, 0, &stop);
 }
 
 int main(int count, char **words) {
     static uint8_t text[1 << 20];
-    static const char odd[] = "{}[]\"\\ \t\r\n.-*#,019e\xC2\xE2\xF0\xFF";
-    static uint64_t table[1 << 10];
-    char notations[400] = "grid", *spellings = notations + 5;
-    for (int square = 0; square < 81; square++)
-        sprintf(notations + strlen(notations), " %c%d", 'a' + square / 9 % 3 * 3 + square % 3, 9 - square / 27 * 3 - square % 9 / 3);
     size_t size = fread(text, 1, sizeof text, stdin), games = 0;
-    init_rules(), init_solver();
+    uttt_start();
+    define_grid();
     for (long round = count > 1 && size > 1000 ? atol(words[1]) : 0; round > 0; round--) {
         size_t from = rand() % size, length = rand() % 900;
         while (round % 4 && from > 1 && !(text[from - 1] == '\n' && (text[from - 2] == '\n' || round % 2))) from--;
-        if (length > size - from) length = size - from;
-        uint8_t *piece = exact(text + from, length);
-        for (int changes = rand() % 3; length && changes; changes--) piece[rand() % length] = odd[rand() % sizeof odd];
-        Settings settings = {round % 3, true, round % 5, false, rand() % 3 ? 0 : rand() % 64, rand() % 2, 0,
-                             {(uint8_t *)notations, strlen(notations)}, {(const uint8_t *)"X\0a\0", 4}};
-        Buffer out[COLUMNS + 2] = {{0}};
-        next_cut((Bytes){piece, length}, rand() % (length + 1), &settings);
-        scan((Bytes){piece, length}, &settings, out);
-        games += out[RULES].size;
-
-        Bytes columns[COLUMNS];
-        for (int i = 0; i < COLUMNS; i++) {
-            uint8_t *copy = exact(out[i].data, out[i].size);
-            if (out[i].size && rand() % 40 == 0) copy[rand() % out[i].size] = (uint8_t)rand();
-            columns[i] = (Bytes){copy, out[i].size};
-        }
-        uint8_t *skip = calloc(out[RULES].size + 1, 1), stop = 0, moves[81], events[81];
-        write_games(columns, (Bytes){skip, out[RULES].size}, (Bytes){(uint8_t *)spellings, strlen(spellings)}, (Bytes){piece, 0},
-                    round % 2, &out[COLUMNS], &out[COLUMNS + 1]);
-        replay(piece, (int)length, settings.rules, 0, events);
-        if (round % 500 == 0) {
-            int plies = self_play(settings.rules, (int[]){0, 20}, (uint64_t)round, moves);
-            Replay r = replay(moves, rand() % plies, settings.rules, 0, events);
-            solve(&r.end, table, 1 << 10, 3000, 0, &stop);
-        }
-        for (int i = 0; i < COLUMNS; i++) free((void *)columns[i].data);
-        for (int i = 0; i < COLUMNS + 2; i++) free(out[i].data);
-        free(piece), free(skip);
+        Bytes piece = mutated(text + from, length < size - from ? length : size - from, rand() % 3);
+        games += try_piece(piece);
+        free((void *)piece.data);
+        if (round % 500 == 0) try_engine((uint64_t)round);
     }
     printf("%zu valid games\n", games);
 }

@@ -4,10 +4,7 @@ import random
 import sys
 from pathlib import Path
 
-import pytest
-
 import uttt_notation as uttt
-from uttt_notation import compiled
 from uttt_notation.game.rules import parse_rules, rules_from_bits
 from uttt_notation.game.state import State
 from uttt_notation.notations.moves import default_spellings
@@ -23,8 +20,6 @@ SOME_RULES = [
     "standard", "most-boards", "half-points", "open-boards", "lose-turn", "first-board", "centre-start", "corner-start",
     "lose-turn most-boards open-boards", "recursive", "lose-turn open-boards recursive",
 ]  # fmt: skip
-
-needs_kernel = pytest.mark.skipif(not compiled.available(), reason="the compiled kernel is not built")
 
 
 def random_squares(rules="standard", seed=0, plies=None, first=0):

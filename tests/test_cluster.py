@@ -6,15 +6,14 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from support import LEAGUE, needs_kernel, saved
+from support import LEAGUE, saved
 
 import uttt_notation as uttt
 from uttt_notation.api.inputs import collect
-from uttt_notation.bulk import cluster
-from uttt_notation.formats import parquet
+from uttt_notation.pipeline import cluster
+from uttt_notation.formats.tables import parquet
 
 distributed = pytest.importorskip("distributed", reason="Dask comes with the extra [dask]")
-pytestmark = needs_kernel
 
 
 @pytest.fixture(scope="module")

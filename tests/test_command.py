@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from support import LEAGUE, SAMPLES, UTTT, needs_kernel, random_game, saved
+from support import LEAGUE, SAMPLES, UTTT, random_game, saved
 from uttt_notation.cli.main import COMMANDS
 
 import uttt_notation as uttt
@@ -144,21 +144,11 @@ def test_colour_only_on_a_terminal_and_never_under_no_color():
     assert "\x1b[" not in on_a_terminal(words, NO_COLOR="1")
 
 
-@needs_kernel
 def test_validate_loads_no_heavy_library():
     code = "import sys, atexit; atexit.register(lambda: print(*sys.modules))\n"
     code += "from uttt_notation.cli.main import run; run()"
     loaded = subprocess.run(
         [sys.executable, "-c", code, "validate", LEAGUE], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert "uttt_notation._kernel" in loaded
-    assert not {"numpy", "pandas", "pyarrow", "matplotlib"} & set(loaded)
-
-
-def test_without_the_kernel_all_but_the_search_works(cli, monkeypatch):
-    uttt.write(uttt.select(LEAGUE, sample=200), "some.parquet")
-    expected = cli("stats", "some.parquet", "--json").rows
-    monkeypatch.setenv("UTTT_PLAIN", "1")
-    assert cli("stats", "some.parquet", "--json").rows == expected
-    cli("report", "some.parquet")
-    assert "compiled kernel" in cli("analyse", "some.parquet", code=2).stderr
+    assert "uttt_notation.kernel.reading" in loaded
+    assert not {"lark", "pandas", "matplotlib", "scipy"} & set(loaded)

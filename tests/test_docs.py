@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT, SAMPLES, UTTT, needs_kernel
+from support import ROOT, SAMPLES, UTTT
 
 import uttt_notation as uttt
 from uttt_notation.formats import FORMATS
@@ -37,7 +37,6 @@ def test_python_examples(checkout, page):
     assert failed == 0 < tried
 
 
-@needs_kernel
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=lambda page: page.name)
 def test_commands(checkout, page):
     for line in "".join(blocks(page, "sh")).splitlines():
@@ -75,7 +74,6 @@ def test_every_name_is_documented_and_every_link_leads_somewhere():
     assert [link for page, link in links if not (page.parent / link).exists()] == []
 
 
-@needs_kernel
 def test_the_samples_are_what_their_script_makes(tmp_path):
     subprocess.run([sys.executable, SAMPLES / "build.py", tmp_path], check=True)
     built, kept = (

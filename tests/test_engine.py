@@ -3,13 +3,12 @@ import re
 from functools import cache
 
 import pytest
-from support import FLAT_RULES, SAMPLES, SOME_RULES, needs_kernel, random_game
+from support import FLAT_RULES, SAMPLES, SOME_RULES, random_game
 
 import uttt_notation as uttt
+from uttt_notation.api.game import record_of
 from uttt_notation.engine.solver import Solver, estimate
-from uttt_notation.replay.judge import positions
 
-pytestmark = needs_kernel
 SMALL = {"nodes": 30_000, "simulations": 200}
 
 
@@ -28,7 +27,7 @@ def minimax(state):
 
 def endgames(rules, count, playable):
     for seed in range(count):
-        states = positions(random_game(rules.replace("first-board", ""), seed)._record)
+        states = record_of(random_game(rules.replace("first-board", ""), seed)).positions()
         yield from [state for state in states if state.playable() <= playable and not state.result][:1]
 
 
@@ -65,7 +64,7 @@ def test_the_solver_agrees_with_minimax_when_the_first_board_wins(rules):
 @pytest.mark.parametrize("rules", SOME_RULES[:9])
 def test_deeper_values_are_consistent_with_their_successors(rules):
     for seed in range(3):
-        states = positions(random_game(rules, seed)._record)
+        states = record_of(random_game(rules, seed)).positions()
         state = (
             next((state for state in states if state.playable() <= 22), states[-2])
             if "first" not in rules
@@ -107,8 +106,8 @@ def test_analysis_is_true_repeatable_and_keeps_the_users_notes(rules):
     assert analysed == uttt.analyse(game, **SMALL) == uttt.analyse(analysed, **SMALL) == uttt.loads(str(analysed))[0]
     assert (analysed.moves, analysed.comments[1][0]) == (moves, "mine")
     assert re.fullmatch(r"\[%eval -?0\.\d\d\] estimated", analysed.comments[1][1])
-    states = positions(game._record)
-    for ply, move in enumerate((move for move in analysed._record.main.moves if move.square >= 0), 1):
+    states = record_of(game).positions()
+    for ply, move in enumerate((move for move in record_of(analysed).main.moves if move.square >= 0), 1):
         if states[ply - 1].playable() <= 11:
             before, after = minimax(states[ply - 1]), minimax(states[ply])
             assert move.comments == [f"[%eval {['', '1-0', '0-1', '1/2-1/2'][after]}] proved"]

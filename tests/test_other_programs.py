@@ -9,11 +9,12 @@ import pytest
 from support import random_game, saved, verdicts
 
 import uttt_notation as uttt
+from uttt_notation.api.game import record_of
 from uttt_notation.game.squares import row_column
 from uttt_notation.notations.moves import NOTATIONS
 
 GAME = random_game(seed=1)
-SQUARES = GAME._record.main.squares
+SQUARES = record_of(GAME).main.squares
 PLACES = [row_column(square) for square in SQUARES]
 WINNER = {"1-0": "Ada", "0-1": "Ben"}[GAME.result]
 PAIRS = [[*GAME.moves, ""][ply : ply + 2] for ply in range(0, len(SQUARES), 2)]

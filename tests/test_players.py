@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from support import needs_kernel, random_game
+from support import random_game
 
 import uttt_notation as uttt
-from uttt_notation.batch import Batch
-from uttt_notation.formats.batches import batch_of
+from uttt_notation.api.game import batch_of_games, record_of
+from uttt_notation.records.batch import Batch
+from uttt_notation.referee.trees import batch_of
 from uttt_notation.game.rules import STANDARD, parse_rules
 from uttt_notation.render.findings import _advice
-from uttt_notation.replay.judge import positions
 from uttt_notation.stats import advice, compare, occasions, ratings
 
 
@@ -130,12 +130,11 @@ def squeezes(state, square):
     )
 
 
-@needs_kernel
 @pytest.mark.parametrize("rules", ["standard", "open-boards", "lose-turn"])
 def test_occasions_against_the_referee(rules):
-    games = [random_game(rules, seed)._record for seed in range(40)]
+    games = [record_of(random_game(rules, seed)) for seed in range(40)]
     for record, seen in zip(games, occasions.first_occasions(batch_of(games), parse_rules(rules)), strict=True):
-        states, squares, expected = positions(record), record.main.squares, {}
+        states, squares, expected = record.positions(), record.main.squares, {}
         for ply, (state, square) in enumerate(zip(states, squares, strict=False)):
             winning = [move for move in state.legal() if wins_a_board(state, move)]
             after = [state.play(move)._replace(result=0) for move in winning]
@@ -160,7 +159,7 @@ def test_occasions_against_the_referee(rules):
 
 @pytest.fixture(scope="module")
 def random_batch():
-    return batch_of([game._record for game in uttt.generate(4000, seed=1)])
+    return batch_of_games(list(uttt.generate(4000, seed=1)))
 
 
 def simulated(batch, seed, kind, effect):
@@ -183,7 +182,6 @@ def simulated(batch, seed, kind, effect):
     return advice.table(STANDARD, {STANDARD: advice.Evidence.of(Batch(table), STANDARD)}).set_index("id").loc[kind]
 
 
-@needs_kernel
 @pytest.mark.parametrize("kind", occasions.KINDS)
 def test_a_planted_effect_is_found(random_batch, kind):
     for effect, verdict in ((0.15, "supported"), (-0.15, "contradicted")):
@@ -192,7 +190,7 @@ def test_a_planted_effect_is_found(random_batch, kind):
         assert row.effect == pytest.approx(effect, abs=row.high - row.low)
 
 
-@needs_kernel
+@pytest.mark.release
 def test_no_effect_is_found_where_there_is_none(random_batch):
     verdicts = Counter(simulated(random_batch, seed, occasions.KINDS[seed % 7], 0).verdict for seed in range(350))
     print(verdicts)

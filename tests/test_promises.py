@@ -9,14 +9,14 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from support import LEAGUE, SAMPLES, needs_kernel
+from support import LEAGUE, SAMPLES
 from typer.main import get_command
 from typer.testing import CliRunner
 from uttt_notation.cli.main import build
 
 import uttt_notation as uttt
 from uttt_notation.api.inputs import ReadOptions
-from uttt_notation.api.jobs import TABLE_NAMES
+from uttt_notation.api.tables import TABLE_NAMES
 from uttt_notation.formats import FORMATS
 from uttt_notation.notations.moves import NOTATIONS
 from uttt_notation.render.charts import FIGURES
@@ -99,7 +99,6 @@ def surface():
     return lines
 
 
-@needs_kernel
 def test_the_public_surface_only_grows_and_only_on_purpose():
     promised, found = set(SURFACE.read_text().splitlines()), surface()
     assert sorted(promised - found) == [], "these were promised, and are gone or changed"
@@ -115,7 +114,7 @@ def test_stored_games_open_whole(path):
 
 
 def test_every_format_that_is_written_and_read_has_a_stored_file():
-    both_ways = {name for name, format in FORMATS.items() if format.read and (format.write or format.write_batches)}
+    both_ways = {name for name, format in FORMATS.items() if format.read and format.write}
     assert both_ways <= {path.suffix[1:] for path in STORED.glob("*/games.*")}
 
 

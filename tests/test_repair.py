@@ -5,7 +5,7 @@ import uttt_notation as uttt
 from uttt_notation.game.rules import STANDARD
 from uttt_notation.game.state import State
 from uttt_notation.notations.moves import GRID
-from uttt_notation.replay.slips import MOST_SLIPS, Search, reversed_square
+from uttt_notation.repairs.slips import MOST_SLIPS, Search, reversed_square
 
 GAME = random_game(seed=1)
 SLIPS = {
@@ -78,7 +78,7 @@ def test_pruning_never_hides_a_repair():
         written = [GRID.read(move) for move in SLIPS[one](SLIPS[other](random_moves(seed=seed), 40), 5 * seed)]
         pruned, full = (Search(written, [""] * len(written), State(STANDARD), GRID, 10**7) for _ in range(2))
         full.needed = [[0] * 100] * (MOST_SLIPS + 1)
-        assert sorted(pruned.readings(2)) == sorted(full.readings(2)) != []
+        assert sorted(pruned.candidates(2)) == sorted(full.candidates(2)) != []
 
 
 def test_other_explanations_come_first(tmp_path):

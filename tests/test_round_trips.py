@@ -7,15 +7,16 @@ from hypothesis import strategies as st
 from support import ALL_RULES, SOME_RULES, random_game, random_squares
 
 import uttt_notation as uttt
+from uttt_notation.api.game import game_of, record_of
 from uttt_notation.formats import FORMATS
 from uttt_notation.formats.base import EVERYTHING
 from uttt_notation.game.rules import parse_rules
 from uttt_notation.game.state import State
 from uttt_notation.notations.moves import NOTATIONS
-from uttt_notation.record import PASS, Line, Move, Record, clean_comment
-from uttt_notation.replay.judge import judge
+from uttt_notation.basics.text import clean_comment
+from uttt_notation.records.tree import PASS, Line, Move, Record
 
-BOTH_WAYS = [name for name, format in FORMATS.items() if format.read and (format.write or format.write_batches)]
+BOTH_WAYS = [name for name, format in FORMATS.items() if format.read and format.write]
 LOSSLESS = [name for name in BOTH_WAYS if FORMATS[name].keeps == EVERYTHING]
 AWKWARD = [
     "{",
@@ -69,15 +70,14 @@ def annotated_games(draw):
     record = Record(
         draw(lines(start)), start=start, has_position=plies > 0, tags=draw(st.dictionaries(NAMES, TEXT.map(str.strip)))
     )
-    judge(record)
-    return uttt.Game._of(record)
+    return game_of(record)
 
 
 @given(annotated_games(), st.sampled_from(list(NOTATIONS)))
 def test_an_export_reads_back_as_the_same_record(game, notation):
     text = game.upgn(notation)
     [again] = uttt.loads(text)
-    assert (again._record.main, again._record.start, again.tags) == (game._record.main, game._record.start, game.tags)
+    assert (record_of(again).main, record_of(again).start, again.tags) == (record_of(game).main, record_of(game).start, game.tags)
     assert again.upgn(notation) == text
 
 
@@ -143,7 +143,7 @@ def test_lost_turns_are_always_written_and_lines_are_short():
     for seed in range(10):
         game = random_game("lose-turn", seed)
         state, lost = State(parse_rules("lose-turn")), 0
-        for square in game._record.main.squares:
+        for square in record_of(game).main.squares:
             lost, state = lost + state.turn_was_lost, state.play(square)
         assert str(game).count("--") == lost
         assert max(map(len, str(game).splitlines())) < 80

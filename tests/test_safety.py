@@ -18,8 +18,8 @@ import pytest
 from support import LEAGUE, UTTT, saved, verdicts
 
 import uttt_notation as uttt
-from uttt_notation import limits
-from uttt_notation.formats import parquet
+from uttt_notation.basics import limits
+from uttt_notation.formats.tables import parquet
 
 GOOD = '\n\n[X "a"]\n\n1. e5 *\n'
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="resource limits differ between systems")

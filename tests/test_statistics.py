@@ -8,10 +8,10 @@ import pytest
 from support import LEAGUE, random_game
 
 import uttt_notation as uttt
-from uttt_notation.api.jobs import TABLE_NAMES
+from uttt_notation.api.game import record_of
+from uttt_notation.api.tables import TABLE_NAMES
 from uttt_notation.game.squares import BOARD_NAMES, smallest_image, symmetries
 from uttt_notation.notations.moves import GRID
-from uttt_notation.replay.judge import positions
 from uttt_notation.stats import intervals
 
 GAMES = [
@@ -53,8 +53,8 @@ def test_stats_json(cli, path, depth):
     [row] = cli("stats", path, "--depth", depth, "--json").rows
     openings = Counter(
         (
-            " ".join(GRID.spellings[square] for square in smallest_image(game._record.main.squares[:depth])),
-            outcome(game, game._record.start.turn),
+            " ".join(GRID.spellings[square] for square in smallest_image(record_of(game).main.squares[:depth])),
+            outcome(game, record_of(game).start.turn),
         )
         for game in GAMES
         if len(game.moves) >= depth
@@ -104,7 +104,7 @@ def test_intervals():
 def test_tempo():
     gifts, sends, falls = Counter(), Counter(), Counter()
     for game in GAMES:
-        states, squares = positions(game._record), game._record.main.squares
+        states, squares = record_of(game).positions(), record_of(game).main.squares
         for ply, square in enumerate(squares):
             board = 1 + square // 9
             won = states[ply + 1].owner(board) in (1, 2)
@@ -125,7 +125,7 @@ def test_tempo():
 
 def mirrored(game, symmetry):
     return uttt.Game(
-        [symmetries()[symmetry][square] for square in game._record.main.squares],
+        [symmetries()[symmetry][square] for square in record_of(game).main.squares],
         notation="index",
         rules=game.rules,
         result=game.result,
@@ -140,8 +140,8 @@ def test_explore(ply, exact):
     for game in games:
         if len(game.moves) > ply:
             state = game.position(ply)._state
-            same = state.sides_exchanged() if game._record.start.turn else state
-            square = game._record.main.squares[ply]
+            same = state.sides_exchanged() if record_of(game).start.turn else state
+            square = record_of(game).main.squares[ply]
             images = [symmetries()[n][square] for n in range(1 if exact else 8) if same.mirrored(n).key() == goal.key()]
             counts.update([(GRID.spellings[min(images)], outcome(game, state.turn))] if images else [])
     found = uttt.explore(games, GAMES[1].position(ply), exact=exact).set_index("move")

@@ -194,7 +194,7 @@ def _refereed(written: Written, origin: Origin, notation: str) -> Batch:
     for problem in judged.problems:
         raise problem.error()
     if any(note.key == "result" for note in judged.notes):
-        text = judged.hearing.heads.tags.of_game(0)["ResultText"]
+        text = judged.hearing.heads.tags.as_dicts()[0]["ResultText"]
         raise InvalidGame(f"the result is 1-0, 0-1, 1/2-1/2 or *, not {text!r}", "bad-tag")
     return judged.batch
 

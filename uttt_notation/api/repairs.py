@@ -16,8 +16,8 @@ from ..game.state import RESULTS, SIDES
 from ..notations.moves import NOTATIONS, default_spellings
 from ..pipeline.part import same_batch
 from ..referee.problems import Problem
-from ..repair.damaged import Damaged
-from ..repair.mending import Mended, marked, repairs
+from ..repairs.damaged import Damaged
+from ..repairs.mending import Mended, marked, repairs
 from .collection import Collection
 from .game import Game, game_of
 from .inputs import PathLike, ReadOptions, Warner, collect

@@ -16,7 +16,7 @@ from ..referee.options import Options
 from ..referee.problems import Problem
 from ..render.board_text import LEGEND
 from ..render.words import game_title, label, percent, signed
-from ..repair.mending import Mended
+from ..repairs.mending import Mended
 from ..stats.filters import EVERY_GAME, Filter
 
 __all__ = [

@@ -1,9 +1,6 @@
 """What stands behind `Game` objects: a small batch, and its games' parts as Python values once any is asked for."""
 
 from functools import cached_property
-from itertools import pairwise
-
-import numpy as np
 
 from ..formats.pgn.upgn import game_texts
 from ..kernel.texts import Texts
@@ -39,10 +36,7 @@ class Shelf:
 
     @cached_property
     def tags(self) -> list[dict[str, str]]:
-        table = self.batch.all_tags()
-        codes, values = table.values.distinct()
-        pairs = list(zip(np.array(table.names, object)[table.codes], np.array(values, object)[codes], strict=True))
-        return [dict(pairs[start:end]) for start, end in pairwise(table.ends.tolist())]
+        return self.batch.all_tags().as_dicts()
 
     def upgn(self, row: int, notation: str) -> str:
         if notation not in self._texts:

@@ -1,6 +1,8 @@
 """Opens a file or standard input as bytes, whatever its compression."""
 
+import gzip
 import os
+import re
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -15,6 +17,7 @@ from ..basics.text import clean_text
 
 HEAD = 1 << 16
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
+_EXTENSION = re.compile(r"(\.\w+)(?:\.gz|\.bz2|\.xz|\.zst)?$")
 
 
 def shown_name(path: str) -> str:
@@ -29,7 +32,8 @@ def compression_named(name: str) -> str:
 
 def extension_of(name: str) -> str:
     """A file's suffix in lower case, before that of any compression."""
-    return os.path.splitext(name[: len(name) - len(compression_named(name))])[1].lower()  # noqa: PTH122 - it is faster
+    match = _EXTENSION.search(name[-20:].lower())
+    return match[1] if match and match[1] not in COMPRESSIONS else ""
 
 
 class Input:
@@ -107,6 +111,8 @@ def open_input(path: str, name: str | None = None, part: range | None = None) ->
             file = sys.stdin.buffer if path == "-" else stack.enter_context(_open_unnamed(path))
             # Zstandard may start with frames to skip, so it alone is told by its name and not by its content.
             stream = xopen(file, "rb", threads=0, format="zst" if compression_named(path) == ".zst" else None)
+            if isinstance(stream, gzip.GzipFile):  # xopen's own reader drops the last games of a cut-off file
+                stream = gzip.GzipFile(fileobj=file)
             if part:
                 file.seek(part.start)
             on_disk = file if path != "-" and file.seekable() else None

@@ -1,6 +1,7 @@
 """The file formats. A format is one module with a `Format`, and one entry in FORMATS."""
 
 import re
+from functools import cache
 
 from ..basics.errors import UtttError
 from ..files.archive import ZIP_MAGIC
@@ -57,7 +58,11 @@ def format_named(name: str) -> Format:
 
 def format_for_name(name: str) -> Format | None:
     """The format that a file name's extension stands for."""
-    extension = extension_of(name)
+    return _format_for_extension(extension_of(name))
+
+
+@cache
+def _format_for_extension(extension: str) -> Format | None:
     return next((format for format in FORMATS.values() if extension in format.extensions), None)
 
 

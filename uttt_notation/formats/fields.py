@@ -51,6 +51,8 @@ def plain_text(value: object) -> str:
     """A cell or a JSON value as a person would type it."""
     if isinstance(value, str):
         return value
+    if type(value) is int:
+        return str(value)
     if value is None:
         return ""
     if isinstance(value, bool):

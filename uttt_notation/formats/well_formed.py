@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from ..basics import limits
-from ..kernel.reading import Arrangement, FoundGames, Syntax, find_games
+from ..kernel.reading import MOVES, TAG_COUNT, Arrangement, FoundGames, Syntax, find_games
 from ..kernel.texts import Texts
 from ..notations.grammar import is_plain
 from ..records.written import Pile, Place, Written, at_places
@@ -19,7 +19,7 @@ _LOOKAHEAD = 2 * limits.GAME_TOKENS
 
 
 def unescaped(value: str) -> str:
-    return re.sub(r'\\(["\\])', r"\1", value)
+    return re.sub(r'\\(["\\])', r"\1", value) if "\\" in value else value
 
 
 def well_formed_games(source: Source, syntax: Syntax, arrangement: Arrangement) -> Iterator[Pile]:
@@ -39,32 +39,31 @@ def well_formed_games(source: Source, syntax: Syntax, arrangement: Arrangement) 
 
 def _pile(found: FoundGames, syntax: Syntax, line: int) -> Pile:
     games, values = found.games, found.values
-    if len(found.escaped):
+    if found.escaped:
         values = values.mapped(unescaped, np.isin(np.arange(len(values)), found.escaped))
+    moves = Texts(games[:, MOVES : MOVES + 2], values.owners)
     syntaxes = np.frombuffer(bytes([syntax]) * len(games), np.uint8)
-    written = partial(_written, found, values, syntax, line)
-    return Pile(Texts(games["moves"], values.owners), syntaxes, games["tags"], found.names, values, written, found.size)
+    written = partial(_written, found, syntax, line)
+    return Pile(moves, syntaxes, games[:, TAG_COUNT], found.names, values, written, found.size)
 
 
-def _written(found: FoundGames, values: Texts, syntax: Syntax, line: int, game: int) -> Written:
-    (start, size), (moves_start, _), lines_before, tag_count = found.games[game].tolist()
-    data = ctypes.string_at(int(start), int(size))
+def _written(found: FoundGames, syntax: Syntax, line: int, game: int) -> Written:
+    start, size, moves_start, _, lines_before, tag_count, first_tag = found.games[game].tolist()
+    data = ctypes.string_at(start, size)
     line += lines_before
 
     def place(address: int) -> Place:
-        before = data[: address - start].decode()
-        return Place(line + before.count("\n"), len(before) - before.rfind("\n"))
+        before = data[: address - start]
+        return Place(line + before.count(b"\n"), 1 + len(before.rpartition(b"\n")[2].decode()))
 
-    # Names point into the text, in its order.
-    rows = np.arange(tag_count) + found.names.spans[:, 0].searchsorted(start)
-    names = found.names[rows]
+    names, values = (column.spans[first_tag : first_tag + tag_count].tolist() for column in (found.names, found.values))
     return Written(
-        names.tolist(),
-        values[rows].tolist(),
+        [data[at - start : at - start + size].decode() for at, size in names],
+        [unescaped(data[at - start : at - start + size].decode()) for at, size in values],
         data[moves_start - start :].decode(),
         syntax,
         line,
         data.decode(),
         at_places([place(moves_start)]),
-        tag_places=[place(address - 1) for address in names.spans[:, 0].tolist()],
+        tag_places=[place(at - 1) for at, _ in names],
     )

@@ -25,6 +25,11 @@ def function(name: str, *arguments: Any, returns: Any = None) -> Any:
 class _Buffer(ctypes.Structure):
     _fields_ = (("data", POINTER), ("size", SIZE), ("room", SIZE), ("failed", ctypes.c_bool))
 
+    def content(self) -> bytes:
+        if self.failed:
+            raise MemoryError
+        return ctypes.string_at(self.data, self.size) if self.size else b""
+
 
 _release = function("release", POINTER, SIZE)
 
@@ -34,16 +39,16 @@ def filled_by(call: Any, *arguments: Any, buffers: int) -> tuple[Any, list[bytes
     out = (_Buffer * buffers)()
     try:
         value = call(*arguments, out)
-        if any(buffer.failed for buffer in out):
-            raise MemoryError
-        return value, [ctypes.string_at(buffer.data, buffer.size) for buffer in out]
+        return value, [buffer.content() for buffer in out]
     finally:
         _release(out, buffers)
 
 
 def address_of(data: bytes | Array) -> int:
     """Where the bytes start. The caller must keep `data` for as long as it uses the address."""
-    return (ctypes.cast(data, POINTER).value or 0) if isinstance(data, bytes) else int(data.ctypes.data)  # type: ignore[arg-type]
+    if isinstance(data, bytes):
+        return POINTER.from_buffer(ctypes.c_char_p(data)).value or 0
+    return int(data.__array_interface__["data"][0])
 
 
 def keep_memory() -> None:

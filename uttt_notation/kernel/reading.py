@@ -68,7 +68,8 @@ _VERDICT = _struct(
     result="u1", has_tree="?",
 )  # fmt: skip
 SURVEY = _struct(fingerprint="u8", is_declined="i4", words="i4", unread="i4", sends="i4", repeats="i4", score="i4")
-_FOUND = _struct(text="2p", moves="2p", line="i4", tags="i4")
+# A found game is a row of numbers: its text and its moves as spans, its line, how many tags it has, and its first.
+MOVES, TAG_COUNT, _FOUND_WIDTH = 2, 5, 7
 
 
 class Breach(NamedTuple):
@@ -130,7 +131,7 @@ class FoundGames(NamedTuple):
     games: Array
     names: Texts
     values: Texts
-    escaped: Array
+    escaped: list[int]
     size: int
     lines: int
 
@@ -138,6 +139,7 @@ class FoundGames(NamedTuple):
 _define_notation = function("define_notation", INT, ctypes.c_char_p, SIZE, INT, INT, INT)
 _find_games = function("find_games", POINTER, SIZE, INT, INT, INT, POINTER, POINTER)
 _find_json = function("find_json", POINTER, SIZE, INT, INT, SIZE, POINTER, returns=INT)
+_find_rows = function("find_rows", POINTER, SIZE, INT, INT, INT, ctypes.c_char_p, SIZE, POINTER)
 _referee = function("referee", POINTER, INT, POINTER, POINTER)
 _survey = function("survey", POINTER, POINTER, POINTER)
 _perft = function("perft", ctypes.c_char_p, SIZE, INT, INT, returns=ctypes.c_uint64)
@@ -155,10 +157,10 @@ def find_games(text: bytes, start: int, is_last: bool, syntax: Syntax, arrangeme
     arguments = address_of(text) + start, len(text) - start, is_last, syntax, arrangement, taken
     _, (games, names, values, escaped) = filled_by(_find_games, *arguments, buffers=4)
     return FoundGames(
-        np.frombuffer(games, _FOUND),
+        np.frombuffer(games, np.intp).reshape(-1, _FOUND_WIDTH),
         Texts(np.frombuffer(names, np.intp).reshape(-1, 2), (text,)),
         Texts(np.frombuffer(values, np.intp).reshape(-1, 2), (text,)),
-        np.frombuffer(escaped, np.int32),
+        memoryview(escaped).cast("i").tolist(),
         *taken,
     )
 
@@ -168,6 +170,16 @@ def find_json(text: bytes, start: int, is_last: bool, in_array: bool, most: int)
     arguments = address_of(text) + start, len(text) - start, is_last, in_array, most
     stop, [found] = filled_by(_find_json, *arguments, buffers=1)
     return np.frombuffer(found, np.int32).reshape(-1, 4).tolist(), Stop(stop)
+
+
+def find_rows(
+    text: bytes, start: int, delimiter: str, width: int, key: int, heading: str, most: int
+) -> tuple[Texts, Texts]:
+    """The usual lines of CSV from `start` on, and their `width` cells each. The column `key` has moves."""
+    arguments = address_of(text) + start, len(text) - start, ord(delimiter), width, key, heading.encode(), most
+    _, found = filled_by(_find_rows, *arguments, buffers=2)
+    rows, cells = (Texts(np.frombuffer(spans, np.intp).reshape(-1, 2), (text,)) for spans in found)
+    return rows, cells
 
 
 def referee(entries: Entries, on_illegal: int = 0) -> Refereed:

@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any, NoReturn
 
 import numpy as np
@@ -61,6 +62,14 @@ class Texts:
         return cls(np.concatenate([column.spans for column in columns]), tuple(column.owners for column in columns))
 
     @classmethod
+    def interleaved(cls, columns: Sequence["Texts"]) -> "Texts":
+        """The first row of each column, then the second, and so on."""
+        if not columns:
+            return cls.empty(0)
+        spans = np.stack([column.spans for column in columns], axis=1)
+        return cls(spans.reshape(-1, 2), tuple(column.owners for column in columns))
+
+    @classmethod
     def joined(cls, *columns: "Texts | str") -> "Texts":
         """Each row's texts as one. A string stands in every row."""
         count = next(len(column) for column in columns if isinstance(column, Texts))
@@ -74,8 +83,10 @@ class Texts:
     def __len__(self) -> int:
         return len(self.spans)
 
-    def __getitem__(self, rows: Array) -> "Texts":
+    def __getitem__(self, rows: Array | slice) -> "Texts":
         """Some rows, by their places or by a mask."""
+        if isinstance(rows, slice):
+            return Texts(self.spans[rows], self.owners)
         choose = self.spans.compress if rows.dtype == bool else self.spans.take
         return Texts(choose(rows, axis=0), self.owners)
 
@@ -90,7 +101,17 @@ class Texts:
         return ctypes.string_at(*self.spans[row].tolist()).decode()
 
     def tolist(self) -> list[str]:
-        return [ctypes.string_at(address, size).decode() for address, size in self.spans.tolist()]
+        data, ends = self.packed()
+        whole = data.tobytes()
+        return [whole[start:end].decode() for start, end in pairwise(ends.tolist())]
+
+    def dealt(self, columns: int) -> list["Texts"]:
+        """The reverse of `interleaved`."""
+        return [Texts(self.spans[place::columns], self.owners) for place in range(columns)]
+
+    def copy(self) -> "Texts":
+        """With memory of its own."""
+        return Texts.between(*self.packed())
 
     def replaced(self, rows: Array, texts: "Texts") -> "Texts":
         spans = self.spans.copy()

@@ -1,6 +1,7 @@
 """The tags of many games as one table, with a row a tag."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -52,9 +53,11 @@ class TagTable:
         rows = self.rows(name)
         return Texts.empty(self.games).replaced(self.owners[rows], self.values[rows])
 
-    def of_game(self, game: int) -> dict[str, str]:
-        rows = np.arange(*self.owners.searchsorted(np.array([game, game + 1], self.owners.dtype)))
-        return dict(zip([self.names[code] for code in self.codes[rows]], self.values[rows].tolist(), strict=True))
+    def as_dicts(self) -> list[dict[str, str]]:
+        """One for each game."""
+        codes, values = self.values.distinct()
+        pairs = list(zip(np.array(self.names, object)[self.codes], np.array(values, object)[codes], strict=True))
+        return [dict(pairs[start:end]) for start, end in pairwise(self.ends.tolist())]
 
     def of_games(self, games: Array) -> "TagTable":
         """The table of the games of a mask."""

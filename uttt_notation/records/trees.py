@@ -28,7 +28,7 @@ def positions_of(batch: Batch, row: int) -> list[State]:
 
 
 def records_of(batch: Batch) -> Iterator[Record]:
-    tags, texts = batch.tag_table(), batch.move_texts(Style.NUMBERED)
+    tags, texts = batch.tag_table().as_dicts(), batch.move_texts(Style.NUMBERED)
     for row in range(len(batch)):
         start = start_of(batch, row)
         if batch.annotation_counts[row]:
@@ -40,7 +40,7 @@ def records_of(batch: Batch) -> Iterator[Record]:
             start,
             has_position=not batch.from_empty[row],
             result=int(batch["result"][row]),
-            tags=tags.of_game(row),
+            tags=tags[row],
             file=batch.files.text(row),
             number=int(batch["game"][row]),
         )

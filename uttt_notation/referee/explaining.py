@@ -1,10 +1,11 @@
 """From the kernel's rulings to problems: in words, with their places, and with the variants that would fit."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
-from ..game.rules import VARIANTS, rules_from_bits
+from ..game.rules import Rules, rules_from_bits
 from ..game.state import O
 from ..kernel import reading as kernel
 from ..kernel.library import Array
@@ -21,21 +22,22 @@ from .tag_names import stands_in_for, usual_name
 
 
 def problems_of(hearing: Hearing, refereed: Refereed, games: Array) -> list[Problem]:
-    """A problem for each of these games. A valid one gets an empty fault, for the caller to fill in."""
+    """A problem for each of these games, in rising order. A valid one gets an empty fault, to be filled in."""
     breaches = {breach.game: breach for breach in refereed.breaches}
     numbers = hearing.origins.numbers()[games].tolist()
     is_kept = refereed.verdicts["is_kept"]
     rows = (is_kept.cumsum() - is_kept)[games].tolist()
+    all_tags = hearing.heads.tags.of_games(np.isin(np.arange(len(is_kept)), games)).as_dicts()
     problems = []
-    for game, number, row in zip(games.tolist(), numbers, rows, strict=True):
-        problem = _problem(hearing, game, number, breaches.get(game))
+    for game, number, row, tags in zip(games.tolist(), numbers, rows, all_tags, strict=True):
+        problem = _problem(hearing, game, number, tags, breaches.get(game))
         problem.kept, problem.row = bool(is_kept[game]), row
         problems.append(problem)
     _add_hints(hearing, games, problems)
     return problems
 
 
-def _problem(hearing: Hearing, game: int, number: int, breach: Breach | None) -> Problem:
+def _problem(hearing: Hearing, game: int, number: int, tags: dict[str, str], breach: Breach | None) -> Problem:
     heads, written = hearing.heads, hearing.pile.written(game)
     origin = hearing.origins.each[hearing.origins.of_game[game]]
     notation = notation_of(hearing.entries.setups[game])
@@ -53,7 +55,7 @@ def _problem(hearing: Hearing, game: int, number: int, breach: Breach | None) ->
         origin.format,
         fault,
         written,
-        heads.tags.of_game(game),
+        tags,
         rules_from_bits(int(heads.rules[game])),
         notation.name,
         None if heads.first[game] == UNSAID else int(heads.first[game]),
@@ -130,10 +132,10 @@ def _place(fault: Fault, written: Written) -> None:
 def _add_hints(hearing: Hearing, games: Array, problems: list[Problem]) -> None:
     """Referee each game again under every further variant that could help, and with O to start."""
     trials = [
-        (place, word, rules.bits)
+        (place, word, bits)
         for place, problem in enumerate(problems)
-        for word, rules in problem.rules.with_one_more().items()
-        if word in _worth_trying(problem)
+        if not problem.written.fault
+        for word, bits in _worth_trying(problem.rules, problem.fault.code)
     ]
     entries = _as_written(hearing, games[[place for place, _, _ in trials]])
     entries.setups["rules"] = [bits for _, _, bits in trials]
@@ -153,12 +155,15 @@ def _add_hints(hearing: Hearing, games: Array, problems: list[Problem]) -> None:
         problems[place].fault.message += wording.O_FIRST_HINT
 
 
-def _worth_trying(problem: Problem) -> set[str]:
-    if problem.written.fault or problem.fault.code in ("", "bad-tag", "too-large"):
-        return set()
-    if problem.fault.code == "syntax":
-        return {"recursive"}
-    return set(VARIANTS) if problem.fault.code == "bad-position" else VARIANTS.keys() - {"recursive"}
+@cache
+def _worth_trying(rules: Rules, code: str) -> list[tuple[str, int]]:
+    """The variants that could help against a fault, each with the bits of the rules that it would make."""
+    further = {word: more.bits for word, more in rules.with_one_more().items()}
+    if code in ("", "bad-tag", "too-large"):
+        return []
+    if code == "bad-position":
+        return list(further.items())
+    return [(word, bits) for word, bits in further.items() if (word == "recursive") == (code == "syntax")]
 
 
 def _as_written(hearing: Hearing, games: Array) -> Entries:

@@ -10,7 +10,7 @@ from ..kernel.reading import SETUP, Entries, Refereed, Ruling, Syntax
 from ..notations.grammar import is_plain
 from ..records.written import Fault, Pile, too_many
 from .declined import Relisted, relist_moves, rewrite_starts
-from .detect import SAMPLE_WORDS, surveys
+from .detect import surveys
 from .heads import read_heads
 from .notations import Notations
 from .options import ON_ILLEGAL, Options
@@ -74,8 +74,7 @@ class Hearing:
     def _parse(self, games: Array) -> None:
         self.notations.reconsider(games)
         if not is_plain():
-            found = kernel.survey(self.entries[games])
-            games = games[(found["is_declined"] > 0) | (found["unread"] > 0) | (found["words"] >= SAMPLE_WORDS)]
+            games = games[kernel.referee(self.entries[games]).verdicts["ruling"] == Ruling.DECLINED_TEXT]
         relisted, faults = relist_moves(self.entries, games)
         self.relisted |= relisted
         self._set_aside(faults)

@@ -51,7 +51,7 @@ def _game_keys(keys: tuple[str, ...]) -> _GameKeys:
 
 def _moves_key(value: Any) -> str | None:
     for key in _game_keys(tuple(value)).moves if isinstance(value, dict) else ():
-        if isinstance(value[key], list | str):
+        if type(value[key]) in (list, str):
             return key
     return None
 
@@ -138,10 +138,11 @@ def _add_tags(game: Written, fields: dict[str, Any], keys: _GameKeys, moves_key:
         value = fields[key]
         if key == moves_key or value is None:
             continue
-        if not isinstance(value, list | dict):
+        kind = type(value)
+        if kind is not list and kind is not dict:
             names.append(name)
-            values.append(plain_text(value))
-        elif key == "tags" and isinstance(value, dict) and set(map(type, value.values())) <= {str}:
+            values.append(value if kind is str else plain_text(value))
+        elif key == "tags" and kind is dict and set(map(type, value.values())) <= {str}:
             names += value
             values += value.values()
         else:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -49,6 +50,9 @@ def move_keys(keys: tuple[str, ...]) -> _MoveKeys:
 
 def listed_moves(moves: list[Any], game: Written, source: Source) -> str:
     """Raises Malformed. An array of one kind of move, which is the usual, is done in a step or two."""
+    if moves and type(moves[0]) is str:
+        with suppress(TypeError):
+            return listed.listed(moves)
     while moves and moves[-1] == -1:  # the padding of a row of an array
         moves.pop()
     kinds = set(map(type, moves))

@@ -145,10 +145,11 @@ class _Splitter:
         place = 0
         while place < len(line.text):
             game.landmarks += 1
-            if game.landmarks > 2 * limits.GAME_TOKENS:  # it will be refused, so only its end is still of interest
+            tag = (TAG_LINE if place else _TAG_OR_ATTEMPT).match(line.text, place)
+            if game.landmarks > 2 * limits.GAME_TOKENS and (place or not tag):  # it will be refused anyway
                 game.has_moves = True
                 break
-            if tag := (TAG_LINE if place else _TAG_OR_ATTEMPT).match(line.text, place):
+            if tag:
                 place = self._past_tag(game, line, tag)
             else:
                 line, place = self._past_landmark(game, line, place)

@@ -10,7 +10,7 @@ from ...notations.moves import NOTATIONS, Notation, reading
 from ...records.tree import PASS, UNREAD, Line
 from ...referee.problems import Problem
 from ...referee.tag_names import stands_in_for, usual_name, valid_name
-from ...repair.damaged import Damaged
+from ...repairs.damaged import Damaged
 from .tag_pairs import escaped
 
 _MOVES_TO_A_LINE = 12

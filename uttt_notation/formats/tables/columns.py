@@ -30,5 +30,6 @@ def pile_in_grid(tags: TagTable, moves: Texts, syntaxes: Array) -> Pile:
 
 
 def _written(tags: TagTable, moves: Texts, syntaxes: Array, game: int) -> Written:
-    own = tags.of_game(game)
-    return Written(list(own), list(own.values()), moves.text(game), Syntax(syntaxes[game]))
+    rows = slice(*tags.owners.searchsorted([game, game + 1]))
+    names = [tags.names[code] for code in tags.codes[rows]]
+    return Written(names, tags.values[rows].tolist(), moves.text(game), Syntax(syntaxes[game]))

@@ -2,18 +2,27 @@
 
 import csv
 import re
-from collections import deque
 from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
 
 from ...basics import limits
-from ..bare import text
+from ...files.text import TextLine
+from ...kernel.reading import find_rows
+from ...kernel.texts import Texts
+from ...notations.grammar import is_plain
+from ..bare import text as bare_text
 from ..base import EVERYTHING, Format, Games
 from ..pgn.splitter import TAG_LINE
 from ..source import Source
 from . import csv_writer
-from .rows import STRAY, Row, is_header
+from .block import Block
+from .rows import STRAY, Header, Row, is_header
 from .table import read_rows
 
+_ROWS_AT_ONCE = 30_000
+_IS_VISIBLE = np.isin(np.arange(256), range(33, 127))
 _EXTENSIONS = (".csv", ".tsv")
 # Every row of headings has a letter that no move has.
 _HEADING_LETTER = re.compile("[j-zJ-Z]")
@@ -41,36 +50,56 @@ def _delimiter(source: Source) -> str | None:
 
 
 def _rows(source: Source, delimiter: str) -> Iterator[Row]:
+    """Never reads past the row that it gives."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.GAME_BYTES))
-    lines = source.text.lines()
-    again: deque[str] = deque()
-    taken: list[str] = []
-    number = 1
+    taken: list[TextLine] = []
 
     def feed() -> Iterator[str]:
-        while line := again.popleft() if again else next(lines, ""):
-            if len(line) > limits.GAME_TOKENS and line.count(delimiter) > limits.TABLE_COLUMNS + limits.GAME_TOKENS:
-                raise source.error(f"too large: a row has more than {limits.TABLE_COLUMNS:,} cells", number)
+        while (line := source.text.read_line()) and (line.text.endswith("\n") or not source.input.damage):
+            if line.text.count(delimiter) > limits.TABLE_COLUMNS + limits.GAME_TOKENS:
+                raise source.error(f"too large: a row has more than {limits.TABLE_COLUMNS:,} cells", line.number)
             taken.append(line)
-            yield line
+            yield line.text
 
     while True:
         try:
             for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True):
-                row = "".join(taken).rstrip("\n")
-                if not row.isascii() or "\x1a" in row:
-                    cells = [cell.strip().strip(STRAY) for cell in cells]
-                if number > 1 or not row.lower().startswith("sep="):
-                    yield Row(number, list(map(str.strip, cells)), row)
-                number += len(taken)
+                number, row = taken[0].number, "".join([line.text for line in taken]).rstrip("\n")
                 taken.clear()
+                if number > 1 or not row.lower().startswith("sep="):
+                    yield Row(number, list(map(str.strip if row.isprintable() else _trimmed, cells)), row)
             return
         except csv.Error:
             # An unclosed quote must not swallow the rows below.
-            again.extendleft(reversed(taken[1:]))
-            yield _lone_row(number, taken[0].rstrip("\n"), delimiter)
-            number += 1
+            first, *below = taken
             taken.clear()
+            if below:
+                source.text.unread(TextLine(below[0].number, "".join(line.text for line in below)))
+            yield _lone_row(first.number, first.text.rstrip("\n"), delimiter)
+
+
+def _trimmed(cell: str) -> str:
+    return cell.strip().strip(STRAY).strip()
+
+
+def _usual_rows(source: Source, delimiter: str, header: Header) -> Iterator[Block]:
+    """Lets the kernel take the rows up to the first doubt."""
+    text, key = source.text, header.moves[0]
+    while True:
+        rows, cells = find_rows(text.buffer, text.at, delimiter, header.width, key, header.names[key], _ROWS_AT_ONCE)
+        if len(rows):
+            size = int(rows.sizes.sum()) + len(rows)
+            data = text.buffer[text.at : text.at + size]
+            if not data.isascii() or b"\x1a" in data:
+                first, last = cells.edges()
+                cells = cells.mapped(_trimmed, (cells.sizes > 0) & ~(_IS_VISIBLE[first] & _IS_VISIBLE[last]))
+            lines = np.arange(text.line, text.line + len(rows))
+            text.skip(size, len(rows))
+            yield Block(lines, rows, Texts.empty(len(rows)), cells.dealt(header.width))
+        elif text.is_last or len(text.buffer) - text.at > limits.GAME_TOKENS:
+            return
+        else:
+            text.fill()
 
 
 def _lone_row(number: int, line: str, delimiter: str) -> Row:
@@ -84,7 +113,10 @@ def _lone_row(number: int, line: str, delimiter: str) -> Row:
 
 def read(source: Source) -> Games:
     delimiter = _delimiter(source)
-    return read_rows(_rows(source, delimiter), source) if delimiter else text.read(source)
+    if not delimiter:
+        return bare_text.read(source)
+    rows = _rows(source, delimiter)
+    return read_rows(rows, source) if is_plain() else read_rows(rows, source, partial(_usual_rows, source, delimiter))
 
 
 FORMAT = Format(

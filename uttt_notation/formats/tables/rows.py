@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from ...basics import limits
@@ -49,6 +49,11 @@ class Header:
     shape: str
     moves: tuple[int, ...]
     notations: tuple[str, ...] = ()
+
+    @cached_property
+    def width(self) -> int:
+        """Up to the last column that has a heading."""
+        return 1 + max(place for place, name in enumerate(self.names) if name)
 
     def place(self, names: Iterable[str]) -> int | None:
         own = [folded(name) if name and at not in self.moves else None for at, name in enumerate(self.names)]

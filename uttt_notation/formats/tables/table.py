@@ -1,21 +1,27 @@
 """Games from rows of cells: a game a row, a move a row, or laid out as on a paper score sheet."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
-from ...records.written import Written
+from ...basics import limits
+from ...basics.errors import ReadError
+from ..base import Games
 from ..source import Source
-from .game_rows import game_rows
-from .move_rows import move_rows
+from . import game_rows, move_rows
+from .block import Block
 from .paper_table import paper_games
-from .rows import Row, header_of, is_header
+from .rows import Header, Row, header_of, is_header
 
 _LOOKAHEAD = 200
+_BLOCK_ROWS = 2000
 _BLANK_OR_RULED = re.compile("([-=_:]{3,})?")
 
+# Takes the usual rows that come next, many at once, so that they never become Rows.
+SkipAhead = Callable[[Header], Iterable[Block]]
 
-def read_rows(rows: Iterable[Row], source: Source) -> Iterator[Written]:
+
+def read_rows(rows: Iterable[Row], source: Source, skip_ahead: SkipAhead = lambda header: ()) -> Games:
     """The games of one table. There are none if it has no row of headings."""
     rows = (row for row in rows if row.fault or not all(map(_BLANK_OR_RULED.fullmatch, row.cells)))
     above: list[Row] = []
@@ -33,5 +39,28 @@ def read_rows(rows: Iterable[Row], source: Source) -> Iterator[Written]:
         return paper_games(header, above, chain(below, rows), source)
     for title in above:
         source.ignore(title.text)
-    body = (row for row in chain(below, rows) if row.cells[: len(header.names)] != header.names)
-    return game_rows(header, body, source) if header.shape == "games" else move_rows(header, body, below, source)
+    layout = game_rows if header.shape == "games" else move_rows
+
+    def blocks() -> Iterator[Block]:
+        for run in chain([below], _runs(rows, header.width)):
+            body = [row for row in run if row.cells[: len(header.names)] != header.names]
+            yield Block.of(list(layout.rows_with_games(body, header, source)), header.width)
+            yield from skip_ahead(header)
+
+    return layout.games(header, filter(len, blocks()), source)
+
+
+def _runs(rows: Iterable[Row], width: int) -> Iterator[list[Row]]:
+    run: list[Row] = []
+    size = 0
+    try:
+        for row in rows:
+            run.append(row)
+            size += len(row.text) + width
+            if len(run) == _BLOCK_ROWS or size > limits.MIB:
+                yield run
+                run, size = [], 0
+    except ReadError:
+        yield run
+        raise
+    yield run

@@ -9,7 +9,7 @@ enum { GAMES, NAMES, VALUES, ESCAPED };
 
 typedef struct {
     Bytes text, moves;
-    int32_t line, tags; /* its first line, from 0, and how many tags it has */
+    intptr_t line, tags, first_tag; /* its first line, from 0, how many tags it has, and how many came before */
 } Found;
 
 typedef struct {
@@ -74,20 +74,13 @@ static inline int leading_number(const Finder *f, const uint8_t *at) {
     return at > digits_end && at < f->end && is_letter(*at) ? number : NO_NUMBER;
 }
 
-/* One line of moves, which must have no unknown word. Returns what follows it, or NULL. */
-static inline const uint8_t *skip_line(Finder *f, const uint8_t *at, bool comments_wrap) {
+/* One line of moves, which must have no unknown word and no comment that wraps. Returns what follows it, or NULL. */
+static inline const uint8_t *skip_line(Finder *f, const uint8_t *at) {
     Tokeniser *t = &f->tokeniser;
     const int annotations = t->annotations;
     const uint8_t *next = tokenise_line(t, at);
     if (!next || t->unread || (next == t->end && t->end != f->end)) return NULL;
-    while (t->annotations > annotations && (at = find_byte(at, next, '\n')) + 1 < next) {
-        /* A line inside a comment that starts like a tag may be the next game. */
-        f->line++;
-        for (at++; at < next && (*at == ' ' || *at == '\t');) at++;
-        if (!comments_wrap || next - at < 2 || *at == 0xEF || (*at == '[' && at[1] != '%')) return NULL;
-    }
-    f->line += next[-1] == '\n';
-    return next;
+    return t->annotations > annotations && find_byte(at, next, '\n') + 1 < next ? NULL : next;
 }
 
 static inline bool start_moves(Finder *f, const uint8_t *at, int syntax) {
@@ -101,23 +94,81 @@ static inline bool has_mark(const Tokeniser *t, int from) {
     return false;
 }
 
-/* Tags, and moves with no blank line among them, that are followed by the next game. */
-static const uint8_t *find_tagged(Finder *f, const uint8_t *at, int syntax, Found *game) {
-    Tokeniser *t = &f->tokeniser;
-    if (!(at = add_tags(f, at, game)) || !start_moves(f, at, syntax)) return NULL;
-    const uint8_t *const moves = at;
-    for (bool more = at < f->end; more;) {
-        if (at > moves && leading_number(f, at) == 1) return NULL;
-        const bool is_first = at == moves;
-        if (!(at = skip_line(f, at, true)) || (is_first && !game->tags && !has_mark(t, 0))) return NULL;
-        game->moves = between(moves, at);
-        const int32_t line = f->line;
-        at = skip_space(f, at);
-        more = at < f->end && !t->closed && f->line == line && *at != '[';
+/* The end of the lines from `at` on, before a blank one or one that may start a game. */
+static const uint8_t *paragraph_end(Finder *f, const uint8_t *at) {
+    while ((at = find_byte(at, f->end, '\n')) < f->end) {
+        const uint8_t *first = ++at;
+        f->line++;
+        while (first < f->end && (*first == ' ' || *first == '\t')) first++;
+        if (f->end - first < 2) return first < f->end && *first != '\n' ? f->end : at;
+        if (*first == '\n' || *first == '%' || *first == 0xEF || (*first == '[' && first[1] != '%')) break;
+        if (*first <= '1' && leading_number(f, first) == 1) break;
     }
-    if (t->depth || !(t->closed || has_mark(t, 0))) return NULL;
+    return at;
+}
+
+/* The bytes that can bear on where a game ends. */
+static const bool IS_LANDMARK[256] = {
+    [0 ... 8] = 1, [11 ... 31] = 1, ['{'] = 1, [';'] = 1, ['('] = 1, [')'] = 1, ['['] = 1, ['*'] = 1, ['-'] = 1, [':'] = 1, [128 ... 255] = 1};
+
+static inline const uint8_t *next_landmark(const uint8_t *at, const uint8_t *end) {
+    while (end - at >= 4 && !(IS_LANDMARK[at[0]] | IS_LANDMARK[at[1]] | IS_LANDMARK[at[2]] | IS_LANDMARK[at[3]])) at += 4;
+    while (at < end && !IS_LANDMARK[*at]) at++;
+    return at;
+}
+
+/* Whether the dash or colon at `at` is surely in no RESULT of the grammar. */
+static inline bool is_in_no_result(const uint8_t *start, const uint8_t *at, const uint8_t *end) {
+    if (at == start || end - at < 3) return false;
+    const int left = at[-1], right = at[1];
+    if (left == ' ' || right == ' ') return left == '-' || right == '-' || left > '9';
+    const bool is_half = (right == '1' && at[2] == '/') || (right == '0' && at[2] == '.') || right >= 128;
+    return !is_half && !(left == '1' && right == '0') && !(left == '0' && right == '1');
+}
+
+/* Where a usual result at the end of some move text starts, or its end if it has none. */
+static const uint8_t *final_result(const uint8_t *start, const uint8_t *end) {
+    static const char *const RESULTS[] = {"1-0", "0-1", "*", "1/2-1/2", "\xC2\xBD-\xC2\xBD"};
+    const uint8_t *last = end, *word;
+    while (last > start && is_space(last[-1])) last--;
+    for (word = last; word > start && !is_space(word[-1]) && last - word < 8;) word--;
+    for (size_t i = 0; i < sizeof RESULTS / sizeof *RESULTS; i++)
+        if (strlen(RESULTS[i]) == (size_t)(last - word) && !memcmp(word, RESULTS[i], strlen(RESULTS[i]))) return word;
+    return end;
+}
+
+/* Whether this is surely one game's moves: it has no tag or result, and closes what it opens. */
+static bool is_one_game(const uint8_t *start, const uint8_t *end) {
+    int depth = 0;
+    for (const uint8_t *at = start; (at = next_landmark(at, end)) < end; at++) {
+        if (*at == '{') {
+            if ((at = find_byte(at, end, '}')) == end) return false;
+        } else if (*at == '(' || *at == ')') {
+            depth += *at == '(' ? 1 : -(depth > 0);
+        } else if (*at == ';') {
+            if (end - at > 2 && (is_digit(at[1]) || is_digit(at[2]))) return false; /* the reader has a note for it */
+            if ((at = find_byte(at, end, '\n')) == end) return false;
+        } else if (*at == '[') {
+            if (end - at < 3 || !is_digit(at[1]) || at[2] != ',') return false;
+        } else if ((*at != '-' && *at != ':') || !is_in_no_result(start, at, end)) {
+            return false;
+        }
+    }
+    return !depth;
+}
+
+/* Tags, and moves with no blank line among them, that are followed by the next game. Their words are not looked at,
+   but for the first line of a game with no tags, which might be a title. */
+static const uint8_t *find_tagged(Finder *f, const uint8_t *at, int syntax, Found *game) {
+    if (!(at = add_tags(f, at, game)) || at == f->end || *at == '%') return NULL;
+    if (!game->tags && !(start_moves(f, at, syntax) && skip_line(f, at) && has_mark(&f->tokeniser, 0))) return NULL;
+    const uint8_t *const moves = at, *const end = paragraph_end(f, moves), *const result = final_result(moves, end);
+    const bool is_closed = result < end, has_moves = is_digit(*moves) || is_letter(*moves);
+    if (end - moves > MOST_TOKENS || !(is_closed || has_moves) || !is_one_game(moves, result)) return NULL;
+    game->moves = between(moves, end);
+    at = skip_space(f, end);
     if (at == f->end) return f->is_last ? at : NULL;
-    return starts_tag(f, at) || (t->closed && leading_number(f, at) == 1) ? at : NULL;
+    return starts_tag(f, at) || (is_closed && leading_number(f, at) == 1) ? at : NULL;
 }
 
 /* A line of moves, or a run of such lines. */
@@ -130,7 +181,8 @@ static const uint8_t *find_bare(Finder *f, const uint8_t *at, int arrangement, F
         if (at > moves && (number == 0 || number == 1) && counted) break;
         counted |= number > 1 && number != LATER_NUMBER;
         const bool is_first = at == moves, is_remark = *at == '{' || *at == ';';
-        if (is_remark || !(at = skip_line(f, at, false))) return NULL;
+        if (is_remark || !(at = skip_line(f, at))) return NULL;
+        f->line += at[-1] == '\n';
         if (!has_mark(t, tokens) && (is_first || !t->closed || t->count > tokens)) return NULL;
         game->moves = between(moves, at);
         const int32_t line = f->line;
@@ -150,7 +202,7 @@ EXPORT void uttt_find_games(const uint8_t *text, size_t size, int is_last, int s
         const size_t tags = out[NAMES].size, escaped = out[ESCAPED].size;
         const uint8_t *start = at;
         while (start > text && start[-1] != '\n') start--;
-        Found game = {.line = f->line};
+        Found game = {.line = f->line, .first_tag = (intptr_t)(tags / sizeof(Bytes))};
         const uint8_t *next = arrangement == TAGGED ? find_tagged(f, at, syntax, &game) : find_bare(f, at, arrangement, &game);
         if (!next) {
             out[NAMES].size = out[VALUES].size = tags;
@@ -231,4 +283,53 @@ EXPORT int uttt_find_json(const uint8_t *text, size_t size, int is_last, int in_
     }
     out->size = sure;
     return stop;
+}
+
+/* ---- CSV ---- */
+
+/* One cell, trimmed and without its quotes. Returns where it ends, or NULL if it has a quote inside. */
+static inline const uint8_t *take_cell(const uint8_t *at, const uint8_t *end, int delimiter, Bytes *cell) {
+    while (at < end && *at == ' ') at++;
+    const uint8_t *start = at, *last;
+    if (at < end && *at == '"') {
+        last = find_byte(++start, end, '"');
+        at = last + 1;
+        if (last == end || (at < end && *at != delimiter)) return NULL;
+    } else {
+        while (at < end && *at != delimiter && at - start < 16) at++;
+        last = at = at - start < 16 ? at : find_byte(at, end, delimiter);
+    }
+    while (last > start && is_space(last[-1])) last--;
+    while (start < last && is_space(*start)) start++;
+    *cell = between(start, last);
+    return at;
+}
+
+/* A row is usual if it has `width` cells, of which that at `key` starts like moves and some other is filled too. */
+static bool take_row(Bytes row, int delimiter, int width, int key, Bytes heading, Bytes *cells) {
+    const uint8_t *at = row.data, *const end = at + row.size;
+    int filled = 0;
+    for (int place = 0; place < width; place++) {
+        if (!(at = take_cell(at, end, delimiter, &cells[place])) || (at == end && place + 1 < width)) return false;
+        at += at < end;
+        filled += cells[place].size > 0;
+    }
+    while (at < end && *at == delimiter) at++;
+    const Bytes moves = cells[key];
+    if (at < end || !moves.size || (filled == 1 && width > 1)) return false;
+    if (moves.size == heading.size && !memcmp(moves.data, heading.data, moves.size)) return false;
+    return is_letter(*moves.data) || is_digit(*moves.data) || *moves.data == '[' || *moves.data == '(';
+}
+
+/* Fills `out` with up to `most` usual rows of one line each, and with their cells. `heading` is that of the key. */
+EXPORT void uttt_find_rows(const uint8_t *text, size_t size, int delimiter, int width, int key, const char *heading, size_t most, Buffer out[2]) {
+    const uint8_t *const end = text + size, *line_end;
+    const Bytes key_heading = {(const uint8_t *)heading, strlen(heading)};
+    for (const uint8_t *at = text; most-- && (line_end = find_byte(at, end, '\n')) < end; at = line_end + 1) {
+        const Bytes row = between(at, line_end);
+        Bytes *cells = reserve(&out[1], (size_t)width * sizeof *cells);
+        if (!cells || row.size > MOST_TOKENS || !take_row(row, delimiter, width, key, key_heading, cells)) return;
+        put(&out[0], &row, sizeof row);
+        out[1].size += (size_t)width * sizeof *cells;
+    }
 }

@@ -15,7 +15,7 @@ typedef struct {
     uint8_t move, count;
     int8_t proved;    /* that side's half points, or UNPROVED */
     uint8_t side;
-} Node;
+} SearchNode;
 
 double seconds_now(void) {
     struct timespec now;
@@ -41,25 +41,25 @@ static int playout(Position p, uint64_t *random) {
     return p.result;
 }
 
-static void expand(Node *nodes, int *used, Node *node, const Position *p, uint64_t *random) {
+static void expand(SearchNode *nodes, int *used, SearchNode *node, const Position *p, uint64_t *random) {
     uint8_t moves[81];
     int count = legal_moves(p, moves);
-    Node *children = &nodes[node->children = *used];
+    SearchNode *children = &nodes[node->children = *used];
     *used += node->count = (uint8_t)count;
     for (int i = 0; i < count; i++) { /* shuffled, so that ties favour no square */
         unsigned place = below(random, (unsigned)i + 1);
         if (place != (unsigned)i) children[i] = children[place];
-        children[place] = (Node){.move = moves[i], .proved = UNPROVED, .side = p->turn};
+        children[place] = (SearchNode){.move = moves[i], .proved = UNPROVED, .side = p->turn};
     }
 }
 
-static Node *most_promising(Node *nodes, const Node *node) {
-    Node *children = &nodes[node->children], *best = children;
+static SearchNode *most_promising(SearchNode *nodes, const SearchNode *node) {
+    SearchNode *children = &nodes[node->children], *best = children;
     /* Only sqrt and exact operations, so that a seed gives the same search with any maths library. */
     int exponent;
     float mantissa = frexpf((float)node->visits + 1, &exponent);
     float doubt = EXPLORATION * sqrtf(0.693f * ((float)exponent + 2 * mantissa - 2)), highest = -1;
-    for (Node *child = children; child < children + node->count; child++) {
+    for (SearchNode *child = children; child < children + node->count; child++) {
         if (!child->visits) return child;
         float inverse = 1 / (float)child->visits;
         float promise = child->proved != UNPROVED ? 0.5f * child->proved : child->points * inverse + doubt * sqrtf(inverse);
@@ -68,9 +68,9 @@ static Node *most_promising(Node *nodes, const Node *node) {
     return best;
 }
 
-static void back_up_proof(Node *nodes, Node *node) {
+static void back_up_proof(SearchNode *nodes, SearchNode *node) {
     int best = 0;
-    const Node *children = &nodes[node->children];
+    const SearchNode *children = &nodes[node->children];
     bool all = true;
     for (int i = 0; i < node->count; i++) {
         all &= children[i].proved != UNPROVED;
@@ -83,17 +83,17 @@ Estimate estimate(const Position *root, int simulations, double seconds, uint64_
     Estimate found = {.best = -1};
     if (simulations < 1) simulations = 1;
     int room = simulations < MOST_NODES / 16 ? 16 * simulations + 256 : MOST_NODES, used = 1;
-    Node *nodes = malloc((size_t)room * sizeof *nodes), *path[83];
+    SearchNode *nodes = malloc((size_t)room * sizeof *nodes), *path[83];
     if (!nodes) return found;
     double deadline = seconds_now() + seconds;
-    nodes[0] = (Node){.proved = UNPROVED, .side = root->turn};
+    nodes[0] = (SearchNode){.proved = UNPROVED, .side = root->turn};
     expand(nodes, &used, nodes, root, &seed);
 
     while (nodes->count && nodes->proved == UNPROVED && found.simulations < simulations) {
         if (seconds > 0 && found.simulations % 32 == 31 && seconds_now() > deadline) break;
         found.simulations++;
         Position p = *root;
-        Node *node = path[0] = nodes;
+        SearchNode *node = path[0] = nodes;
         int depth = 0;
         while (node->count && node->proved == UNPROVED) {
             node = path[++depth] = most_promising(nodes, node);
@@ -110,7 +110,7 @@ Estimate estimate(const Position *root, int simulations, double seconds, uint64_
     }
 
     double highest = -3e9;
-    for (const Node *child = &nodes[1]; child <= &nodes[nodes->count]; child++) {
+    for (const SearchNode *child = &nodes[1]; child <= &nodes[nodes->count]; child++) {
         double mean = child->proved != UNPROVED ? 0.5 * child->proved : child->visits ? child->points / child->visits : 0.5;
         double rank = child->visits + mean + (child->proved == UNPROVED ? 0 : 2.5e9 * (child->proved - 1));
         if (rank > highest) highest = rank, found.best = child->move, found.value = (2 * mean - 1) * (root->turn ? -1 : 1);

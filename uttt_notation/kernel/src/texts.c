@@ -63,7 +63,7 @@ EXPORT void uttt_pack(const Bytes *texts, size_t count, uint8_t *data, int32_t *
 }
 
 /* A number that tells short texts apart, and only hashes those of eight bytes or more. */
-static inline uint64_t key_of(Bytes text) {
+static inline uint64_t short_key(Bytes text) {
     uint64_t key = 0, word;
     if (text.size < 8) {
         for (size_t i = 0; i < text.size; i++) key = key << 8 | text.data[i];
@@ -85,7 +85,7 @@ EXPORT int32_t uttt_distinct(const Bytes *texts, size_t count, int32_t *codes, i
     uint64_t *keys = malloc((count + 1) * sizeof *keys);
     if (!slots || !keys) found = -1;
     for (size_t i = 0; i < count && found >= 0; i++) {
-        uint64_t key = key_of(texts[i]);
+        uint64_t key = short_key(texts[i]);
         size_t slot = key * 0xD6E8FEB86659FD93u >> (64 - bits);
         for (; slots[slot]; slot = (slot + 1) & (((size_t)1 << bits) - 1)) {
             if (keys[slots[slot] - 1] != key) continue;

@@ -36,6 +36,10 @@ static void learn(Notation *notation, Bytes word, int square) {
     size_t slot = slot_of(notation, key);
     notation->words[slot].key = key;
     notation->words[slot].square = (uint16_t)(square + 1);
+    const uint8_t *text = word.data;
+    const bool is_digit_pair = word.size == 3 && is_digit(text[0]) && (text[1] == ',' || text[1] == '-') && is_digit(text[2]);
+    if (is_digit_pair && memcmp(text, "1-0", 3) && memcmp(text, "0-1", 3))
+        notation->digit_pairs[text[1] == '-'][text[0] - '0'][text[2] - '0'] = (uint16_t)(square + 1);
     for (int cases = 0; word.size == 2 && cases < 4; cases++) {
         uint8_t pair[2] = {word.data[0], word.data[1]};
         for (int i = 0; i < 2; i++)
@@ -264,23 +268,35 @@ static const uint8_t *add_sign(Tokeniser *t, const uint8_t *at) {
     }
 }
 
-/* The usual text, "12. e5 d6 ", with no search for the ends of words. */
+/* The square plus one of a move such as "5-3" or "5,3", or 0. */
+static inline unsigned digit_pair_at(const Notation *notation, const uint8_t *at) {
+    const bool fits = is_digit(at[0]) && (at[1] == ',' || at[1] == '-') && is_digit(at[2]);
+    return fits ? notation->digit_pairs[at[1] == '-'][at[0] - '0'][at[2] - '0'] : 0;
+}
+
+/* The size of a move number such as "12. " or "3... ", or 0. */
+static inline int number_size(const uint8_t *at) {
+    if (!is_digit(at[0])) return 0;
+    const int digits = 1 + is_digit(at[1]);
+    return at[digits] != '.' ? 0 : at[digits + 1] == ' ' ? digits + 2 : !memcmp(at + digits + 1, ".. ", 3) ? digits + 4 : 0;
+}
+
+/* The usual text, "12. e5 d6 " or "12... 5-3 ", with no search for the ends of words. `gap` is what follows a move. */
 static inline const uint8_t *add_usual_moves(Tokeniser *t, const uint8_t *at, const uint8_t *end, int gap) {
-    const uint16_t *pairs = t->notation->pairs;
+    const Notation *const notation = t->notation;
     const uint8_t *const text = t->text;
     Token *const first = t->tokens + t->count, *token = first;
-    while (end - at >= 7) {
-        const uint8_t *move = at;
-        if (gap && at[2] == '.' && at[3] == ' ' && is_digit(at[0]) && is_digit(at[1])) move += 4;
-        else if (gap && at[1] == '.' && at[2] == ' ' && is_digit(at[0])) move += 3;
-        unsigned square = pairs[pair_at(move)];
-        if (!square || (move[2] != gap && (!gap || move[2] != '\n'))) break;
-        *token++ = (Token){.code = (uint16_t)(square - 1), .at = (int32_t)(move - text), .size = 2};
-        at = move + 3;
-        if (move[2] != gap) {
-            at--;
-            break;
-        }
+    while (end - at >= 10) {
+        const uint8_t *move = gap ? at + number_size(at) : at;
+        unsigned square = notation->pairs[pair_at(move)];
+        int size = 2;
+        if (!square) square = digit_pair_at(notation, move), size = 3;
+        const int next = move[size];
+        if (!square || (next != gap && (!gap || (next != '\n' && next != '?' && next != '!')))) break;
+        *token++ = (Token){.code = (uint16_t)(square - 1), .at = (int32_t)(move - text), .size = size};
+        at = move + size;
+        if (next != gap) break;
+        at++;
     }
     t->count += (int)(token - first);
     t->after_move |= token > first;

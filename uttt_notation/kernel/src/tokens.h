@@ -16,9 +16,10 @@ typedef struct {
     uint8_t text[LONGEST_SPELLING], size;
 } Spelling;
 
-/* Both tables hold a square plus one, or 0. */
+/* The tables hold a square plus one, or 0. */
 typedef struct {
     uint16_t pairs[1 << 16]; /* by the two bytes of a word */
+    uint16_t digit_pairs[2][10][10]; /* "5,3" and "5-3" */
     struct {
         uint64_t key;
         uint16_t square;
