@@ -35,7 +35,7 @@ def generate(
     batches = api.generated_batches(games, seed, rules, players.split(","), first)
     writer = api.Writer(api.choose_format(to, output, "upgn"), to_notation, api.Notes(note))
     bar = Bar(games, hidden=goes_to_terminal(output))
-    api.tune_process()
+    api.keep_memory()
     try:
         write_games(_counted_on(bar, batches), writer, output)
     finally:

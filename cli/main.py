@@ -1,6 +1,8 @@
 """Puts the commands together, and makes sure that every way of ending is a message and an exit code."""
 
+import atexit
 import errno
+import gc
 import os
 import signal
 import sys
@@ -108,6 +110,9 @@ def build(only: str | None = None) -> typer.Typer:
 
 
 def run() -> None:
+    # Imports and readers make many objects with no cycles, and each collection would walk them all. So would the last.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     prepare_streams()
     for name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK"):
         # Leave by an exception, so that a half-written file is removed. Under nohup, SIGHUP stays ignored.

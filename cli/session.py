@@ -83,7 +83,7 @@ def session(
 ) -> Iterator[Session]:
     """Leaves the command with the exit code that the games call for."""
     options = replace(reading.options(), strict=strict)
-    api.tune_process()
+    api.keep_memory()
     run = Session(names, options, choosing.filter() if choosing else api.EVERY_GAME, scheduler, quiet)
     try:
         yield run

@@ -41,7 +41,7 @@ from .running import refuse_inputs as refuse_inputs
 from .running import same_batch as same_batch
 from .running import shown_name as shown_name
 from .running import signed as signed
-from .running import tune_process as tune_process
+from .running import keep_memory as keep_memory
 from .running import whole_file as whole_file
 from .running import write_split as write_split
 from .searching import reviews as reviews

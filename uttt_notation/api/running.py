@@ -1,12 +1,10 @@
 """What a command needs to set up a run over files, and to write its games."""
 
-import gc
-
 from ..engine.review import Budget
 from ..files.opening import shown_name
 from ..files.output import refuse_inputs, whole_file
 from ..formats import format_named
-from ..kernel import library
+from ..kernel.library import keep_memory
 from ..pipeline.part import Part, same_batch
 from ..pipeline.split import write_split
 from ..pipeline.writing import Writer, choose_format
@@ -22,12 +20,5 @@ from ..stats.filters import EVERY_GAME, Filter
 __all__ = [
     "EVERY_GAME", "LEGEND", "Batch", "Budget", "Census", "Filter", "Mended", "Options", "Part", "Problem", "Writer",
     "choose_format", "format_named", "game_title", "label", "percent", "refuse_inputs", "same_batch", "shown_name",
-    "signed", "tune_process", "whole_file", "write_split",
+    "signed", "keep_memory", "whole_file", "write_split",
 ]  # fmt: skip
-
-
-def tune_process() -> None:
-    """Set the allocator and the garbage collector for long runs. A library must not, since they are the process's."""
-    library.keep_memory()
-    # Readers make many small objects with no cycles, and each collection would walk all that are waiting.
-    gc.set_threshold(200_000)

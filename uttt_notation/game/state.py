@@ -6,7 +6,7 @@ the bits of one integer, and the same few lines decide a node at any level.
 """
 
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..basics.errors import UtttError
@@ -164,16 +164,9 @@ class State(NamedTuple):
 
     def image_keys(self) -> list[tuple[int, ...]]:
         """The `key` of each of the eight mirror images."""
-        x, o = bits(self.x), bits(self.o)
-        return [
-            (
-                sum([1 << image[node] for node in x]),
-                sum([1 << image[node] for node in o]),
-                self.turn,
-                image[self.target],
-            )
-            for image in _node_images(self.rules.levels)
-        ]
+        levels = self.rules.levels
+        images = zip(_mask_images(self.x, levels), _mask_images(self.o, levels), _node_images(levels), strict=True)
+        return [(x, o, self.turn, image[self.target]) for x, o, image in images]
 
     def contested(self) -> dict[int, int]:
         """The boards where both sides have a line (only under `open-boards`), with the side that won each."""
@@ -201,6 +194,11 @@ def _node_images(levels: int) -> list[list[int]]:
     return [[node_at(table[part] for part in node_path(node)) for node in nodes] for table in symmetries(1)]
 
 
+@lru_cache(4096)
+def _mask_images(nodes: int, levels: int) -> list[int]:
+    return [sum([1 << image[node] for node in bits(nodes)]) for image in _node_images(levels)]
+
+
 @cache
 def _openings(rules: Rules) -> int:
     allowed = (CENTRE,) if rules.centre_start else CORNERS if rules.corner_start else range(9)
@@ -214,6 +212,26 @@ def set_up(rules: Rules, x_marks: int, o_marks: int, turn: int, target: int, win
     `winners` names the first winner of each board where both sides have a line. It is not checked that some order
     of moves leads here.
     """
+    state = _marked(rules, x_marks, o_marks, winners)._replace(turn=turn, target=target)
+    x, o = parts(state.x, 0), parts(state.o, 0)
+    if HAS_LINE[x] and HAS_LINE[o]:
+        raise UtttError("both sides have a line of boards")
+    if rules.first_board and x and o:
+        raise UtttError("both sides have won a board, but under first-board the first one ends the game")
+    if target and (state.closed >> target & 1 or state.closed >> (target - 1) // 9 & 1):
+        raise UtttError("the board to play in is closed")
+    counts = x_marks.bit_count(), o_marks.bit_count()
+    if not rules.lose_turn and counts[1 - turn] - counts[turn] not in (0, 1):
+        raise UtttError(f"X has {counts[X]} marks and O has {counts[O]}, so it cannot be {SIDES[turn]}'s turn")
+    if winners.keys() - state.contested().keys():
+        raise UtttError("the fourth field names a board where the sides do not both have a line")
+    if not state.result and not state.legal_mask():
+        raise UtttError("the start rule allows no move in the board to play in")
+    return state
+
+
+def _marked(rules: Rules, x_marks: int, o_marks: int, winners: Mapping[int, int]) -> State:
+    """With the boards that these marks decide and close."""
     first = first_square_node(rules)
     owned = [x_marks << first, o_marks << first]
     decided = closed = owned[X] | owned[O]
@@ -231,20 +249,5 @@ def set_up(rules: Rules, x_marks: int, o_marks: int, turn: int, target: int, win
             decided |= 1 << node
         if parts(closed, node) == FULL if rules.open_boards else decided >> node & 1:
             closed |= 1 << node
-
-    x, o = parts(owned[X], 0), parts(owned[O], 0)
-    if HAS_LINE[x] and HAS_LINE[o]:
-        raise UtttError("both sides have a line of boards")
-    if rules.first_board and x and o:
-        raise UtttError("both sides have won a board, but under first-board the first one ends the game")
-    if target and (closed >> target & 1 or closed >> (target - 1) // 9 & 1):
-        raise UtttError("the board to play in is closed")
-    counts = x_marks.bit_count(), o_marks.bit_count()
-    if not rules.lose_turn and counts[1 - turn] - counts[turn] not in (0, 1):
-        raise UtttError(f"X has {counts[X]} marks and O has {counts[O]}, so it cannot be {SIDES[turn]}'s turn")
-    state = State(rules, turn, target, owned[X], owned[O], decided, closed, _result(rules, x, o, parts(decided, 0)))
-    if winners.keys() - state.contested().keys():
-        raise UtttError("the fourth field names a board where the sides do not both have a line")
-    if not state.result and not state.legal_mask():
-        raise UtttError("the start rule allows no move in the board to play in")
-    return state
+    result = _result(rules, parts(owned[X], 0), parts(owned[O], 0), parts(decided, 0))
+    return State(rules, X, 0, owned[X], owned[O], decided, closed, result)

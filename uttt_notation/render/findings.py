@@ -1,4 +1,5 @@
 """The report's headline sentences. Each claims no more than its interval supports."""
+from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
@@ -56,8 +57,6 @@ def _first_player(summary: Summary, advice: pd.DataFrame) -> Finding:
 
 
 def _first_moves(summary: Summary) -> Finding | None:
-    from scipy.special import ndtri
-
     table = tables.openings(Summary(**{**vars(summary), "deeper": 0}))
     table = table[table.wins + table.draws + table.losses >= FEWEST_GAMES]
     if len(table) < 2:
@@ -70,7 +69,7 @@ def _first_moves(summary: Summary) -> Finding | None:
     name = f"{best.opening} ({best.first_move})" if best.first_move else best.opening
     evidence = f"{percent(best.score)} in {counted(best.games, 'game')}, against {percent(rest[place])} for the others"
     # The best of many is expected to look good, so it must clear a bar that allows for their number.
-    if leads[place] > ndtri(1 - 0.025 / len(table)):
+    if leads[place] > NormalDist().inv_cdf(1 - 0.025 / len(table)):
         return f"{name} is the clearest good first move.", f"It scored {evidence}, not allowing for who played it."
     return "No first move stands out.", f"{name} scored {evidence}, but among {len(table)} moves that could be chance."
 

@@ -179,12 +179,16 @@ def _explorer(study: Study, rules: Rules) -> list[dict[str, Any]]:
                 links[square] = [node.merged[square], places.get(key), symmetry]
         moves = sorted(node.moves.items(), key=lambda item: (-item[1].sum(), item[0]))
         cells = "".join(str(state.owner(10 + square)) for square in range(81))
-        rows = [_explorer_row(square, outcomes, not state.decided) for square, outcomes in moves]
+        rows = _explorer_rows(moves, is_first=not state.decided)
         data.append({"cells": cells, "games": node.games, "side": "XO"[state.turn], "links": links, "moves": rows})
     return data if data and data[0]["games"] else []
 
 
-def _explorer_row(square: int, outcomes: Array, first: bool) -> list[Any]:
-    score, low, high = (float(np.asarray(value)) for value in intervals.score(*outcomes[1:]))
-    name = first_move_name(square) if first else ""
-    return [square, int(outcomes.sum()), *outcomes[1:].tolist(), percent(score, 0), between(low, high), name]
+def _explorer_rows(moves: list[tuple[int, Array]], is_first: bool) -> list[list[Any]]:
+    outcomes = np.array([counts for _, counts in moves], np.int64).reshape(-1, 4)
+    scores = np.column_stack(intervals.score(*outcomes[:, 1:].T)).tolist()
+    rows = []
+    for (square, _), counts, (score, low, high) in zip(moves, outcomes.tolist(), scores, strict=True):
+        name = first_move_name(square) if is_first else ""
+        rows.append([square, sum(counts), *counts[1:], percent(score, 0), between(low, high), name])
+    return rows

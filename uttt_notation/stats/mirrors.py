@@ -40,15 +40,18 @@ def images(levels: int) -> Array:
 
 def smallest_symmetry(batch: Batch, levels: int) -> Array:
     """For each game, a symmetry that gives its smallest image. It gives the smallest image of every opening too."""
-    by_square = images(levels).T
-    possible = np.ones((len(batch), 8), bool)
+    symmetry = np.zeros(len(batch), np.intp)
     tied, ply = np.flatnonzero(batch.plies > 0), 0
+    possible = np.ones((8, len(tied)), bool)
     while len(tied):
-        squares = np.where(possible[tied], by_square[batch.squares[batch.ends[tied] + ply]], 9**levels)
-        possible[tied] = still = squares == squares.min(axis=1, keepdims=True)
+        squares = images(levels).take(batch.squares[batch.ends[tied] + ply], axis=1)
+        squares[~possible] = 9**levels
+        possible = squares == squares.min(axis=0)
+        symmetry[tied] = possible.argmax(axis=0)
         ply += 1
-        tied = tied[(still.sum(axis=1) > 1) & (batch.plies[tied] > ply)]
-    return np.asarray(possible.argmax(axis=1))
+        goes_on = (possible.sum(axis=0) > 1) & (batch.plies[tied] > ply)
+        tied, possible = tied[goes_on], possible[:, goes_on]
+    return symmetry
 
 
 def folded_openings(batch: Batch, games: Array, depth: int, levels: int) -> Array:

@@ -13,7 +13,7 @@ from ..kernel import engine as kernel
 from ..kernel.library import Array
 from ..records.batch import NONE, Batch
 from .ratings import in_playing_order
-from .sums import Counts, FieldSum
+from .sums import Counts, FieldSum, tabulated
 
 # As in the kernel's occasions.c, which finds them.
 KINDS = ("centre", "contest", "poisoned", "send", "lines", "threats", "squeeze")
@@ -29,16 +29,17 @@ class Occasions(FieldSum):
     @classmethod
     def of(cls, batch: Batch, rules: Rules) -> "Occasions":
         seen = first_occasions(batch, rules)
-        usable = batch.from_empty & (batch.outcomes != NONE)
-        games, kinds = np.nonzero((seen[:, :, 0] >= 0) & usable[:, None])
-        side, followed, lead = seen[games, kinds].T
-
+        side, followed, lead = seen.transpose(2, 1, 0)
+        usable = (side >= 0) & batch.from_empty & (batch.outcomes != NONE)
         names = pa.concat_arrays(in_playing_order(batch)).dictionary_encode()
-        starter, second = names.indices.to_numpy().reshape(2, -1)[:, games]
-        fields = (kinds, starter, second, side == batch["first"][games], followed, lead + 2, batch.outcomes[games])
-        shape = (len(KINDS), len(names.dictionary), len(names.dictionary), 2, 2, 5, 4)
-        keys, n = np.unique(np.ravel_multi_index(fields, shape), return_counts=True)
-        kind, one, other, starts, did, boards, outcome = np.unravel_index(keys, shape)
+        starter, second = names.indices.to_numpy().astype(np.int64).reshape(2, -1)
+        pairings, pairing = np.unique(starter * len(names.dictionary) + second, return_inverse=True)
+
+        kinds = np.arange(len(KINDS), dtype=np.int8)[:, None]
+        fields = np.broadcast_arrays(kinds, pairing, side == batch["first"], followed, lead + 2, batch.outcomes)
+        counts = tabulated((len(KINDS), len(pairings), 2, 2, 5, 4), *(field[usable] for field in fields))
+        kind, pairing, starts, did, boards, outcome = found = np.nonzero(counts)
+        n, (one, other) = counts[found], divmod(pairings[pairing], len(names.dictionary))
         small = {"kind": kind, "starts": starts, "followed": did, "lead": boards - 2, "outcome": outcome}
         players = {"starter": names.dictionary.take(one), "second": names.dictionary.take(other)}
         return cls(Counts(n, **players, **{name: values.astype(np.int8) for name, values in small.items()}))

@@ -7,12 +7,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
-import pyarrow.compute as pc
 
 from ..game.squares import smallest_image
 from ..game.state import RESULTS
 from ..kernel.library import Array
-from ..records.arrow import mask_of
 from ..records.batch import LOSS, OUTCOME, WIN, Batch
 from ..referee.dates import read_date
 from .filters import Filter
@@ -55,8 +53,6 @@ def _is_within(date: str, wanted: Filter) -> bool:
 
 def _like(values: Any, pattern: str) -> Array:
     """Equal, or matching a pattern with *."""
-    if "*" not in pattern:
-        return mask_of(pc.equal(values, pattern))
     encoded = values.dictionary_encode()
     only_stars = pattern.replace("[", "[[]").replace("?", "[?]")
     matches = [fnmatch.fnmatchcase(value, only_stars) for value in encoded.dictionary.to_pylist()]

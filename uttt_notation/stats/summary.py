@@ -26,7 +26,7 @@ class Openings:
         # Big-endian and from 1, so that the bytes sort as the moves do.
         keys = (folded_openings(batch, games, depth, levels) + 1).astype(">u2").tobytes()
         moves = pa.Array.from_buffers(pa.binary(2 * depth), len(games), [None, pa.py_buffer(keys)])
-        self.counts = Counts(moves=moves, outcome=batch.outcomes[games])
+        self.counts = Counts(np.ones(len(games), np.int64), moves=moves, outcome=batch.outcomes[games])
 
     def add(self, other: "Openings") -> None:
         self.counts.add(other.counts)

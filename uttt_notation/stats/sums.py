@@ -1,5 +1,6 @@
 """Statistics are sums: each batch gives a small one, and they add up in any grouping."""
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import fields
@@ -9,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..game.rules import Rules
+from ..kernel.counting import counts_of
 from ..kernel.library import Array
 from ..records.batch import Batch
 
@@ -67,15 +69,20 @@ class Totals(Generic[S]):
 
 def tabulated(shape: tuple[int, ...], *places: Array) -> Array:
     """How often each combination of these indexes occurs."""
-    flat: Array = places[0].astype(np.uint16 if np.prod(shape) < 1 << 16 else np.intp)
+    cells = math.prod(shape)
+    flat: Array = places[0].astype(np.uint16 if cells < 1 << 16 else np.intp)
     for size, place in zip(shape[1:], places[1:], strict=True):
         flat *= size
         flat += place.astype(flat.dtype, copy=False)
-    return np.bincount(flat, minlength=int(np.prod(shape))).reshape(shape)
+    is_many_small = cells < 1 << 16 < len(flat)
+    return (counts_of(flat, cells) if is_many_small else np.bincount(flat, minlength=cells)).reshape(shape)
 
 
 class Counts:
-    """How often each distinct row occurs, for tables too sparse for an array. It grows with the distinct rows."""
+    """How often each distinct row occurs, for tables too sparse for an array. It grows with the distinct rows.
+
+    Rows that come with their counts `n` are taken to be mostly distinct already.
+    """
 
     def __init__(self, n: Array | None = None, **columns: Any) -> None:
         size = len(next(iter(columns.values())))
@@ -87,7 +94,7 @@ class Counts:
     def add(self, other: "Counts") -> None:
         self._tables += other._tables
         self._waiting += sum(map(len, other._tables)) + 100
-        if self._waiting > max(len(self._tables[0]), 100_000):
+        if self._waiting > max(len(self._tables[0]), 300_000):
             self._compact()
 
     def _compact(self) -> None:

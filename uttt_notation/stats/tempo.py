@@ -47,19 +47,20 @@ class Tempo(FieldSum):
     @classmethod
     def of(cls, batch: Batch, rules: Rules) -> "Tempo":
         size, per_board = 9**rules.levels, 9 ** (rules.levels - 1)
-        events, squares, plies = batch.events, batch.squares, batch.ply_numbers
+        events, squares = batch.events, batch.squares
         # One count over all plies, by: a free choice given, being the last, the next mark winning a board, the mover.
         kinds = (events & (BY_O | SENT_TO_CLOSED)) | (np.roll(events, -1) & WON_BOARD)
         kinds[batch.ends[1:][batch.plies > 0] - 1] |= 4
         step = phase_plies(rules.levels)
-        phase = (plies > step).view(np.uint8) + (plies > 2 * step).view(np.uint8)
+        phase_ends = np.minimum(batch.plies[:, None], [step, 2 * step, size])
+        phase = np.tile(np.arange(3, dtype=np.uint8), len(batch)).repeat(np.diff(phase_ends, prepend=0).ravel())
         by_phase = tabulated((16, 3, size), kinds, phase, squares)
         counts = by_phase.sum(axis=1).reshape(2, 2, 2, 2, size)
         followed = counts[:, 0].sum(axis=-1).transpose(0, 2, 1)
         sent = counts[:, 0].sum(axis=(0, 1)).reshape(2, 9, 9, -1).sum(axis=(1, 3))
 
         gifts = np.flatnonzero(events >= SENT_TO_CLOSED)
-        games = np.repeat(np.arange(len(batch)), np.diff(np.searchsorted(gifts, batch.ends)))
+        games = _games_of(gifts, batch)
         lead = np.bincount(games, np.where(events[gifts] & BY_O == batch["first"][games], 1, -1), len(batch))
         won = np.flatnonzero(events & WON_BOARD > 0)
         result = batch["result"]
@@ -70,10 +71,15 @@ class Tempo(FieldSum):
             followed[0],
             tabulated((3, 4), np.sign(lead) + 1, batch.outcomes),
             sent,
-            tabulated((9, size + 1), squares[won] // per_board, plies[won]),
+            tabulated((9, size + 1), squares[won] // per_board, won + 1 - batch.ends[_games_of(won, batch)]),
             np.bincount(_LINE[batch.boards[decisive, result[decisive] - 1]], minlength=10),
             by_phase.sum(axis=0),
         )
+
+
+def _games_of(plies: Array, batch: Batch) -> Array:
+    """The game of each of some plies, which are in order."""
+    return np.repeat(np.arange(len(batch)), np.diff(np.searchsorted(plies, batch.ends)))
 
 
 def free_choices(tempo: Tempo) -> pd.DataFrame:

@@ -77,10 +77,8 @@ static inline int leading_number(const Finder *f, const uint8_t *at) {
 /* One line of moves, which must have no unknown word and no comment that wraps. Returns what follows it, or NULL. */
 static inline const uint8_t *skip_line(Finder *f, const uint8_t *at) {
     Tokeniser *t = &f->tokeniser;
-    const int annotations = t->annotations;
-    const uint8_t *next = tokenise_line(t, at);
-    if (!next || t->unread || (next == t->end && t->end != f->end)) return NULL;
-    return t->annotations > annotations && find_byte(at, next, '\n') + 1 < next ? NULL : next;
+    const uint8_t *const line_end = find_byte(at, t->end, '\n'), *const next = line_end + (line_end < t->end);
+    return tokenise_up_to(t, at, next) && !t->unread && (next < t->end || t->end == f->end) ? next : NULL;
 }
 
 static inline bool start_moves(Finder *f, const uint8_t *at, int syntax) {
@@ -111,8 +109,20 @@ static const uint8_t *paragraph_end(Finder *f, const uint8_t *at) {
 static const bool IS_LANDMARK[256] = {
     [0 ... 8] = 1, [11 ... 31] = 1, ['{'] = 1, [';'] = 1, ['('] = 1, [')'] = 1, ['['] = 1, ['*'] = 1, ['-'] = 1, [':'] = 1, [128 ... 255] = 1};
 
+/* Sixteen bytes to compare at once. The compiler uses what every processor of the target has. */
+typedef int8_t Run __attribute__((vector_size(16)));
+
+/* Whether sixteen bytes are all of those that plain moves and their numbers are made of. */
+static inline bool are_plain(const uint8_t *at) {
+    Run c;
+    uint64_t halves[2];
+    memcpy(&c, at, sizeof c);
+    c = ((c >= 'a') & (c <= 'z')) | ((c >= '.') & (c <= '9')) | (c == ' ') | (c == '\n');
+    memcpy(halves, &c, sizeof c);
+    return (halves[0] & halves[1]) == UINT64_MAX;
+}
+
 static inline const uint8_t *next_landmark(const uint8_t *at, const uint8_t *end) {
-    while (end - at >= 4 && !(IS_LANDMARK[at[0]] | IS_LANDMARK[at[1]] | IS_LANDMARK[at[2]] | IS_LANDMARK[at[3]])) at += 4;
     while (at < end && !IS_LANDMARK[*at]) at++;
     return at;
 }
@@ -140,7 +150,9 @@ static const uint8_t *final_result(const uint8_t *start, const uint8_t *end) {
 /* Whether this is surely one game's moves: it has no tag or result, and closes what it opens. */
 static bool is_one_game(const uint8_t *start, const uint8_t *end) {
     int depth = 0;
-    for (const uint8_t *at = start; (at = next_landmark(at, end)) < end; at++) {
+    const uint8_t *at = start;
+    while (end - at >= 16 && are_plain(at)) at += 16;
+    for (; (at = next_landmark(at, end)) < end; at++) {
         if (*at == '{') {
             if ((at = find_byte(at, end, '}')) == end) return false;
         } else if (*at == '(' || *at == ')') {

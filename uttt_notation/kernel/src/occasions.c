@@ -29,31 +29,47 @@ static bool is_squeezed(const Position *p, int side) {
     return true;
 }
 
-/* Whether some moves squeeze the opponent and some do not, and none ends the game. */
-static bool may_squeeze(const Position *p, unsigned threats) {
-    /* A quick test first. Each reply must lead to a threat, a closed board, or one of the two boards being played in. */
-    unsigned safe = FULL & ~(threats | p->closed), tight = 0, cells_on_offer = 0;
-    for (int board = 0; board < 9; board++) {
-        unsigned empty = empty_cells(p, board), escapes = empty & safe & ~(1u << board);
-        tight |= (unsigned)(COUNT[escapes] <= !!(escapes & p->allowed)) << board;
-        cells_on_offer |= p->allowed >> board & 1 ? empty : 0;
+/* The boards that a move of the side to move could hold the opponent to with no safe reply. Each leads to a threat,
+   to a closed board, to the same board, or to the one where that move was made if it is `promising`. */
+static inline unsigned tight_boards(const Position *p, unsigned threats, unsigned promising, const uint16_t empty[16]) {
+    static const uint16_t BITS[16] = {1, 2, 4, 8, 16, 32, 64, 128, 256};
+    const uint16_t safe = FULL & ~(threats | p->closed), risky = p->allowed & promising;
+    uint16_t tight = 0;
+    for (int board = 0; board < 16; board++) { /* as many as a compiler does at once */
+        const uint16_t escapes = empty[board] & safe & ~BITS[board];
+        const uint16_t too_many = escapes & (uint16_t)((escapes - 1) | ~risky);
+        tight |= too_many ? 0 : BITS[board];
     }
-    if (!(tight & cells_on_offer & ~(unsigned)p->closed)) return false;
+    return tight & ~(unsigned)p->closed;
+}
 
-    bool found[2] = {false, false};
-    for (unsigned boards = p->allowed; boards; boards &= boards - 1)
-        for (unsigned cells = empty_cells(p, lowest_bit(boards)); cells; cells &= cells - 1) {
+/* Whether some moves squeeze the opponent and some do not, and none ends the game. */
+static inline bool may_squeeze(const Position *p, unsigned threats, const uint16_t empty[16]) {
+    /* One mark alone in a board neither threatens nor closes it, unless it is the last. */
+    const int target = lowest_bit(p->allowed);
+    const bool is_promising = p->free | !!p->marks[p->turn][target] | (COUNT[empty[target]] == 1);
+    const unsigned tight = tight_boards(p, threats, is_promising ? FULL : 0, empty);
+    if (!(p->free ? tight : tight & empty[target])) return false;
+    bool some_do = false, some_do_not = false;
+    for (unsigned boards = p->allowed; boards; boards &= boards - 1) {
+        const int board = lowest_bit(boards);
+        const unsigned deciding = COUNT[empty[board]] == 1 ? FULL : COMPLETES[p->marks[p->turn][board]];
+        some_do_not |= !!(empty[board] & ~tight);
+        for (unsigned cells = empty[board] & (tight | deciding); cells; cells &= cells - 1) {
             Position after = *p;
-            play(&after, lowest_bit(boards), lowest_bit(cells));
+            play(&after, board, lowest_bit(cells));
             if (after.result) return false;
-            found[tight >> lowest_bit(cells) & 1 && is_squeezed(&after, p->turn)] = true;
+            if (tight >> lowest_bit(cells) & 1 && is_squeezed(&after, p->turn)) some_do = true;
+            else some_do_not = true;
         }
-    return found[0] && found[1];
+    }
+    return some_do && some_do_not;
 }
 
 void find_occasions(const uint16_t *squares, int plies, int rules, int first, Occasion seen[ADVICE_KINDS]) {
     Position p = empty_position(rules, first);
     unsigned threats[2] = {0, 0}; /* the undecided boards that each side can win with one mark */
+    uint16_t empties[16] = {FULL, FULL, FULL, FULL, FULL, FULL, FULL, FULL, FULL};
     for (int kind = 0; kind < ADVICE_KINDS; kind++) seen[kind] = (Occasion){-1, 0, 0};
 
     for (int ply = 1; ply <= plies && squares[ply - 1] < 81; ply++) {
@@ -69,13 +85,14 @@ void find_occasions(const uint16_t *squares, int plies, int rules, int first, Oc
             if (live && FULL & ~p.decided & ~live) note(&seen[ON_LINES], &p, side, live & bit);
         }
         Occasion send = {-1, 0, 0}, squeeze = send;
-        if (seen[SQUEEZE].side < 0 && may_squeeze(&p, threats[side])) note(&squeeze, &p, side, false);
+        if (seen[SQUEEZE].side < 0 && may_squeeze(&p, threats[side], empties)) note(&squeeze, &p, side, false);
         if (free && seen[SEND].side < 0) note(&send, &p, side, ahead > 0);
 
         play(&p, board, cell);
+        empties[board] ^= (uint16_t)(1u << cell);
         if (send.side >= 0 && !p.free && !p.result) seen[SEND] = send;
         if (squeeze.side >= 0) squeeze.followed = is_squeezed(&p, side), seen[SQUEEZE] = squeeze;
-        unsigned empty = p.decided & bit ? 0 : empty_cells(&p, board);
+        unsigned empty = p.decided & bit ? 0 : empties[board];
         for (int each = 0; each < 2; each++)
             threats[each] = (threats[each] & ~bit) | (unsigned)!!(COMPLETES[p.marks[each][board]] & empty) << board;
 

@@ -57,34 +57,45 @@ static inline int play_token(Cursor *now, Token *token) {
     return LEGAL;
 }
 
-/* Play on for as long as the marks are legal and decide no board, which is most of them. It is `play_token` for
-   that case alone, with the position in registers. Returns the first token that it did not play. */
-static inline Token *play_quiet_marks(Cursor *now, Token *const first, const Token *end) {
-    Position *restrict p = &now->board.flat;
-    const unsigned closed = p->closed;
-    unsigned allowed = p->allowed, side = p->turn, is_free = p->free, last = 0, made = 0;
+/* Play on for as long as the marks are legal. It is `play_token` for a two-level game in which no turn is lost, which
+   is most games. Returns the first token that it did not play. */
+static inline Token *play_legal_marks(Cursor *now, Token *const first, const Token *end) {
+    Position *const p = &now->board.flat;
+    unsigned allowed = p->allowed, closed = p->closed, side = p->turn, is_free = p->free; /* kept in registers */
+    int annotations = 0;
     Token *token = first;
     for (; token < end; token++) {
         const unsigned code = token->code;
-        if (code == COMMENT) continue;
-        if (code >= 81) break;
-        const unsigned board = code * 57 >> 9, cell = 1u << (code - 9 * board);
-        const unsigned mine = p->marks[side][board], both = mine | p->marks[side ^ 1][board];
-        if (!(allowed >> board & 1) || (both | COMPLETES[mine]) & cell || (both | cell) == FULL) break;
-        p->marks[side][board] = (uint16_t)(mine | cell);
-        is_free = !!(closed & cell);
-        allowed = (cell | (0u - is_free)) & (FULL ^ closed);
-        token->event = (uint8_t)(side + is_free * SENT_TO_CLOSED);
+        if (__builtin_expect(code >= 81, false)) {
+            if (code != COMMENT && code != GLYPH) break;
+            annotations++;
+            continue;
+        }
+        const unsigned board = code * 57 >> 9, cell = code - 9 * board, bit = 1u << cell;
+        const unsigned mine = p->marks[side][board] | bit, taken = p->marks[0][board] | p->marks[1][board];
+        if (!(allowed >> board & 1) || taken & bit) break;
+        if (__builtin_expect(HAS_LINE[mine] || (taken | bit) == FULL, false)) {
+            p->turn = (uint8_t)side;
+            token->event = (uint8_t)play(p, (int)board, (int)cell);
+            allowed = p->allowed;
+            closed = p->closed;
+            is_free = p->free;
+        } else {
+            p->marks[side][board] = (uint16_t)mine;
+            is_free = !!(closed & bit);
+            allowed = is_free ? FULL ^ closed : bit;
+            token->event = (uint8_t)(side + is_free * SENT_TO_CLOSED);
+        }
         side ^= 1;
-        last = code;
-        made++;
     }
     p->allowed = (uint16_t)allowed;
     p->turn = (uint8_t)side;
     p->free = (uint8_t)is_free;
-    now->plies += (int)made;
-    now->turns += (int)made;
-    if (made) now->previous = (int)last;
+    const int made = (int)(token - first) - annotations;
+    now->plies += made;
+    now->turns += made;
+    for (const Token *played = token; made && played-- > first;)
+        if ((now->previous = played->code) < 81) break;
     return token;
 }
 
@@ -121,7 +132,7 @@ static int walk(Referee *r) {
             for (branch = token; branch < end && branch->code != OPEN;) branch++;
             while (branch < end && branch > token && branch->code > PASS) branch--;
         }
-        if (is_plain && !r->now.board.is_empty && (token = play_quiet_marks(&r->now, token, branch ? branch : end)) == end) break;
+        if (is_plain && !r->now.board.is_empty && (token = play_legal_marks(&r->now, token, branch ? branch : end)) == end) break;
         if (token->code <= PASS) {
             if (t->variations) copy_cursor(&r->before, &r->now);
             int ruling = play_token(&r->now, token);
@@ -177,7 +188,13 @@ static void add_main_line(const Referee *r, Verdict *verdict, Buffer *all_square
     if (!squares || !events) return;
     int plies = 0, comments = 0;
     bool after_pass = false, has_tree = false;
-    for (const Token *token = t->tokens, *end = token + t->count; token < end; token++) {
+    const Token *const tokens = t->tokens;
+    const int all_marks = t->count == r->now.plies ? t->count : 0;
+    for (; plies < all_marks; plies++) {
+        squares[plies] = tokens[plies].code;
+        events[plies] = tokens[plies].event & EVENTS_OF_A_PLY;
+    }
+    for (const Token *token = tokens + plies, *end = tokens + t->count; token < end; token++) {
         if (token->code < PASS) {
             squares[plies] = token->code;
             events[plies++] = token->event & EVENTS_OF_A_PLY;

@@ -80,7 +80,7 @@ static inline int fault_of(const Position *p, int board, int cell, bool opening)
 }
 
 /* Make a legal mark and return what it did. Once the game is over no board is allowed. */
-static inline int play(Position *p, int board, int cell) {
+static inline __attribute__((always_inline)) int play(Position *p, int board, int cell) {
     int side = p->turn, did = side;
     unsigned mine = p->marks[side][board] |= (uint16_t)(1u << cell), bit = 1u << board;
     bool line = HAS_LINE[mine], full = (mine | p->marks[side ^ 1][board]) == FULL;

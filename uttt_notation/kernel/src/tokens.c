@@ -274,47 +274,73 @@ static inline unsigned digit_pair_at(const Notation *notation, const uint8_t *at
     return fits ? notation->digit_pairs[at[1] == '-'][at[0] - '0'][at[2] - '0'] : 0;
 }
 
-/* The size of a move number such as "12. " or "3... ", or 0. */
-static inline int number_size(const uint8_t *at) {
-    if (!is_digit(at[0])) return 0;
-    const int digits = 1 + is_digit(at[1]);
-    return at[digits] != '.' ? 0 : at[digits + 1] == ' ' ? digits + 2 : !memcmp(at + digits + 1, ".. ", 3) ? digits + 4 : 0;
+static inline bool is_gap(int c) { return c == ' ' || c == '\n'; }
+
+/* Past a move number such as "12. " or "3... ", if there is one. */
+static inline const uint8_t *past_number(const uint8_t *at) {
+    if (at[2] == '.' && at[3] == ' ' && is_digit(at[0]) && is_digit(at[1])) return at + 4;
+    if (!is_digit(at[0])) return at;
+    if (at[1] == '.' && at[2] == ' ') return at + 3;
+    const uint8_t *dots = at + 1 + is_digit(at[1]);
+    return memcmp(dots, "... ", 4) ? at : dots + 4;
 }
 
-/* The usual text, "12. e5 d6 " or "12... 5-3 ", with no search for the ends of words. `gap` is what follows a move. */
-static inline const uint8_t *add_usual_moves(Tokeniser *t, const uint8_t *at, const uint8_t *end, int gap) {
+/* Whether ten bytes have the shape of "12. e5 d6 ", as most of a game's do. */
+static inline bool is_two_digit_turn(const uint8_t *at) {
+    return !memcmp(at + 2, ". ", 2) && is_digit(at[0]) && is_digit(at[1]) && is_gap(at[6]) && is_gap(at[9]);
+}
+
+/* The usual text, "12. e5 d6 {a comment} 12... 5-3 ", with no search for the ends of words. It stops before `end`. */
+static inline __attribute__((always_inline)) const uint8_t *add_usual_moves(Tokeniser *t, const uint8_t *at, const uint8_t *end, bool is_list) {
     const Notation *const notation = t->notation;
     const uint8_t *const text = t->text;
-    Token *const first = t->tokens + t->count, *token = first;
+    Token *token = t->tokens + t->count;
+    bool after_move = t->after_move;
     while (end - at >= 10) {
-        const uint8_t *move = gap ? at + number_size(at) : at;
+        if (!is_list && is_two_digit_turn(at)) {
+            const unsigned one = notation->pairs[pair_at(at + 4)], other = notation->pairs[pair_at(at + 7)];
+            if (one && other) {
+                *token++ = (Token){.code = (uint16_t)(one - 1), .at = (int32_t)(at + 4 - text), .size = 2};
+                *token++ = (Token){.code = (uint16_t)(other - 1), .at = (int32_t)(at + 7 - text), .size = 2};
+                at += 10;
+                after_move = true;
+                continue;
+            }
+        }
+        const uint8_t *move = is_list ? at : past_number(at);
         unsigned square = notation->pairs[pair_at(move)];
-        int size = 2;
-        if (!square) square = digit_pair_at(notation, move), size = 3;
-        const int next = move[size];
-        if (!square || (next != gap && (!gap || (next != '\n' && next != '?' && next != '!')))) break;
-        *token++ = (Token){.code = (uint16_t)(square - 1), .at = (int32_t)(move - text), .size = size};
-        at = move + size;
-        if (next != gap) break;
-        at++;
+        if (square && (is_list ? !move[2] : is_gap(move[2]))) {
+            *token++ = (Token){.code = (uint16_t)(square - 1), .at = (int32_t)(move - text), .size = 2};
+            at = move + 3;
+        } else if ((square = digit_pair_at(notation, move)) && (is_list ? !move[3] : is_gap(move[3]))) {
+            *token++ = (Token){.code = (uint16_t)(square - 1), .at = (int32_t)(move - text), .size = 3};
+            at = move + 4;
+        } else if (!is_list && *at == '{' && end - (move = find_byte(at, end, '}')) > 2) {
+            *token++ = (Token){.code = COMMENT, .at = (int32_t)(at + 1 - text), .size = (int32_t)(move - at - 1)};
+            t->annotations++;
+            at = move + 1 + is_gap(move[1]);
+            continue;
+        } else {
+            break;
+        }
+        after_move = true;
     }
-    t->count += (int)(token - first);
-    t->after_move |= token > first;
+    t->count = (int)(token - t->tokens);
+    t->after_move = after_move;
     return at;
 }
 
-const uint8_t *tokenise_line(Tokeniser *t, const uint8_t *at) {
-    const uint8_t *const start = at, *const end = t->end;
+const uint8_t *tokenise_up_to(Tokeniser *t, const uint8_t *at, const uint8_t *end) {
     while (at && at < end) {
-        if (!t->closed) at = add_usual_moves(t, at, end, ' ');
-        int c = peek(t, at);
-        if (c == '\n') return at + (at < end);
-        if (c == ' ' || c == ',' || c == '\t') {
+        if (!t->closed) at = add_usual_moves(t, at, end, false);
+        if (at == end) break;
+        const int c = *at;
+        if (is_gap(c) || c == ',' || c == '\t') {
             at++;
         } else if (c == '{') {
             const uint8_t *close = find_byte(at, end, '}');
             add_annotation(t, COMMENT, at + 1, close - at - 1);
-            at = close < end ? close + 1 + (peek(t, close + 1) == ' ') : NULL;
+            at = close < end ? close + 1 : NULL;
         } else if (c == ';' && t->syntax != BARE) {
             const uint8_t *close = find_byte(at, end, '\n');
             add_annotation(t, COMMENT, at + 1, close - at - 1);
@@ -322,7 +348,7 @@ const uint8_t *tokenise_line(Tokeniser *t, const uint8_t *at) {
         } else if (t->closed) {
             at = NULL;
         } else if (is_digit(c)) {
-            at = add_numeral(t, at, at == start);
+            at = add_numeral(t, at, at == t->text || at[-1] == '\n');
         } else {
             at = is_letter(c) ? add_word(t, at) : add_sign(t, at);
         }
@@ -348,7 +374,7 @@ static bool tokenise_list(Tokeniser *t) {
     /* An item of the longest kind gives fewer than LONGEST_RUN tokens, and `start_text` leaves room for that. */
     while (at < t->end) {
         const uint8_t *limit = t->end - at > LONGEST_RUN ? at + LONGEST_RUN : t->end;
-        at = add_usual_moves(t, at, limit, 0);
+        at = add_usual_moves(t, at, limit, true);
         if (t->count > MOST_TOKENS) return false;
         if (at == t->end) break;
         if (*at == MARK) {
@@ -382,7 +408,5 @@ bool tokenise(Tokeniser *t, Bytes text, int syntax, int notation) {
     if (!start_text(t, text, syntax, notation) || syntax >= UNREADABLE) return false;
     if (syntax == LISTED) return tokenise_list(t) && !t->depth;
     if (text.size > MOST_TOKENS) return false; /* it might have too many tokens, which the grammar counts */
-    for (const uint8_t *at = t->text; at != t->end;)
-        if (!(at = tokenise_line(t, at))) return false;
-    return !t->depth;
+    return !text.size || (tokenise_up_to(t, t->text, t->end) && !t->depth);
 }

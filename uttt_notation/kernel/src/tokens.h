@@ -56,8 +56,8 @@ typedef struct {
 
 /* Get ready for one game's text. Returns false if memory ran out. */
 bool start_text(Tokeniser *t, Bytes text, int syntax, int notation);
-/* Add the tokens from `at` to the end of its line, or of a comment's last line. Returns what follows, or NULL. */
-const uint8_t *tokenise_line(Tokeniser *t, const uint8_t *at);
+/* Add the tokens from `at` to `end`, which is the end of a line. Returns `end`, or NULL to decline. */
+const uint8_t *tokenise_up_to(Tokeniser *t, const uint8_t *at, const uint8_t *end);
 /* All of one game's text. Returns false to decline it. */
 bool tokenise(Tokeniser *t, Bytes text, int syntax, int notation);
 
