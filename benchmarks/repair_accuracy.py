@@ -10,13 +10,14 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
 from uttt_notation.formats.reader import read_source
-from uttt_notation.formats.source import open_source
-from uttt_notation.game.squares import row_column, square_at
 from uttt_notation.options import Notes, Options
 from uttt_notation.record import Claim, Line, Move, Record
 from uttt_notation.replay.judge import judge
 from uttt_notation.replay.repair import repairs
 from uttt_notation.replay.slips import reversed_square
+
+from uttt_notation.formats.source import open_source
+from uttt_notation.game.squares import row_column, square_at
 
 KINDS = ("mistyped", "missing", "doubled", "swapped", "reversed")
 

@@ -132,7 +132,8 @@ def _verdict(row: dict[str, Any], sprt: tuple[float, float]) -> None:
     say(f"Likelihood of superiority: {api.percent(row['los'])}")
     meaning = {
         "H1": f"{row['player']} is better: {api.signed(sprt[1])} Elo is accepted over {api.signed(sprt[0])}",
-        "H0": f"{row['player']} is not better by that much: {api.signed(sprt[0])} Elo is accepted over {api.signed(sprt[1])}",
+        "H0": f"{row['player']} is not better by that much: "
+        f"{api.signed(sprt[0])} Elo is accepted over {api.signed(sprt[1])}",
         "continue": f"play more games to tell {api.signed(sprt[0])} Elo from {api.signed(sprt[1])}",
     }[row["verdict"]]
     say(f"SPRT: {row['verdict']}, {meaning} (LLR {api.signed(row['llr'], 2)}, bounds ±{api.SPRT_BOUND:.2f})", bold=True)

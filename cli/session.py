@@ -1,5 +1,6 @@
 """One run over some files: its notes, its progress bar, what it left out, and its exit code."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -29,7 +30,7 @@ class Session:
         self.bar = Bar(None)
         self.notes = api.Notes(self._tell)
         self.collection = api.Collection.of_files(names, options, self._listen, self.notes, wanted, scheduler)
-        self.bar.total = self.collection.size_on_disk()
+        self.bar.total = self.collection.size_on_disk() if sys.stderr.isatty() else None
 
     def _tell(self, message: str) -> None:
         self.bar.clear()

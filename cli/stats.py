@@ -82,7 +82,8 @@ def _overview(heading: str, overview: "api.Overview", top: int) -> None:
     say(f"== {heading}: {api.counted(overview.games, 'game')} ==\n", bold=True)
     if overview.undecided:
         say(
-            f"{api.counted(overview.undecided, 'game')} with no result: counted in lengths and squares, but in no score.\n"
+            f"{api.counted(overview.undecided, 'game')} with no result: "
+            "counted in lengths and squares, but in no score.\n"
         )
     say_table(overview.results, "Results (1-0 is a win for X, whoever started)")
     say_table(overview.first_player, "The side that started")

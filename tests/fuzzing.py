@@ -144,7 +144,10 @@ def check_round_trip(games):
 
 def differential_case(seed):
     chance = random.Random(seed)
-    format, notation = chance.choice(["upgn", "upgn", "upgn", "ugn", "text", "text", "csv"]), chance.choice(["grid"] * 14 + list(NOTATIONS))
+    format, notation = (
+        chance.choice(["upgn", "upgn", "upgn", "ugn", "text", "text", "csv"]),
+        chance.choice(["grid"] * 14 + list(NOTATIONS)),
+    )
     games = chance.sample(some_games(), 4)
     head, tail = clean_head(format, notation), written(games, format, notation)
     if format == "text" and chance.random() < 0.5:

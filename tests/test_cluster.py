@@ -2,6 +2,8 @@
 
 import os
 import signal
+import subprocess
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -10,10 +12,11 @@ from support import LEAGUE, saved
 
 import uttt_notation as uttt
 from uttt_notation.api.inputs import collect
-from uttt_notation.pipeline import cluster
 from uttt_notation.formats.tables import parquet
+from uttt_notation.pipeline import cluster
 
 distributed = pytest.importorskip("distributed", reason="Dask comes with the extra [dask]")
+pytestmark = pytest.mark.xdist_group("cluster")
 
 
 @pytest.fixture(scope="module")
@@ -71,3 +74,20 @@ def test_a_worker_killed_mid_run_loses_nothing(address, tmp_path, monkeypatch):
     assert (tmp_path / "died").exists()
     assert len(parts) > 4
     assert [name for part in parts for name in part] == [str(number) for number in range(1, 601)]
+
+
+def die(batch):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def test_a_cluster_whose_last_worker_dies_is_given_up(monkeypatch):
+    monkeypatch.setattr(cluster, "PATIENCE", 1)
+    scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(0, host="127.0.0.1", dashboard_address=None, scheduler_kwargs=scheduler) as local:
+        words = [local.scheduler_address, "--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", *words, "--dashboard-address", "127.0.0.1:0"]
+        with subprocess.Popen(command, cwd=Path(__file__).parent, stderr=subprocess.DEVNULL) as worker:
+            local.wait_for_workers(1, timeout=60)
+            with pytest.raises(uttt.UtttError, match="no worker"):
+                list(collect(LEAGUE, {"scheduler": local.scheduler_address}).each(die))
+            assert worker.wait() == -signal.SIGKILL

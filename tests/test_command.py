@@ -1,13 +1,15 @@
 """The command as a person or a script meets it."""
 
 import os
+import re
 import select
 import subprocess
 import sys
 
 import pytest
 from support import LEAGUE, SAMPLES, UTTT, random_game, saved
-from uttt_notation.cli.main import COMMANDS
+from typer.testing import CliRunner
+from uttt_notation.cli.main import COMMANDS, build
 
 import uttt_notation as uttt
 
@@ -152,3 +154,59 @@ def test_validate_loads_no_heavy_library():
     ).stdout.split()
     assert "uttt_notation.kernel.reading" in loaded
     assert not {"lark", "pandas", "matplotlib", "scipy"} & set(loaded)
+
+
+@pytest.mark.parametrize("name", [None, *NAMES])
+def test_help_shows_no_python_types(name):
+    shown = CliRunner().invoke(build(name), [name, "--help"] if name else ["--help"]).stdout
+    assert "--help" in shown
+    assert re.findall(r"<[\w\[\], |]+>|\{files\}", shown) == []
+
+
+@pytest.mark.parametrize(("words", "closed"), [("validate -", "<&-"), (f"convert '{LEAGUE}' --to text", ">&-")])
+def test_a_closed_stream_is_no_bug(words, closed):
+    done = subprocess.run(f"'{UTTT}' {words} {closed}", shell=True, capture_output=True, text=True, check=False)
+    assert done.returncode == 2
+    assert done.stderr.splitlines()[-1].startswith("error: ")
+    assert "bug" not in done.stderr
+
+
+def test_notes_to_a_closed_stream_are_dropped():
+    done = subprocess.run(f"'{UTTT}' convert '{LEAGUE}' --to text 2>&-", shell=True, capture_output=True, check=True)
+    assert done.stdout.count(b"\n") == 600
+
+
+NOT_UTF_8 = os.fsdecode(b"caf\xe9")
+
+
+@pytest.mark.parametrize(
+    ("words", "code"),
+    [
+        (["convert", "--to", "jsonl", "--tag", f"Site={NOT_UTF_8}"], 0),
+        (["convert", "-o", f"{NOT_UTF_8}.parquet", "--tags-from-path", "{Site}"], 0),
+        (["stats", "--player", NOT_UTF_8], 0),
+        (["stats", "--by", NOT_UTF_8], 0),
+        (["stats", "--where", f"{NOT_UTF_8}={NOT_UTF_8}"], 0),
+        (["explore", "--moves", NOT_UTF_8], 2),
+        (["validate", "--rules", NOT_UTF_8], 2),
+        (["report", "--title", NOT_UTF_8], 0),
+    ],
+)
+def test_arguments_that_are_not_utf_8(cli, tmp_path, words, code):
+    path = saved(tmp_path, str(random_game()), f"{NOT_UTF_8}.upgn")
+    assert "bug" not in cli(words[0], path, *words[1:], code=code).stderr
+
+
+def test_a_pattern_is_not_expanded_to_file_names_on_windows(tmp_path):
+    saved(tmp_path, "", "search-notes.txt")
+    code = "import os; from uttt_notation.cli.main import run; import uttt_notation.api.running, typer.core\n"
+    code += "typer.core.os = type('os', (), {**vars(os), 'name': 'nt'}); run()"
+    words = [sys.executable, "-c", code, "select", LEAGUE, "--player", "search*", "--to", "text"]
+    assert subprocess.run(words, capture_output=True, cwd=tmp_path, check=True).stdout.count(b"\n") == 600
+
+
+def test_a_narrow_encoding_keeps_the_signs():
+    env = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    shown = subprocess.run([UTTT, "ratings", LEAGUE], capture_output=True, env=env, check=True).stdout
+    assert re.search(rb"random +-\d", shown)
+    assert b"?" not in shown

@@ -15,6 +15,7 @@ from uttt_notation.formats import FORMATS
 from uttt_notation.notations.moves import NOTATIONS
 
 PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]
+NO_EXAMPLE_NEEDED = ("Repair", "Solution", "UtttError", "ReadError", "InvalidGame", "ReadWarning")
 
 
 def blocks(page, language):
@@ -42,6 +43,18 @@ def test_commands(checkout, page):
     for line in "".join(blocks(page, "sh")).splitlines():
         done = subprocess.run(line, shell=True, capture_output=True, text=True, check=False)
         assert done.returncode == line.endswith("# exits 1"), (line, done.stderr)
+
+
+def docstring_examples(name):
+    thing = getattr(uttt, name)
+    return doctest.DocTestFinder().find(thing, name, globs={"uttt": uttt})
+
+
+@pytest.mark.parametrize("name", [name for name in uttt.__all__ if name not in NO_EXAMPLE_NEEDED])
+def test_every_public_function_has_an_example_that_runs(checkout, name):
+    runner = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE)
+    failed, tried = zip(*map(runner.run, docstring_examples(name)), strict=True)
+    assert sum(failed) == 0 < sum(tried)
 
 
 def test_the_readmes_error_is_real(checkout):

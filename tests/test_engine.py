@@ -61,20 +61,17 @@ def test_the_solver_agrees_with_minimax_when_the_first_board_wins(rules):
     assert len(solved) > 1
 
 
-@pytest.mark.parametrize("rules", SOME_RULES[:9])
+@pytest.mark.parametrize("rules", [rules for rules in SOME_RULES[:9] if rules != "first-board"])
 def test_deeper_values_are_consistent_with_their_successors(rules):
     for seed in range(3):
         states = record_of(random_game(rules, seed)).positions()
-        state = (
-            next((state for state in states if state.playable() <= 22), states[-2])
-            if "first" not in rules
-            else states[-2]
+        state = next((state for state in states[:-1] if state.playable() <= 22), states[-2])
+        found = Solver(16).solve(state)
+        after = {square: Solver(16).solve(state.play(square)).result for square in state.legal()}
+        assert found.result == after[found.best] != 0
+        assert found.result == next(
+            result for result in (state.turn + 1, 3, 2 - state.turn) if result in after.values()
         )
-        found = Solver(16).solve(state, nodes=200_000)
-        after = {square: Solver(16).solve(state.play(square), nodes=200_000).result for square in state.legal()}
-        if found.result and after:
-            assert after[found.best] == found.result
-            assert state.turn + 1 not in after.values() or found.result == state.turn + 1
 
 
 def test_unknown_when_the_time_runs_out(cli):
@@ -132,6 +129,7 @@ def test_analyse_json_and_thrown_wins_agree(cli):
 def test_a_puzzle_has_just_one_winning_move(cli, tmp_path):
     uttt.write(uttt.generate(6, seed=2), "games.upgn")
     puzzles = uttt.loads(cli("analyse", "games.upgn", "--puzzles", "--nodes", 5000).stdout)
+    assert len(puzzles) >= 3
     for puzzle in puzzles:
         start = puzzle.position(0)
         assert [
@@ -142,10 +140,10 @@ def test_a_puzzle_has_just_one_winning_move(cli, tmp_path):
 
 
 @pytest.mark.parametrize("rules", SOME_RULES)
-def test_a_seed_gives_the_same_random_games_on_both_paths(monkeypatch, rules):
+def test_a_seed_gives_the_same_random_games(rules):
     games = list(uttt.generate(4, seed=9, rules=rules, first="O"))
-    monkeypatch.setenv("UTTT_PLAIN", "1")
     assert games == list(uttt.generate(4, seed=9, rules=rules, first="O"))
+    assert games[0].moves != next(uttt.generate(1, seed=10, rules=rules, first="O")).moves
     assert len({game.moves[5] for game in games}) > 1
     assert all(game.finished for game in games)
 

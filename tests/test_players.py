@@ -10,9 +10,9 @@ from support import random_game
 
 import uttt_notation as uttt
 from uttt_notation.api.game import batch_of_games, record_of
+from uttt_notation.game.rules import STANDARD, parse_rules
 from uttt_notation.records.batch import Batch
 from uttt_notation.referee.trees import batch_of
-from uttt_notation.game.rules import STANDARD, parse_rules
 from uttt_notation.render.findings import _advice
 from uttt_notation.stats import advice, compare, occasions, ratings
 

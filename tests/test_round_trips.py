@@ -8,12 +8,12 @@ from support import ALL_RULES, SOME_RULES, random_game, random_squares
 
 import uttt_notation as uttt
 from uttt_notation.api.game import game_of, record_of
+from uttt_notation.basics.text import clean_comment
 from uttt_notation.formats import FORMATS
 from uttt_notation.formats.base import EVERYTHING
 from uttt_notation.game.rules import parse_rules
 from uttt_notation.game.state import State
 from uttt_notation.notations.moves import NOTATIONS
-from uttt_notation.basics.text import clean_comment
 from uttt_notation.records.tree import PASS, Line, Move, Record
 
 BOTH_WAYS = [name for name, format in FORMATS.items() if format.read and format.write]
@@ -77,7 +77,11 @@ def annotated_games(draw):
 def test_an_export_reads_back_as_the_same_record(game, notation):
     text = game.upgn(notation)
     [again] = uttt.loads(text)
-    assert (record_of(again).main, record_of(again).start, again.tags) == (record_of(game).main, record_of(game).start, game.tags)
+    assert (record_of(again).main, record_of(again).start, again.tags) == (
+        record_of(game).main,
+        record_of(game).start,
+        game.tags,
+    )
     assert again.upgn(notation) == text
 
 

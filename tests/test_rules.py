@@ -1,14 +1,19 @@
 import random
+from functools import reduce
+from itertools import accumulate
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ALL_RULES, random_game, random_moves, random_squares, verdicts
+from support import ALL_RULES, random_game, random_moves, random_squares, saved, verdicts
 
 import uttt_notation as uttt
 from uttt_notation.game.rules import STANDARD, parse_rules
 from uttt_notation.game.squares import smallest_image, symmetries
 from uttt_notation.game.state import State, parts
+from uttt_notation.kernel.reading import perft
+from uttt_notation.notations.moves import default_spellings
+from uttt_notation.notations.positions import ufen
 
 
 def sequences(state, depth):
@@ -18,7 +23,33 @@ def sequences(state, depth):
 
 
 def test_published_move_counts():
-    assert [sequences(State(STANDARD), depth) for depth in range(1, 6)] == [81, 720, 6336, 55080, 473256]
+    published = [81, 720, 6336, 55080, 473256, 4020960]
+    assert [sequences(State(STANDARD), depth) for depth in range(1, 6)] == published[:5]
+    assert [perft("", 0, depth) for depth in range(1, 7)] == published
+
+
+@pytest.mark.parametrize("rules", ALL_RULES)
+def test_the_referee_counts_the_same_sequences_as_the_plain_rules(rules):
+    """From the start, and from positions late enough for boards to close and games to end."""
+    squares, _ = random_squares(rules, seed=parse_rules(rules).bits)
+    states = list(accumulate(squares, State.play, initial=State(parse_rules(rules))))
+    for state, depth in ((states[0], 2), (states[len(states) * 3 // 4], 3), (states[-3], 3 + ("rec" not in rules))):
+        assert perft(ufen(state), state.rules.bits, depth) == sequences(state, depth)
+
+
+@pytest.mark.parametrize("rules", ALL_RULES[::3])
+def test_the_referee_rules_as_the_plain_rules_do_on_games_with_a_wrong_move(tmp_path, rules):
+    chance, names, expected, texts = random.Random(rules), default_spellings(parse_rules(rules).levels), [], []
+    for seed in range(3 if "recursive" in rules else 12):
+        squares, end = random_squares(rules, seed)
+        ply = chance.randrange(len(squares) + 1) if seed else len(squares)
+        state = reduce(State.play, squares[:ply], State(end.rules))
+        wrong = chance.choice([square for square in range(len(names)) if state.fault(square)] or [None])
+        if wrong is not None:
+            expected.append((state.fault(wrong), ply + 1))
+            texts.append(f'[Variant "{rules}"] {" ".join(names[square] for square in [*squares[:ply], wrong])} *\n')
+    frame = uttt.validate(saved(tmp_path, "".join(texts)))
+    assert list(zip(frame.code, frame.ply, strict=True)) == expected
 
 
 def test_there_are_fifteen_first_moves():

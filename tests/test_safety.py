@@ -130,13 +130,13 @@ def test_parquet_is_written_in_groups_that_can_be_read_back(tmp_path, monkeypatc
 
 
 @linux_only
-@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
 def test_the_old_file_survives_a_stop(tmp_path, stop):
     old = saved(tmp_path, "precious", "out.upgn")
     with subprocess.Popen(
         [UTTT, "generate", "--games", "100000000", "-o", old],
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: [signal.signal(each, signal.SIG_DFL) for each in (signal.SIGINT, signal.SIGHUP)],
     ) as process:
         while process.poll() is None and not any(draft.stat().st_size for draft in tmp_path.glob(".*.part")):
             time.sleep(0.02)

@@ -79,20 +79,33 @@ def test_rule_sets_are_never_pooled_and_by_splits_further(cli, tmp_path):
     assert frame[["o", "games"]].to_numpy().tolist() == [["q0", 4], ["q1", 4], ["?", 1]]
 
 
-@pytest.mark.parametrize("name", TABLE_NAMES)
-def test_every_table_is_the_same_from_a_file_a_frame_and_games(name):
-    frame = uttt.games(LEAGUE)
-    chosen = frame[frame.X == "search-100"]
-    expected = uttt.table(uttt.select(LEAGUE, player="search-100", side="X"), name)
-    pd.testing.assert_frame_equal(uttt.table(chosen, name), expected)
-    assert len(expected) or name == "thrown-wins"
+@pytest.fixture(scope="module")
+def league(tmp_path_factory):
+    """With a few analysed games, so that every table has rows."""
+    path = tmp_path_factory.mktemp("league") / "league.upgn"
+    games = list(uttt.read(LEAGUE))
+    analysed = [uttt.analyse(game, nodes=20_000, simulations=1) for game in games[::40]]
+    uttt.write([*games, *analysed], path)
+    return path
 
 
 @pytest.mark.parametrize("name", TABLE_NAMES)
-def test_every_table_copes_with_little(name):
-    assert list(uttt.table([], name)) == list(uttt.table(GAMES[:2], name))
+def test_every_table_is_the_same_from_a_file_a_frame_and_games(league, name):
+    expected = uttt.table(league, name)
+    assert expected.select_dtypes("number").to_numpy(float).any()
+    pd.testing.assert_frame_equal(uttt.table(list(uttt.read(league)), name), expected)
+    if name != "thrown-wins":  # a frame has no comments
+        pd.testing.assert_frame_equal(uttt.table(uttt.games(league), name), expected)
+
+
+@pytest.mark.parametrize("name", TABLE_NAMES)
+def test_every_table_keeps_its_columns_on_little(league, name):
+    columns = list(uttt.table(league, name))
+    assert columns[0] == "rules"
+    assert list(uttt.table([], name)) == columns
     for games in ([uttt.Game()], [random_game("recursive")], [uttt.Game("d6", position="9/9/9/9/4X4/9/9/9/9 O 5")]):
-        assert set(uttt.table(games, name, depth=2).rules) <= {games[0].rules}
+        frame = uttt.table(games, name)
+        assert (list(frame), set(frame.rules) - {games[0].rules}) == (columns, set())
 
 
 def test_intervals():

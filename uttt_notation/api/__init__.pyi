@@ -35,13 +35,13 @@ from .running import Writer as Writer
 from .running import choose_format as choose_format
 from .running import format_named as format_named
 from .running import game_title as game_title
+from .running import keep_memory as keep_memory
 from .running import label as label
 from .running import percent as percent
 from .running import refuse_inputs as refuse_inputs
 from .running import same_batch as same_batch
 from .running import shown_name as shown_name
 from .running import signed as signed
-from .running import keep_memory as keep_memory
 from .running import whole_file as whole_file
 from .running import write_split as write_split
 from .searching import reviews as reviews

@@ -1,10 +1,10 @@
 """Games from anywhere, filtered, as a stream or as sums. The library and the command both work through this."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path
 from typing import Any, TypeVar
 
 from ..basics.notes import Notes
@@ -54,7 +54,7 @@ class Collection:
         return cls(partial(parts, files, options), listener, wanted, names, [file.path for file in files])
 
     def size_on_disk(self) -> int | None:
-        return None if "-" in self.files else sum(Path(path).stat().st_size for path in self.files) or None
+        return None if "-" in self.files else sum(map(os.path.getsize, self.files)) or None
 
     def parts(self, work: "Work[T] | None") -> Iterator[Part[T]]:
         """All games, whatever the filter. With no work, they are only judged and counted."""

@@ -77,4 +77,4 @@ def _review(record: Record, budget: Budget, puzzles: bool, stop: bytearray) -> R
         for square, before, after in zip(record.main.squares, review.values, review.values[1:], strict=False)
     ]
     found = review.puzzle() if puzzles else review.annotated()
-    return Reviewed({"file": record.file, "game": record.number, "plies": plies}, found and batch_of([found]))
+    return Reviewed({"file": record.file, "game": record.number, "plies": plies}, batch_of([found]) if found else None)

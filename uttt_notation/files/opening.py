@@ -1,12 +1,13 @@
 """Opens a file or standard input as bytes, whatever its compression."""
 
 import gzip
+import io
 import os
-import re
+import stat
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from typing import IO, Any
 
 from xopen import xopen
@@ -17,7 +18,7 @@ from ..basics.text import clean_text
 
 HEAD = 1 << 16
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
-_EXTENSION = re.compile(r"(\.\w+)(?:\.gz|\.bz2|\.xz|\.zst)?$")
+_READ_ONLY = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 def shown_name(path: str) -> str:
@@ -32,8 +33,10 @@ def compression_named(name: str) -> str:
 
 def extension_of(name: str) -> str:
     """A file's suffix in lower case, before that of any compression."""
-    match = _EXTENSION.search(name[-20:].lower())
-    return match[1] if match and match[1] not in COMPRESSIONS else ""
+    stem, dot, suffix = name.lower().rpartition(".")
+    if dot + suffix in COMPRESSIONS:
+        stem, dot, suffix = stem.rpartition(".")
+    return dot + suffix if dot and suffix.isalnum() else ""
 
 
 class Input:
@@ -106,22 +109,34 @@ class Input:
 def open_input(path: str, name: str | None = None, part: range | None = None) -> Iterator[Input]:
     """Open a path or "-", or just a `part` of a plain file. Raises ReadError."""
     name = name or shown_name(path)
-    with ExitStack() as stack:
-        try:
-            file = sys.stdin.buffer if path == "-" else stack.enter_context(_open_unnamed(path))
-            # Zstandard may start with frames to skip, so it alone is told by its name and not by its content.
-            stream = xopen(file, "rb", threads=0, format="zst" if compression_named(path) == ".zst" else None)
-            if isinstance(stream, gzip.GzipFile):  # xopen's own reader drops the last games of a cut-off file
-                stream = gzip.GzipFile(fileobj=file)
-            if part:
-                file.seek(part.start)
-            on_disk = file if path != "-" and file.seekable() else None
-            opened = Input(name, stream, on_disk, len(part) if part else sys.maxsize)
-        except OSError as error:
-            raise file_error(name, error.strerror or str(error)) from None
-        yield opened
+    try:
+        with nullcontext(sys.stdin.buffer) if path == "-" else _open_unnamed(path) as file:
+            yield _input(name, file, file if path != "-" and file.seekable() else None, part)
+    except OSError as error:
+        raise file_error(name, error.strerror or str(error)) from None
+
+
+def small_input(path: str) -> Input | None:
+    """A file in memory, if it is one on disk that is small and can be read."""
+    with suppress(OSError, ReadError):
+        status = os.stat(path)  # noqa: PTH116 - pathlib takes longer than reading the file does
+        if path != "-" and stat.S_ISREG(status.st_mode) and status.st_size < HEAD:
+            with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+                content = io.BytesIO(file.read(HEAD))
+            return _input(shown_name(path), content, content)
+    return None
+
+
+def _input(name: str, file: IO[bytes], on_disk: IO[bytes] | None, part: range | None = None) -> Input:
+    # Zstandard may start with frames to skip, so it alone is told by its name and not by its content.
+    stream: Any = xopen(file, "rb", threads=0, format="zst" if compression_named(name) == ".zst" else None)
+    if isinstance(stream, gzip.GzipFile):  # xopen's own reader drops the last games of a cut-off file
+        stream = gzip.GzipFile(fileobj=file)
+    if part:
+        file.seek(part.start)
+    return Input(name, stream, on_disk, len(part) if part else sys.maxsize)
 
 
 def _open_unnamed(path: str) -> Any:
     """xopen would believe a name, and browsers often save a .gz already unpacked."""
-    return os.fdopen(os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0)), "rb")
+    return os.fdopen(os.open(path, _READ_ONLY), "rb")

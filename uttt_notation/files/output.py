@@ -5,7 +5,7 @@ import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import safer
 from xopen import xopen
@@ -43,7 +43,8 @@ def whole_file(output: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
     try:
         is_device = path.exists() and not path.is_file()  # or a pipe, which cannot be replaced either
         draft = path.resolve().parent / f".{path.name[:100]}.{os.urandom(4).hex()}.part"
-        with safer.open(path, "wb", temp_file=str(draft), enabled=not is_device) as file:
+        opened: Any = safer.open(path, "wb", temp_file=str(draft), enabled=not is_device)
+        with opened as file:
             if compression:
                 with xopen(file, "wb", compresslevel=6, threads=0, format=compression) as stream:
                     yield stream

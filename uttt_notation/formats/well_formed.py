@@ -25,7 +25,7 @@ def unescaped(value: str) -> str:
 def well_formed_games(source: Source, syntax: Syntax, arrangement: Arrangement) -> Iterator[Pile]:
     """The games from here to the first doubt. The text must stand at a line where a game may start."""
     text = source.text
-    while not (is_plain() or text.indent):
+    while not (text.indent or is_plain()):
         # After damage, the last game may be cut short.
         found = find_games(text.buffer, text.at, text.is_last and not source.input.damage, syntax, arrangement)
         if len(found.games):
@@ -51,11 +51,8 @@ def _written(found: FoundGames, syntax: Syntax, line: int, game: int) -> Written
     start, size, moves_start, _, lines_before, tag_count, first_tag = found.games[game].tolist()
     data = ctypes.string_at(start, size)
     line += lines_before
-
-    def place(address: int) -> Place:
-        before = data[: address - start]
-        return Place(line + before.count(b"\n"), 1 + len(before.rpartition(b"\n")[2].decode()))
-
+    before = data[: moves_start - start]
+    place = Place(line + before.count(b"\n"), 1 + len(before.rpartition(b"\n")[2].decode()))
     names, values = (column.spans[first_tag : first_tag + tag_count].tolist() for column in (found.names, found.values))
     return Written(
         [data[at - start : at - start + size].decode() for at, size in names],
@@ -64,6 +61,5 @@ def _written(found: FoundGames, syntax: Syntax, line: int, game: int) -> Written
         syntax,
         line,
         data.decode(),
-        at_places([place(moves_start)]),
-        tag_places=[place(at - 1) for at, _ in names],
+        at_places([place]),
     )

@@ -151,15 +151,19 @@ def define_notation(number: int, forms: list[list[str]], levels: int, joiner: st
     _define_notation(number, lines, len(lines), levels, ord(joiner or "\0"), numeric)
 
 
+def _rows(numbers: bytes, width: int) -> Array:
+    return np.ndarray((len(numbers) // ctypes.sizeof(POINTER) // width, width), np.intp, numbers)
+
+
 def find_games(text: bytes, start: int, is_last: bool, syntax: Syntax, arrangement: Arrangement) -> FoundGames:
     """The games from `start` on, up to the first that is not well formed or may go on past the text."""
     taken = (ctypes.c_int64 * 2)()
     arguments = address_of(text) + start, len(text) - start, is_last, syntax, arrangement, taken
     _, (games, names, values, escaped) = filled_by(_find_games, *arguments, buffers=4)
     return FoundGames(
-        np.frombuffer(games, np.intp).reshape(-1, _FOUND_WIDTH),
-        Texts(np.frombuffer(names, np.intp).reshape(-1, 2), (text,)),
-        Texts(np.frombuffer(values, np.intp).reshape(-1, 2), (text,)),
+        _rows(games, _FOUND_WIDTH),
+        Texts(_rows(names, 2), (text,)),
+        Texts(_rows(values, 2), (text,)),
         memoryview(escaped).cast("i").tolist(),
         *taken,
     )
@@ -178,7 +182,7 @@ def find_rows(
     """The usual lines of CSV from `start` on, and their `width` cells each. The column `key` has moves."""
     arguments = address_of(text) + start, len(text) - start, ord(delimiter), width, key, heading.encode(), most
     _, found = filled_by(_find_rows, *arguments, buffers=2)
-    rows, cells = (Texts(np.frombuffer(spans, np.intp).reshape(-1, 2), (text,)) for spans in found)
+    rows, cells = (Texts(_rows(spans, 2), (text,)) for spans in found)
     return rows, cells
 
 

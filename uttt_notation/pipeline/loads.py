@@ -1,12 +1,12 @@
 """Files to loads: as many games, still as written, as are worth refereeing at once. Small files share a load."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..basics import limits
-from ..basics.errors import ReadError, file_error
+from ..basics.errors import ReadError
 from ..basics.notes import Note
-from ..files.opening import open_input, shown_name
+from ..files.opening import Input, open_input, shown_name, small_input
 from ..formats import format_for_name, format_of
 from ..formats.base import Format, Games
 from ..formats.source import Source
@@ -18,6 +18,7 @@ from .listing import GameFile
 
 LOAD_GAMES = 8192
 LOAD_BYTES = 3 * limits.MIB
+_FILES_AT_ONCE = 100
 _NO_FILE = GameFile("")
 
 
@@ -73,6 +74,22 @@ def combined(loads: Iterable[Load]) -> Iterator[Load]:
         yield waiting
 
 
+def files_loads(files: Sequence[GameFile], options: Options) -> Iterator[Load]:
+    """Each step is done for many small files before the next, which keeps its code in the processor's caches."""
+    for start in range(0, len(files), _FILES_AT_ONCE):
+        some = files[start : start + _FILES_AT_ONCE]
+        inputs = [small_input(file.path) for file in some]
+        for loads in [_loads(file, opened, options) for file, opened in zip(some, inputs, strict=True)]:
+            yield from loads
+
+
+def _loads(file: GameFile, opened: Input | None, options: Options) -> Iterable[Load]:
+    try:
+        return source_loads(Source(opened, options), file) if opened else file_loads(file, options)
+    except ReadError as error:
+        return [Load(errors=[error])]
+
+
 def file_loads(file: GameFile, options: Options, name: str | None = None) -> Iterator[Load]:
     """`name` is what to call the file, if not by its path."""
     name = name or shown_name(file.path)
@@ -81,8 +98,6 @@ def file_loads(file: GameFile, options: Options, name: str | None = None) -> Ite
             yield from source_loads(Source(opened, options), file)
     except ReadError as error:
         yield Load(errors=[error])
-    except OSError as error:
-        yield Load(errors=[file_error(name, error.strerror or str(error))])
 
 
 def source_loads(source: Source, file: GameFile = _NO_FILE) -> Iterator[Load]:

@@ -1,6 +1,6 @@
 """The unit of work: a load that has been refereed, and what was made of its valid games."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Generic, TypeVar
@@ -14,7 +14,7 @@ from ..referee.judge import Census, Judged
 from ..referee.options import Options
 from ..referee.problems import Problem
 from .listing import GameFile
-from .loads import Load, combined, file_loads
+from .loads import Load, combined, files_loads
 from .strict import uncanonical
 
 T = TypeVar("T")
@@ -39,7 +39,8 @@ class Part(Generic[T]):
 
 
 def same_batch(batch: Batch) -> Batch:
-    return batch
+    """The work of a caller who wants the games themselves. They no longer keep the file's text in memory."""
+    return Batch(batch.table)
 
 
 def part_of(load: Load, options: Options, work: "Work[T] | None") -> Part[T]:
@@ -67,5 +68,5 @@ def parts_of(loads: Iterable[Load], options: Options, work: "Work[T] | None") ->
     return in_order(tasks, min(cores(), MOST_REFEREES))
 
 
-def read_files(files: Iterable[GameFile], options: Options, work: "Work[T] | None") -> Iterator[Part[T]]:
-    return parts_of((load for file in files for load in file_loads(file, options)), options, work)
+def read_files(files: Sequence[GameFile], options: Options, work: "Work[T] | None") -> Iterator[Part[T]]:
+    return parts_of(files_loads(files, options), options, work)

@@ -1,9 +1,9 @@
 """Many valid games as columns: the one type that everything after the referee sees."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -57,21 +57,41 @@ SCHEMA = pa.schema(
 _RULE_SETS = 1 << 16
 
 
+class LaterTexts(NamedTuple):
+    """The texts of some games, still in the memory that they were read into."""
+
+    tags: Callable[[], TagTable]
+    annotated: Texts
+
+
 class Batch:
     """Games in order. `squares` and `events` have an item a ply, and `ends` says where each game's end."""
 
-    def __init__(self, table: Any) -> None:
-        self.table = table.combine_chunks()
+    def __init__(self, table: Any, texts: LaterTexts | None = None) -> None:
+        """With `texts`, the table lacks the columns tags and annotated, which are then made only if they are used."""
+        self._columns = table.combine_chunks()
+        self._texts = texts
         self._tags: dict[str, Any] = {}
 
+    @property
+    def table(self) -> Any:
+        """All the columns of SCHEMA."""
+        if self._texts:
+            moves = self._texts.annotated
+            later = {"tags": arrow.from_tags(self._read_tags), "annotated": arrow.from_texts(moves, moves.sizes > 0)}
+            columns = [later[name] if name in later else self._columns[name] for name in SCHEMA.names]
+            self._columns, self._texts = pa.Table.from_arrays(columns, schema=SCHEMA), None
+            del self._read_tags  # it points into the file's text
+        return self._columns
+
     def __len__(self) -> int:
-        return int(self.table.num_rows)
+        return int(self._columns.num_rows)
 
     def __reduce__(self) -> tuple[type["Batch"], tuple[Any]]:
         return Batch, (self.table,)
 
     def arrow(self, name: str) -> Any:
-        column = self.table[name]
+        column = (self.table if name in ("tags", "annotated") else self._columns)[name]
         return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
     def __getitem__(self, name: str) -> Array:
@@ -150,7 +170,7 @@ class Batch:
 
     @cached_property
     def _read_tags(self) -> TagTable:
-        return self.tag_table()
+        return self._texts.tags() if self._texts else self.tag_table()
 
     def tag_texts(self, name: str) -> tuple[Texts, Array]:
         """Each game's value of one tag, and which games have it."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import accumulate, chain, groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -90,6 +90,15 @@ class Written:
         self.fault = self.fault or fault
         return self
 
+    def place_of_tag(self, number: int) -> Place:
+        """Where the reader saw it or, if that was not noted, where the source has its name."""
+        if number < len(self.tag_places):
+            return self.tag_places[number]
+        before, found, _ = self.text.partition(f'[{self.names[number]} "')
+        if not found or self.line is None:
+            return Place()
+        return Place(self.line + before.count("\n"), len(before) - before.rfind("\n"))
+
     def place_of(self, offset: int) -> Place:
         """Where a character of the move text stands in the file."""
         before, places = self.moves[:offset], self.places()
@@ -125,7 +134,7 @@ def notation_mask(names: tuple[str, ...]) -> int:
 
 @dataclass
 class Pile:
-    """Many games as columns. `names` and `values` have a row a tag, and the rest a row a game."""
+    """Many games as columns. `names` and `values` have a row a tag, and the rest a row a game. Values are trimmed."""
 
     moves: Texts
     syntaxes: Array
@@ -150,7 +159,7 @@ class Pile:
             np.array(bytearray([game.syntax for game in games])),
             np.array([len(game.names) for game in games], np.int32),
             Texts.of(list(chain.from_iterable([game.names for game in games]))),
-            values.mapped(clean_text, values.holding("\0")),
+            values.mapped(clean_text, values.holding("\0")).trimmed(),
             games.__getitem__,
             notations=np.array([notation_mask(game.notations) for game in games], np.uint32),
             main_lines=Texts.of(main_lines) if any(main_lines) else None,
@@ -161,8 +170,9 @@ class Pile:
 def one_pile(pieces: Sequence[Written | Pile]) -> Pile:
     """Single games and piles, in their order."""
     piles: list[Pile] = []
-    for kind, run in groupby(pieces, type):
-        piles += run if kind is Pile else [Pile.of(list(run))]  # type: ignore[arg-type]
+    for kind, group in groupby(pieces, type):
+        run: list[Any] = list(group)
+        piles += run if kind is Pile else [Pile.of(run)]
     if len(piles) < 2:
         return piles[0] if piles else Pile.of([])
     starts = list(accumulate(map(len, piles), initial=0))

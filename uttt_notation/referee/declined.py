@@ -36,7 +36,8 @@ class Relisted:
 
 def notation_of(setup: Array) -> Notation:
     """The spelling of one game, from its SETUP."""
-    return reading(NUMBERED[setup["notation"]].name, rules_from_bits(int(setup["rules"])).levels)
+    rules, _, notation, *_ = setup.item()
+    return reading(NUMBERED[notation].name, rules_from_bits(rules).levels)
 
 
 @lru_cache(4096)

@@ -77,7 +77,7 @@ def surveys(entries: Entries, notations: Array, rules: Array | None = None) -> A
         again = tried[(messy[:, None] * width + np.arange(width)).ravel()]
         setups = again.setups.reshape(-1, width)
         again.moves = Texts.of(
-            [text for row, game in enumerate(messy) for text in _relisted(entries, game, setups[row])]
+            [text for row, game in enumerate(messy.tolist()) for text in _relisted(entries, game, setups[row])]
         )
         again.setups["syntax"] = Syntax.LISTED
         found[messy] = kernel.survey(again).reshape(-1, width)

@@ -27,7 +27,7 @@ def problems_of(hearing: Hearing, refereed: Refereed, games: Array) -> list[Prob
     numbers = hearing.origins.numbers()[games].tolist()
     is_kept = refereed.verdicts["is_kept"]
     rows = (is_kept.cumsum() - is_kept)[games].tolist()
-    all_tags = hearing.heads.tags.of_games(np.isin(np.arange(len(is_kept)), games)).as_dicts()
+    all_tags = hearing.heads.free_tags.of_games(np.isin(np.arange(len(is_kept)), games)).as_dicts()
     problems = []
     for game, number, row, tags in zip(games.tolist(), numbers, rows, all_tags, strict=True):
         problem = _problem(hearing, game, number, tags, breaches.get(game))
@@ -123,9 +123,9 @@ def _place(fault: Fault, written: Written) -> None:
     if fault.offset is not None:
         place = written.place_of(fault.offset)
     elif fault.tag:
-        for name, tag_place in zip(written.names, written.tag_places, strict=False):
+        for number, name in enumerate(written.names):
             if fault.tag in (usual_name(name), stands_in_for(name)):
-                place = tag_place
+                place = written.place_of_tag(number)
     fault.line, fault.column = place.line or written.line, place.column
 
 

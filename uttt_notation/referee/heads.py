@@ -6,6 +6,7 @@ A meaning is worked out once for each distinct value, and then spread over the g
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -31,7 +32,7 @@ Players = tuple[str, ...]
 class Heads:
     """A column for each thing that tags settle. `first` and `notation` are UNSAID where nothing does."""
 
-    tags: TagTable  # without the structural ones
+    tags: TagTable
     rules: Array
     first: Array
     notation: Array
@@ -40,6 +41,13 @@ class Heads:
     first_claim: Array
     default_result: Array
     faults: dict[int, Fault] = field(default_factory=dict)
+
+    @cached_property
+    def free_tags(self) -> TagTable:
+        """All but the structural ones."""
+        tags = replace(self.tags)
+        tags.keep(np.array([name not in STRUCTURAL for name in tags.names], bool).take(tags.codes))
+        return tags
 
 
 def read_heads(pile: Pile, origins: Origins, options: Options) -> Heads:
@@ -57,7 +65,6 @@ def read_heads(pile: Pile, origins: Origins, options: Options) -> Heads:
     rules = np.where(rules == UNSAID, origins.spread([origin.rules for origin in origins.each], np.int32), rules)
     if options.first is not None:
         first = np.where(first == UNSAID, options.first, first)
-    tags.keep(np.array([name not in STRUCTURAL for name in tags.names], bool).take(tags.codes))
     return Heads(tags, rules, first, notation, starts, claims, first_claim, default_result, faults)
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pyarrow as pa
@@ -13,11 +13,12 @@ from ..kernel.reading import Ruling
 from ..kernel.texts import Texts, ends_from
 from ..notations.lexicon import NOTATION_NUMBERS, NUMBERED
 from ..records import arrow
-from ..records.batch import SCHEMA, Batch
+from ..records.batch import SCHEMA, Batch, LaterTexts
 from ..records.tags import TagTable
 from ..records.written import Pile
 from .detect import RECURSIVE_BIT
 from .explaining import problems_of
+from .heads import Heads
 from .hearing import Hearing
 from .options import Options
 from .origins import Origin
@@ -105,17 +106,19 @@ class Judged:
             "boards": pa.FixedSizeListArray.from_arrays(arrow.from_numbers(verdicts["boards"].ravel()), 3),
             "squares": arrow.from_lists(SCHEMA.field("squares").type, ends, arrow.from_numbers(self._refereed.squares)),
             "events": arrow.from_lists(SCHEMA.field("events").type, ends, arrow.from_numbers(self._refereed.events)),
-            "tags": arrow.from_tags(self._kept_tags()),
             "start": arrow.from_texts(entries.starts, entries.starts.sizes > 0),
-            "annotated": arrow.from_texts(entries.moves.only(is_annotated), is_annotated),
         }
-        return Batch(pa.Table.from_arrays([columns[name] for name in SCHEMA.names], schema=SCHEMA))
+        tags = partial(_kept_tags, self.hearing.heads, self._refereed.verdicts)
+        return Batch(
+            pa.Table.from_arrays(list(columns.values()), list(columns)),
+            LaterTexts(tags, entries.moves.only(is_annotated)),
+        )
 
-    def _kept_tags(self) -> TagTable:
-        tags, verdicts = self.hearing.heads.tags, self._refereed.verdicts
-        if self.is_valid.all():
-            return tags
-        is_cut_short = verdicts["is_cut_short"].copy()
-        kept = tags.of_games(verdicts["is_kept"])
-        kept.put("Termination", is_cut_short[self.kept], Texts.of(["illegal move"] * int(is_cut_short.sum())))
-        return kept
+
+def _kept_tags(heads: Heads, verdicts: Array) -> TagTable:
+    if not verdicts["ruling"].any():
+        return heads.free_tags
+    is_cut_short = verdicts["is_cut_short"][verdicts["is_kept"]]
+    kept = heads.free_tags.of_games(verdicts["is_kept"])
+    kept.put("Termination", is_cut_short, Texts.of(["illegal move"] * int(is_cut_short.sum())))
+    return kept

@@ -41,7 +41,8 @@ class Origins:
     def numbers(self) -> Array:
         if all(isinstance(origin.numbers, range) for origin in self.each):
             firsts = np.array([origin.numbers[0] if origin.numbers else 0 for origin in self.each], np.int64)
-            return np.repeat(firsts - self.counts.cumsum() + self.counts, self.counts) + np.arange(len(self.of_game))
+            offsets = np.repeat(firsts - self.counts.cumsum() + self.counts, self.counts)
+            return np.asarray(offsets + np.arange(len(self.of_game)))
         return np.concatenate([origin.numbers for origin in self.each]).astype(np.int64)
 
     def note(self, games: Array, key: str, message: str) -> None:

@@ -15,7 +15,7 @@ REPEAT = "\0"
 
 
 def tidy_tags(pile: Pile, origins: Origins, date_order: str | None) -> TagTable:
-    tags = TagTable.of(pile.tag_counts, pile.names, pile.values.trimmed())
+    tags = TagTable.of(pile.tag_counts, pile.names, pile.values)
     tags.rename_all([usual_name(name) for name in tags.names])
     _join_repeats(tags, origins)
     _use_stand_ins(tags)
@@ -38,8 +38,10 @@ def default_column(origins: Origins, name: str) -> Texts:
 
 
 def _join_repeats(tags: TagTable, origins: Origins) -> None:
-    kind = np.int32 if tags.games * len(tags.names) < 1 << 31 else np.int64
-    keys = tags.owners.astype(kind) * len(tags.names) + tags.codes
+    # Codes are given in order of appearance, so in most files they rise along each game's tags.
+    if ((tags.codes[1:] > tags.codes[:-1]) | (tags.owners[1:] > tags.owners[:-1])).all():
+        return
+    keys = tags.owners.astype(np.int64) * len(tags.names) + tags.codes
     if np.diff(np.sort(keys)).all():
         return
     _, first_rows, groups = np.unique(keys, return_index=True, return_inverse=True)

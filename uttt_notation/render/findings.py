@@ -1,4 +1,5 @@
 """The report's headline sentences. Each claims no more than its interval supports."""
+
 from statistics import NormalDist
 
 import numpy as np

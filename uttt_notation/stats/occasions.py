@@ -29,15 +29,17 @@ class Occasions(FieldSum):
     @classmethod
     def of(cls, batch: Batch, rules: Rules) -> "Occasions":
         seen = first_occasions(batch, rules)
-        side, followed, lead = seen.transpose(2, 1, 0)
+        side, followed, lead = np.ascontiguousarray(seen.transpose(2, 1, 0))
         usable = (side >= 0) & batch.from_empty & (batch.outcomes != NONE)
         names = pa.concat_arrays(in_playing_order(batch)).dictionary_encode()
         starter, second = names.indices.to_numpy().astype(np.int64).reshape(2, -1)
         pairings, pairing = np.unique(starter * len(names.dictionary) + second, return_inverse=True)
 
         kinds = np.arange(len(KINDS), dtype=np.int8)[:, None]
-        fields = np.broadcast_arrays(kinds, pairing, side == batch["first"], followed, lead + 2, batch.outcomes)
-        counts = tabulated((len(KINDS), len(pairings), 2, 2, 5, 4), *(field[usable] for field in fields))
+        fields = np.broadcast_arrays(
+            usable, kinds, pairing, side == batch["first"], followed > 0, lead + 2, batch.outcomes
+        )
+        _, counts = tabulated((2, len(KINDS), len(pairings), 2, 2, 5, 4), *(field.ravel() for field in fields))
         kind, pairing, starts, did, boards, outcome = found = np.nonzero(counts)
         n, (one, other) = counts[found], divmod(pairings[pairing], len(names.dictionary))
         small = {"kind": kind, "starts": starts, "followed": did, "lead": boards - 2, "outcome": outcome}

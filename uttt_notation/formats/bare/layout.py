@@ -73,7 +73,7 @@ def _rows_of_moves(lines: list[str], sides_named: bool) -> dict[int, str]:
 
 
 def _continuity(rows: dict[int, str], step: int) -> tuple[list[bool], int]:
-    """In the notation that fits best: whether each line goes on from the one `step` above, and the most moves in one."""
+    """In the likeliest notation: whether each line goes on from the one `step` above, and the most moves in one."""
     texts = list(rows.values())
     above = np.array([place for place, (one, other) in enumerate(pairwise(rows)) if other - one == step])
     found = _in_every_notation(texts + [texts[place] + texts[place + 1] for place in above])

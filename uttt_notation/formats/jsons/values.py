@@ -113,7 +113,8 @@ class JsonValues:
             len(text.buffer) - text.at > limits.GAME_BYTES,
         )
         game = Written(line=text.line, indent=text.indent)
-        lines, size = [], 0
+        lines: list[str] = []
+        size = 0
         while line := text.read_line():
             content = line.text.lstrip(" \t")
             is_next = content.startswith(opening) and len(line.text) - len(content) <= game.indent

@@ -92,4 +92,14 @@ def pile_of(
 
     size = int(moves.sizes.sum() + values.sizes.sum())
     notations = notation_mask(header.notations)
-    return Pile(moves, syntaxes, counts, names[is_given], unguarded(values[is_given]), written, size, notations, main_lines)
+    return Pile(
+        moves,
+        syntaxes,
+        counts,
+        names[is_given],
+        unguarded(values[is_given]).trimmed(),
+        written,
+        size,
+        notations,
+        main_lines,
+    )

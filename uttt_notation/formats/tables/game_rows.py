@@ -51,7 +51,7 @@ def _is_remark(row: Row, header: Header) -> bool:
     return filled.isdisjoint(header.moves) and "Result" not in named and not {"X", "O"} <= named
 
 
-def games(header: Header, blocks: Iterable[Block], source: Source) -> Iterator[Pile]:
+def games(header: Header, blocks: Iterable[Block]) -> Iterator[Pile]:
     return (_pile(header, block) for block in blocks)
 
 
@@ -74,7 +74,9 @@ def _pile(header: Header, block: Block) -> Pile:
 
     main_lines = Texts.joined(bare, " ").only(has_tree) if has_tree.any() else None
     pile = pile_of(header, bare.replaced(has_tree, trees[has_tree]), syntaxes, tags, located, main_lines)
-    pile.faults = {game: fault for game in np.flatnonzero(block.faults.sizes).tolist() if (fault := located(game).fault)}
+    pile.faults = {
+        game: fault for game in np.flatnonzero(block.faults.sizes).tolist() if (fault := located(game).fault)
+    }
     return pile
 
 

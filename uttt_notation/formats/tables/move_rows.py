@@ -54,7 +54,9 @@ class _Table:
     def __init__(self, header: Header, source: Source) -> None:
         self.header, self.source = header, source
         self.game_id, self.number = header.place(ID_NAMES), header.place(NUMBER_NAMES)
-        self.notes = {place: note for place, name in enumerate(header.names) if (note := note_command(name)) is not None}
+        self.notes = {
+            place: note for place, name in enumerate(header.names) if (note := note_command(name)) is not None
+        }
         self.seen: set[str] = set()
 
     def _ids(self, block: Block) -> Texts:

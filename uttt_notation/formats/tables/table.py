@@ -39,15 +39,17 @@ def read_rows(rows: Iterable[Row], source: Source, skip_ahead: SkipAhead = lambd
         return paper_games(header, above, chain(below, rows), source)
     for title in above:
         source.ignore(title.text)
-    layout = game_rows if header.shape == "games" else move_rows
+    is_game_a_row = header.shape == "games"
+    rows_with_games = game_rows.rows_with_games if is_game_a_row else move_rows.rows_with_games
 
     def blocks() -> Iterator[Block]:
         for run in chain([below], _runs(rows, header.width)):
             body = [row for row in run if row.cells[: len(header.names)] != header.names]
-            yield Block.of(list(layout.rows_with_games(body, header, source)), header.width)
+            yield Block.of(list(rows_with_games(body, header, source)), header.width)
             yield from skip_ahead(header)
 
-    return layout.games(header, filter(len, blocks()), source)
+    filled = filter(len, blocks())
+    return game_rows.games(header, filled) if is_game_a_row else move_rows.games(header, filled, source)
 
 
 def _runs(rows: Iterable[Row], width: int) -> Iterator[list[Row]]:

@@ -50,6 +50,12 @@ static inline bool is_space(int c) { return c == ' ' || c == '\n' || c == '\t' |
 static inline bool is_digit(int c) { return (unsigned)(c - '0') < 10; }
 static inline bool is_letter(int c) { return (unsigned)((c | 32) - 'a') < 26; }
 
+static inline Bytes trimmed(Bytes text) {
+    while (text.size && is_space(text.data[text.size - 1])) text.size--;
+    for (; text.size && is_space(*text.data); text.size--) text.data++;
+    return text;
+}
+
 /* The first `byte` from `at` on, or `end`. */
 static inline const uint8_t *find_byte(const uint8_t *at, const uint8_t *end, int byte) {
     const uint8_t *found = at < end ? memchr(at, byte, (size_t)(end - at)) : NULL;

@@ -30,11 +30,14 @@ static inline const uint8_t *skip_space(Finder *f, const uint8_t *at) {
 /* Where the value of the tag at `at` starts, or NULL. `key` is alike for names that differ only in case. */
 static inline const uint8_t *tag_value(const uint8_t *at, const uint8_t *end, uint64_t *key) {
     if (end - at < 5 || *at++ != '[' || !is_letter(*at)) return NULL;
-    for (; at < end && (is_letter(*at) || is_digit(*at) || *at == '_'); at++) *key = (*key + (*at | 32u)) * 0x9E3779B97F4A7C15u;
+    for (; at < end && (is_letter(*at) || is_digit(*at) || *at == '_'); at++) *key = (*key << 7 | *key >> 57) ^ (*at | 32u);
+    *key *= 0x9E3779B97F4A7C15u;
     return end - at > 2 && at[0] == ' ' && at[1] == '"' ? at + 2 : NULL;
 }
 
 static inline bool starts_tag(const Finder *f, const uint8_t *at) { return tag_value(at, f->end, &(uint64_t){0}); }
+
+static const bool ENDS_VALUE[256] = {['"'] = true, ['\n'] = true, ['\\'] = true};
 
 /* Returns what follows the tags, or NULL. A repeated tag may start another game, so it is a doubt. */
 static const uint8_t *add_tags(Finder *f, const uint8_t *at, Found *game) {
@@ -47,12 +50,17 @@ static const uint8_t *add_tags(Finder *f, const uint8_t *at, Found *game) {
         keys[game->tags++] = key;
         Bytes name = between(at + 1, value - 2);
         bool escaped = false;
-        for (at = value; at < f->end && *at != '"' && *at != '\n'; at++)
-            if (*at == '\\' && at + 1 < f->end && at[1] != '\n') escaped = true, at++;
+        for (at = value; at < f->end; at++) {
+            if (!ENDS_VALUE[*at]) continue;
+            if (*at != '\\' || at + 1 == f->end || at[1] == '\n') break;
+            escaped = true;
+            at++;
+        }
         if (f->end - at < 2 || at[0] != '"' || at[1] != ']') return NULL;
         if (escaped) put_int(&f->out[ESCAPED], f->out[VALUES].size / sizeof(Bytes));
         put(&f->out[NAMES], &name, sizeof name);
-        put(&f->out[VALUES], &(Bytes){value, (size_t)(at - value)}, sizeof(Bytes));
+        const Bytes content = trimmed(between(value, at));
+        put(&f->out[VALUES], &content, sizeof content);
         at = skip_space(f, at + 2);
     }
     return at;
@@ -311,9 +319,7 @@ static inline const uint8_t *take_cell(const uint8_t *at, const uint8_t *end, in
         while (at < end && *at != delimiter && at - start < 16) at++;
         last = at = at - start < 16 ? at : find_byte(at, end, delimiter);
     }
-    while (last > start && is_space(last[-1])) last--;
-    while (start < last && is_space(*start)) start++;
-    *cell = between(start, last);
+    *cell = trimmed(between(start, last));
     return at;
 }
 

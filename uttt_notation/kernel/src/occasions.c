@@ -13,8 +13,9 @@ static inline void note(Occasion *seen, const Position *p, int side, bool follow
 static inline bool is_poisoned(const Position *p, int board, const unsigned threats[2]) {
     unsigned bit = 1u << board, empty = empty_cells(p, board), winning = COMPLETES[p->marks[p->turn][board]] & empty;
     unsigned theirs = threats[p->turn ^ 1] & ~bit, closed = p->closed | (p->rules & OPEN_BOARDS ? 0 : bit);
-    unsigned costly = theirs | (theirs && !(p->rules & LOSE_TURN) ? closed : 0);
-    return !p->free && threats[p->turn] & bit && !(winning & ~costly) && empty & ~winning;
+    unsigned costly = theirs | (closed & -(!!theirs & !(p->rules & LOSE_TURN)));
+    /* With no branches, which a processor could not foresee here. */
+    return !p->free & !!(threats[p->turn] & bit) & !(winning & ~costly) & !!(empty & ~winning);
 }
 
 /* Whether `side`, who has just moved, holds the opponent to a board where every reply lets `side` win a board. */
@@ -49,7 +50,7 @@ static inline bool may_squeeze(const Position *p, unsigned threats, const uint16
     const int target = lowest_bit(p->allowed);
     const bool is_promising = p->free | !!p->marks[p->turn][target] | (COUNT[empty[target]] == 1);
     const unsigned tight = tight_boards(p, threats, is_promising ? FULL : 0, empty);
-    if (!(p->free ? tight : tight & empty[target])) return false;
+    if (!(tight & (empty[target] | -p->free))) return false;
     bool some_do = false, some_do_not = false;
     for (unsigned boards = p->allowed; boards; boards &= boards - 1) {
         const int board = lowest_bit(boards);
@@ -70,14 +71,15 @@ void find_occasions(const uint16_t *squares, int plies, int rules, int first, Oc
     Position p = empty_position(rules, first);
     unsigned threats[2] = {0, 0}; /* the undecided boards that each side can win with one mark */
     uint16_t empties[16] = {FULL, FULL, FULL, FULL, FULL, FULL, FULL, FULL, FULL};
+    int fewest_empty = 9; /* in any board */
     for (int kind = 0; kind < ADVICE_KINDS; kind++) seen[kind] = (Occasion){-1, 0, 0};
 
     for (int ply = 1; ply <= plies && squares[ply - 1] < 81; ply++) {
         int board = squares[ply - 1] / 9, cell = squares[ply - 1] % 9, side = p.turn;
         unsigned bit = 1u << board;
-        bool wins = threats[side] & bit && COMPLETES[p.marks[side][board]] >> cell & 1, free = p.free && ply > 1;
+        bool wins = threats[side] >> board & COMPLETES[p.marks[side][board]] >> cell & 1, free = p.free & (ply > 1);
         int ahead = COUNT[p.marks[side][cell]] - COUNT[p.marks[side ^ 1][cell]];
-        if (seen[POISONED].side < 0 && threats[side] & bit && is_poisoned(&p, board, threats)) note(&seen[POISONED], &p, side, !wins);
+        if (seen[POISONED].side < 0 && is_poisoned(&p, board, threats)) note(&seen[POISONED], &p, side, !wins);
         if (wins) {
             unsigned lost = p.decided & ~p.won[side], live = 0;
             for (int line = 0; line < 8; line++) live |= LINES[line] & lost ? 0 : LINES[line];
@@ -85,16 +87,19 @@ void find_occasions(const uint16_t *squares, int plies, int rules, int first, Oc
             if (live && FULL & ~p.decided & ~live) note(&seen[ON_LINES], &p, side, live & bit);
         }
         Occasion send = {-1, 0, 0}, squeeze = send;
-        if (seen[SQUEEZE].side < 0 && may_squeeze(&p, threats[side], empties)) note(&squeeze, &p, side, false);
-        if (free && seen[SEND].side < 0) note(&send, &p, side, ahead > 0);
+        const bool has_room = COUNT[threats[side] | p.closed] + 3 <= fewest_empty; /* so each board has safe replies */
+        if (seen[SQUEEZE].side < 0 && !has_room && may_squeeze(&p, threats[side], empties)) note(&squeeze, &p, side, false);
+        if (seen[SEND].side < 0 && free) note(&send, &p, side, ahead > 0);
 
         play(&p, board, cell);
         empties[board] ^= (uint16_t)(1u << cell);
+        fewest_empty = COUNT[empties[board]] < fewest_empty ? COUNT[empties[board]] : fewest_empty;
         if (send.side >= 0 && !p.free && !p.result) seen[SEND] = send;
         if (squeeze.side >= 0) squeeze.followed = is_squeezed(&p, side), seen[SQUEEZE] = squeeze;
-        unsigned empty = p.decided & bit ? 0 : empties[board];
-        for (int each = 0; each < 2; each++)
-            threats[each] = (threats[each] & ~bit) | (unsigned)!!(COMPLETES[p.marks[each][board]] & empty) << board;
+        for (int each = 0; each < 2; each++) {
+            const unsigned is_threat = !!(COMPLETES[p.marks[each][board]] & empties[board]);
+            threats[each] = ((threats[each] & ~bit) | is_threat << board) & ~(unsigned)p.decided;
+        }
 
         int missing = seen[CENTRE_FIRST].side | seen[POISONED].side | seen[SEND].side | seen[ON_LINES].side | seen[SQUEEZE].side;
         if (ply > THREATS_PLY && missing >= 0) return;

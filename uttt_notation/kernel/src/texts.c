@@ -30,10 +30,7 @@ EXPORT void uttt_keep_memory(void) {
 }
 
 EXPORT void uttt_trim(Bytes *texts, size_t count) {
-    for (Bytes *text = texts; text < texts + count; text++) {
-        while (text->size && is_space(text->data[text->size - 1])) text->size--;
-        for (; text->size && is_space(*text->data); text->size--) text->data++;
-    }
+    for (size_t i = 0; i < count; i++) texts[i] = trimmed(texts[i]);
 }
 
 /* Most texts are a few bytes, for which a call to memcpy costs more than the copy. */
@@ -65,9 +62,15 @@ EXPORT void uttt_pack(const Bytes *texts, size_t count, uint8_t *data, int32_t *
 /* A number that tells short texts apart, and only hashes those of eight bytes or more. */
 static inline uint64_t short_key(Bytes text) {
     uint64_t key = 0, word;
-    if (text.size < 8) {
-        for (size_t i = 0; i < text.size; i++) key = key << 8 | text.data[i];
+    if (text.size < 4) {
+        if (text.size) key = text.data[0] | text.data[text.size / 2] << 8 | text.data[text.size - 1] << 16;
         return key << 8 | text.size;
+    }
+    if (text.size < 8) {
+        uint32_t first, last;
+        memcpy(&first, text.data, 4);
+        memcpy(&last, text.data + text.size - 4, 4);
+        return (uint64_t)first << 32 ^ (last & 0xFFFFFF00u) ^ text.size; /* the byte left out is in `first` too */
     }
     for (size_t i = 0; i < text.size; i += 8) {
         memcpy(&word, text.data + (i + 8 <= text.size ? i : text.size - 8), 8);
@@ -80,7 +83,7 @@ static inline uint64_t short_key(Bytes text) {
    Returns the number of codes, or -1 if memory ran out. */
 EXPORT int32_t uttt_distinct(const Bytes *texts, size_t count, int32_t *codes, int32_t *firsts) {
     int bits = 4;
-    while (((size_t)1 << bits) < 2 * count) bits++;
+    while (((size_t)1 << bits) < count + count / 2) bits++;
     int32_t *slots = calloc((size_t)1 << bits, sizeof *slots), found = 0; /* a code plus one */
     uint64_t *keys = malloc((count + 1) * sizeof *keys);
     if (!slots || !keys) found = -1;
