@@ -1,9 +1,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
-BUILD_INPUTS = pyproject.toml setup.py $(wildcard uttt_notation/kernel/*)
+BUILD_INPUTS = pyproject.toml setup.py $(wildcard uttt_notation/kernel/src/*)
+# The many tests that start the command are faster with bytecode, which Python may have been told not to write.
+COMPILE = $(BIN)/python -m compileall -q uttt_notation cli
 
-.PHONY: demo test lint samples bench fuzz
+.PHONY: demo test lint release-check samples bench fuzz
 
 demo: $(VENV)/.base
 	mkdir -p demo
@@ -12,18 +14,25 @@ demo: $(VENV)/.base
 	@echo "Open demo/report.html. For the uttt command: . $(BIN)/activate"
 
 test: $(VENV)/.test
-	$(BIN)/pytest
+	$(COMPILE)
+	$(BIN)/pytest -n auto
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/python .ci/imports.py
+
+release-check: $(VENV)/.release
+	$(BIN)/pytest -n auto -m release
+	PATH="$(abspath $(BIN)):$$PATH" bash .ci/release
 
 samples: $(VENV)/.base
 	$(BIN)/python sample_games/build.py
 	$(BIN)/python -c "import uttt_notation as u; u.figure('sample_games/league.upgn').savefig('docs/heatmap.png', dpi=90)"
 
 bench: $(VENV)/.bench
+	$(BIN)/python benchmarks/formats.py
 	$(BIN)/python benchmarks/reading.py
 	$(BIN)/python benchmarks/engine.py
 
@@ -31,7 +40,7 @@ SECONDS_OF_FUZZING ?= 240
 fuzz: $(VENV)/.fuzz
 	$(BIN)/python tests/fuzzing.py $(SECONDS_OF_FUZZING)
 	$(BIN)/python tests/fuzzing_guided.py -max_total_time=$(SECONDS_OF_FUZZING)
-	KERNEL_FUZZ_ROUNDS=300000 $(BIN)/pytest -s tests/test_fuzz.py -k buffers
+	KERNEL_FUZZ_ROUNDS=300000 $(BIN)/pytest -s tests/test_fuzz.py -m release -k buffers
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
@@ -40,6 +49,10 @@ $(VENV)/.base: $(BUILD_INPUTS) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-$(VENV)/.test $(VENV)/.dev $(VENV)/.bench $(VENV)/.fuzz: $(VENV)/.%: $(BUILD_INPUTS) | $(BIN)/python
+# What each extra includes as well, so that one install serves several targets.
+INCLUDED_dev = test
+INCLUDED_release = test dev
+INCLUDED_fuzz = test
+$(addprefix $(VENV)/.,test dev release bench fuzz): $(VENV)/.%: $(BUILD_INPUTS) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
-	touch $@
+	touch $(addprefix $(VENV)/.,$* base $(INCLUDED_$*))

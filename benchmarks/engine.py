@@ -15,6 +15,7 @@ from statistics import median
 from timeit import repeat
 
 import uttt_notation as uttt
+from uttt_notation.api.game import record_of
 from uttt_notation.engine.review import Budget, Review
 from uttt_notation.engine.solver import estimate, solve_all
 from uttt_notation.game.rules import STANDARD
@@ -119,14 +120,14 @@ def review():
     ours, theirs, proved, plies = [], [], [], []
     for game in islice(uttt.read(Path(__file__).parents[1] / "sample_games" / "league.upgn"), 0, None, 15):
         started = time.perf_counter()
-        found = Review(game._record, Budget())
+        found = Review(record_of(game), Budget())
         found.annotated()
         ours.append(time.perf_counter() - started)
-        proved.append(sum(bool(judged.result) for judged in found.judged[:-1]))
+        proved.append(sum(bool(valued.result) for valued in found.values[:-1]))
         plies.append(len(game.moves))
         rules, bot = peer(Budget().simulations, 1)
         position, started = rules.new_initial_state(), time.perf_counter()
-        for state, square in zip(found.states, game._record.main.squares, strict=False):
+        for state, square in zip(found.states, record_of(game).main.squares, strict=False):
             bot.step(position)
             tell_peer(position, state, square)
         theirs.append(time.perf_counter() - started)

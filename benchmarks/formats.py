@@ -1,8 +1,8 @@
 """What a game costs to read and write in each format: CPU time net of start-up, beside tidy UPGN in the same run.
 
-    python benchmarks/formats.py [--games 400000] [--runs 3] [--only PATTERN] [--against OTHER_UTTT]
+    python benchmarks/formats.py [--games 200000] [--runs 3] [--only PATTERN] [--against OTHER_UTTT]
 
-The inputs are made once, in benchmarks/data (about 3 GB for 400,000 games).
+The inputs are made once, in benchmarks/data (about 2 GB for 200,000 games).
 """
 
 import argparse
@@ -10,7 +10,7 @@ import re
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
-from same_games import FOLDER_FILES, write_all
+from same_games import FEW_GAMES, write_all
 from timing import DATA, UTTT, compile_package, run
 
 READ = {
@@ -45,11 +45,11 @@ class Costs:
         self._starts = {}
 
     def of(self, before, name, *after):
-        """Microseconds of CPU a game, less what the same command takes on one game, and the peak memory."""
+        """Microseconds of CPU a game, less what the same command takes on a few games, and the peak memory."""
         if before not in self._starts:
-            self._starts[before] = run([*before, self.folder / "one.upgn", *after], 2 * self.runs).cpu_seconds
+            self._starts[before] = run([*before, self.folder / "start.upgn", *after], 2 * self.runs).cpu_seconds
         took = run([*before, self.folder / name, *after], self.runs, allowed=(0, 1))
-        games = min(self.games, FOLDER_FILES) if name == "files" else self.games
+        games = min(self.games, FEW_GAMES) if name in ("files", "illegal.upgn") else self.games
         return 1e6 * (took.cpu_seconds - self._starts[before]) / games, took.megabytes
 
 
@@ -66,7 +66,7 @@ def print_table(heading, rows, only):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=400_000)
+    parser.add_argument("--games", type=int, default=200_000)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--only", default="", help="time only the rows that match this")
     parser.add_argument("--against", help="another release's uttt command, to time on tidy UPGN")

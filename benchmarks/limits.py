@@ -14,8 +14,10 @@ import time
 import zipfile
 from pathlib import Path
 
-UTTT = str(Path(sys.executable).with_name("uttt"))
+from timing import UTTT
+
 MIB = 1 << 20
+FAST_FORMATS = ("upgn", "utn", "ugn", "text", "jsonl", "json", "csv", "parquet")
 
 
 def run(*words):
@@ -102,7 +104,8 @@ def by_script(code):
 def growth(path):
     workbook = "import openpyxl; book = openpyxl.Workbook(); book.active.append(['moves'])\n"
     workbook += "for game in games: book.active.append([' '.join(game.moves)])\nbook.save(file)"
-    archive = "import numpy; numpy.savez(file, moves=[(g._record.main.squares + [-1] * 81)[:81] for g in games])"
+    archive = "import numpy; rows = uttt.plies(games).pivot(index='game', columns='ply', values='index')\n"
+    archive += "numpy.savez(file, moves=rows.fillna(-1).to_numpy(int))"
     replay = '{"frames": [{"agentId": 0, "stdout": "4 4"}, {"agentId": 1, "stdout": "3 3"}], "scores": [1, 0]}\n'
     log = f"settings player_names a,b\nupdate game field {','.join('0' * 81)}\nplace_move 4 4\n"
 
@@ -113,10 +116,8 @@ def growth(path):
         )
 
     inputs = {
-        **{f"{name} games": (20_000, generated(name), "validate") for name in ("upgn", "utn", "text", "parquet")},
-        **{
-            f"{name} games": (300, generated(name), "validate") for name in ("ugn", "jsonl", "json", "csv", "openspiel")
-        },
+        **{f"{name} games": (20_000, generated(name), "validate") for name in FAST_FORMATS},
+        "openspiel games": (300, generated("openspiel"), "validate"),
         "games as positions": (50, generated("positions"), "validate"),
         "xlsx games": (300, by_script(workbook), "validate"),
         "npz games": (300, by_script(archive), "validate"),

@@ -39,15 +39,5 @@ def rust(folder, games):
     print(sum(reader.parse_games(column).num_moves for _ in range(max(int(games) // GAMES_A_CALL, 1))))
 
 
-def nothing(value):
-    return value
-
-
-def numba():
-    from numba import njit
-
-    njit(cache=True)(nothing)(1)
-
-
 if __name__ == "__main__":
-    {"plies": plies, "prepare": prepare, "rust": rust, "numba": numba}[sys.argv[1]](*sys.argv[2:])
+    {"plies": plies, "prepare": prepare, "rust": rust}[sys.argv[1]](*sys.argv[2:])

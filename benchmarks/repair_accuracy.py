@@ -9,15 +9,17 @@ import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
-from uttt_notation.formats.reader import read_source
-from uttt_notation.options import Notes, Options
-from uttt_notation.record import Claim, Line, Move, Record
-from uttt_notation.replay.judge import judge
-from uttt_notation.replay.repair import repairs
-from uttt_notation.replay.slips import reversed_square
-
-from uttt_notation.formats.source import open_source
+import uttt_notation as uttt
+from uttt_notation.api.game import record_of
 from uttt_notation.game.squares import row_column, square_at
+from uttt_notation.kernel.reading import Syntax
+from uttt_notation.notations.moves import GRID
+from uttt_notation.records.written import Pile, Written
+from uttt_notation.referee.judge import Judged
+from uttt_notation.referee.options import Options
+from uttt_notation.referee.origins import Origin
+from uttt_notation.repairs.mending import repairs
+from uttt_notation.repairs.slips import reversed_square
 
 KINDS = ("mistyped", "missing", "doubled", "swapped", "reversed")
 
@@ -44,13 +46,13 @@ def trial(number, original, result, slips):
     chance, squares = random.Random(f"{slips}/{number}"), list(original)
     for kind in [KINDS[number % 5], *chance.choices(KINDS, k=slips - 1)]:
         slip(squares, kind, chance)
-    record = Record(Line([Move(square) for square in squares]), claims=[Claim(result)], format="upgn")
-    judge(record)
-    if record.fault is None:
+    written = Written(moves=" ".join([*(GRID.spellings[square] for square in squares), result]), syntax=Syntax.UPGN)
+    problems = Judged(Pile.of([written]), [Origin("trial", format="upgn")], Options(notation="grid")).problems
+    if not problems:
         return Counter()
     started = time.process_time()
-    best = repairs(record)[:1]
-    right = bool(best) and best[0].record.main.squares == original and best[0].record.rules == record.rules
+    best = repairs(problems[0])[:1]
+    right = bool(best) and best[0].record.main.squares == original and best[0].record.rules == problems[0].rules
     applied = bool(best) and best[0].sure
     seconds = time.process_time() - started
     return Counter(invalid=1, right=int(right), applied=int(applied), wrong=int(applied and not right), seconds=seconds)
@@ -62,8 +64,7 @@ def main():
     parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--slips", type=int, nargs="+", default=[1, 2, 3])
     arguments = parser.parse_args()
-    with open_source(arguments.file, Options(), Notes()) as source:
-        games = [(record.main.squares, record.result) for record in read_source(source) if not record.fault]
+    games = [(record_of(game).main.squares, game.result) for game in uttt.read(arguments.file, on_illegal="skip")]
     games = random.Random(1).sample(games, min(arguments.games, len(games)))
     print(
         "| slips | invalid records | first repair is the original | applied by `-o` | applied and wrong | mean time |"

@@ -9,9 +9,9 @@ from timing import UTTT, run
 
 import uttt_notation as uttt
 
-ANALYSED_GAMES = 100
+ANALYSED_GAMES = 60
 DISTINCT_STARTS = 5000
-FOLDER_FILES = 20_000
+FEW_GAMES = 20_000  # for the inputs that cost most
 CONVERTED = ("jsonl", "json", "csv", "ugn", "utn", "txt", "parquet")
 
 
@@ -54,7 +54,7 @@ def write_pgn(folder, texts):
     write("glyphs.upgn", (re.sub(r"( 2\. ..)( ..)", r"\1!\2 $2", text, count=1) for text in texts))
     write("variations.upgn", (re.sub(r"\n1\. (..)", r"\n1. \1 (1. e5 d6 2. b8) 1...", text) for text in texts))
     write("starts.upgn", repeated([from_a_position(text) for text in texts[:DISTINCT_STARTS]], len(texts)))
-    write("illegal.upgn", map(with_illegal_move, texts))
+    write("illegal.upgn", map(with_illegal_move, texts[:FEW_GAMES]))
     write("few.upgn", texts[:ANALYSED_GAMES])
     run([UTTT, "analyse", folder / "few.upgn", "-o", folder / "analysed.upgn"])
     write("analysed.upgn", repeated(game_texts(folder / "analysed.upgn"), len(texts)))
@@ -86,8 +86,8 @@ def write_all(folder, count):
     for extension in CONVERTED:
         run([UTTT, "convert", folder / "games.upgn", "-o", folder / f"games.{extension}"])
     texts = game_texts(folder / "games.upgn")
-    (folder / "one.upgn").write_text(texts[0])
-    for number, text in enumerate(texts[:FOLDER_FILES]):
+    (folder / "start.upgn").write_text("".join(texts[:200]))
+    for number, text in enumerate(texts[:FEW_GAMES]):
         (folder / "files" / f"{number}.upgn").write_text(text)
     write_pgn(folder, texts)
     write_logs(folder, list(map(moves_in, texts)))

@@ -83,7 +83,8 @@ def die(batch):
 def test_a_cluster_whose_last_worker_dies_is_given_up(monkeypatch):
     monkeypatch.setattr(cluster, "PATIENCE", 1)
     scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    with distributed.LocalCluster(0, host="127.0.0.1", dashboard_address=None, scheduler_kwargs=scheduler) as local:
+    options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": scheduler}
+    with distributed.LocalCluster(n_workers=0, **options) as local:
         words = [local.scheduler_address, "--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
         command = [sys.executable, "-m", "distributed.cli.dask_worker", *words, "--dashboard-address", "127.0.0.1:0"]
         with subprocess.Popen(command, cwd=Path(__file__).parent, stderr=subprocess.DEVNULL) as worker:

@@ -180,21 +180,18 @@ NOT_UTF_8 = os.fsdecode(b"caf\xe9")
 
 
 @pytest.mark.parametrize(
-    ("words", "code"),
-    [
-        (["convert", "--to", "jsonl", "--tag", f"Site={NOT_UTF_8}"], 0),
-        (["convert", "-o", f"{NOT_UTF_8}.parquet", "--tags-from-path", "{Site}"], 0),
-        (["stats", "--player", NOT_UTF_8], 0),
-        (["stats", "--by", NOT_UTF_8], 0),
-        (["stats", "--where", f"{NOT_UTF_8}={NOT_UTF_8}"], 0),
-        (["explore", "--moves", NOT_UTF_8], 2),
-        (["validate", "--rules", NOT_UTF_8], 2),
-        (["report", "--title", NOT_UTF_8], 0),
-    ],
+    "words",
+    [["select", "--tag"], ["stats", "--player"], ["stats", "--by"], ["stats", "--where"], ["report", "--title"]],
 )
-def test_arguments_that_are_not_utf_8(cli, tmp_path, words, code):
+def test_an_argument_that_is_not_utf_8_is_named(cli, words):
+    assert "is not UTF-8" in cli(*words, f"Site={NOT_UTF_8}", LEAGUE, code=2).stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems' file names are always text")
+def test_file_names_need_not_be_utf_8(cli, tmp_path):
     path = saved(tmp_path, str(random_game()), f"{NOT_UTF_8}.upgn")
-    assert "bug" not in cli(words[0], path, *words[1:], code=code).stderr
+    cli("convert", path, "-o", f"{NOT_UTF_8}.parquet", "--tags-from-path", "{Site}")
+    assert next(uttt.read(f"{NOT_UTF_8}.parquet")).tags["Site"] == "caf\ufffd"
 
 
 def test_a_pattern_is_not_expanded_to_file_names_on_windows(tmp_path):
@@ -208,5 +205,5 @@ def test_a_pattern_is_not_expanded_to_file_names_on_windows(tmp_path):
 def test_a_narrow_encoding_keeps_the_signs():
     env = os.environ | {"PYTHONIOENCODING": "cp1252"}
     shown = subprocess.run([UTTT, "ratings", LEAGUE], capture_output=True, env=env, check=True).stdout
-    assert re.search(rb"random +-\d", shown)
+    assert re.search(rb"random +[\d. ]+ -\d", shown)
     assert b"?" not in shown

@@ -26,7 +26,13 @@ def test_a_block_may_end_at_any_byte(format):
 
 
 def test_any_file_is_read_or_refused_and_what_is_read_round_trips():
-    assert sum(map(bool, map(reader_case, range(600)))) > 200
+    assert sum(map(bool, map(reader_case, range(200)))) > 60
+
+
+@pytest.mark.release
+def test_many_more_files():
+    assert sum(map(differential_case, range(1000, 1500))) > 1200
+    assert sum(map(bool, map(reader_case, range(1000, 2000)))) > 300
 
 
 def test_any_workbook_or_npz_is_read_or_refused():

@@ -141,9 +141,14 @@ def test_a_player_called_like_a_side_is_that_player(x, o):
 
 
 @pytest.mark.parametrize("quoted", ["[State]", '[PlayerX "a"]', "update game field 0,0", "X,O,moves"])
-def test_a_comment_cannot_change_the_format(tmp_path, quoted):
-    frame = uttt.validate(saved(tmp_path, f'[X "a"]\n\n1. e5 {{see\n{quoted}\nbelow}} d6 *\n', "games"))
-    assert frame[["format", "valid", "plies"]].to_numpy().tolist() == [["upgn", True, 2]]
+def test_a_comment_cannot_change_the_format(cli, quoted):
+    [row] = cli("validate", "-", "--json", input=f'[X "a"]\n\n1. e5 {{see\n{quoted}\nbelow}} d6 *\n').rows
+    assert (row["format"], row["valid"], row["plies"]) == ("upgn", True, 2)
+
+
+@pytest.mark.parametrize("name", ["MCTSα", "a→b", "±∓", "½", "Kɔfi", "Guǒ", "JOSÉ’S"])
+def test_utf_8_is_never_taken_for_western_text(tmp_path, name):
+    assert next(uttt.read(saved(tmp_path, f'[X "{name}"]\n\n1. e5 *\n'))).tags["X"] == name
 
 
 @pytest.mark.parametrize("name", ["JOSÉ’S", "Zoë", "Åsa – Ørn", "“Søren”"])
@@ -186,7 +191,7 @@ def test_tsv_has_tabs(cli, tmp_path, words):
 
 
 @pytest.mark.parametrize(
-    "words", [["report", "-o", "cup.pdf"], ["report", "-o", "cup.png"], ["select", "-o", "cup.xlsx"]]
+    "words", [["report", "-o", "cup.pdf"], ["report", "-o", "cup.png"], ["select", "-o", "cup.html"]]
 )
 def test_an_output_is_never_named_for_what_it_is_not(cli, tmp_path, words):
     assert words[-1] in cli(words[0], LEAGUE, *words[1:], code=2).stderr
@@ -228,3 +233,8 @@ def test_small_files_that_share_a_load_keep_their_own_notations_and_errors(cli, 
         ("d.upgn", 1, "grid", False),
     ]
     assert "b.txt: this is not a file of games" in result.stderr
+
+
+@pytest.mark.parametrize("move", ["[-1, -1]", "[3, -3]", '"3,"', '{"row": 3, "col": null}'])
+def test_a_pair_that_is_off_the_board_or_half_given_is_no_move(tmp_path, move):
+    assert verdicts(tmp_path, f'{{"moves": [[4, 4], {move}, "3"]}}', "a.jsonl", notation="row-col") == ["syntax"]

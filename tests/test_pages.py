@@ -134,6 +134,7 @@ def test_users_text_stays_text(visit, tmp_path):
         assert HOSTILE in page.locator(".moves").inner_text()
 
 
+@pytest.mark.release
 def test_the_report_is_small_whatever_the_input(tmp_path):
     games = [random_game(rules, 1) for rules in ALL_RULES[::8]]
     for rules in ("recursive", "recursive open-boards", "standard"):

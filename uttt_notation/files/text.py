@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,7 +13,10 @@ from .opening import HEAD, Input
 
 BLOCK = 4 * limits.MIB
 # Left free, charset_normalizer takes Western text for Central European.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
+_NARROW = ["utf_8", "cp1252"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
+# The É’ of JOSÉ’S in Windows-1252 happens to be valid UTF-8, for a phonetic sign.
+_CAPITAL_AND_APOSTROPHE = re.compile(rb"(?<=[A-Za-z])[\xc8-\xdf]\x92")
 _HIGH_BYTES = bytes(range(128, 256))
 
 # A byte that does not decode becomes a lone surrogate, which then shows where the text stops being good.
@@ -28,10 +32,14 @@ class TextLine(NamedTuple):
 
 
 def _encoding_of(block: bytes) -> str:
-    """Valid UTF-8 is UTF-8, though charset_normalizer ranks it lower if it has signs such as → or ±."""
+    """What is valid as UTF-8 is taken for it, since charset_normalizer ranks it lower for names such as MCTSα."""
     from charset_normalizer import from_bytes
 
-    readings = from_bytes(block, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    rest, found = _CAPITAL_AND_APOSTROPHE.subn(b"", block)
+    if found and rest.isascii():
+        return "cp1252"
+    allowed = [*_NARROW, *_WIDE] if b"\0" in block else _NARROW
+    readings = from_bytes(block, cp_isolation=allowed, threshold=10, preemptive_behaviour=False)
     ranked = sorted(readings, key=lambda reading: reading.encoding != "utf_8" or b"\0" in block[:4])
     return ranked[0].encoding if ranked else "utf_8"
 

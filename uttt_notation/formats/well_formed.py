@@ -55,7 +55,7 @@ def _written(found: FoundGames, syntax: Syntax, line: int, game: int) -> Written
     place = Place(line + before.count(b"\n"), 1 + len(before.rpartition(b"\n")[2].decode()))
     names, values = (column.spans[first_tag : first_tag + tag_count].tolist() for column in (found.names, found.values))
     return Written(
-        [data[at - start : at - start + size].decode() for at, size in names],
+        [ctypes.string_at(at, size).decode() for at, size in names],
         [unescaped(data[at - start : at - start + size].decode()) for at, size in values],
         data[moves_start - start :].decode(),
         syntax,

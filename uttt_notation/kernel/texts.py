@@ -120,7 +120,7 @@ class Texts:
 
     def only(self, mask: Array) -> "Texts":
         """With the other rows empty."""
-        return Texts(self.spans * mask[:, None], self.owners)
+        return Texts(self.spans * mask[:, None], self.owners) if mask.any() else Texts.empty(len(self))
 
     def trimmed(self) -> "Texts":
         spans = self.spans.copy()

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 _TOO_DEEP = f"variations are nested more than {limits.VARIATION_DEPTH} deep"
 _MANY_OPEN = re.compile(rf"(\(\s*+){{{limits.VARIATION_DEPTH}}}")
+# A negative number, or half of a pair. In bare text the sign would only part two moves.
+_BAD_NUMBERS = re.compile(r"(?<![\w-])-[0-9]|^[0-9],$|^,[0-9]$")
 _MISPLACED = {
     "CLOSE": "this ) closes no variation",
     "OPEN": "a variation must follow the move that it replaces",
@@ -161,7 +163,7 @@ class _Builder:
             self.add("CLOSE", item, offset)
         elif item == listed.LOST_TURN:
             self.add("PASS", item, offset)
-        elif is_some_move(item) or DATE.fullmatch(item) or not self._add_typed(item, offset):
+        elif _is_one_word(item) or not self._add_typed(item, offset):
             self.add("MOVE", item.strip(), offset)
 
     def _add_typed(self, item: str, offset: int) -> bool:
@@ -177,6 +179,10 @@ class _Builder:
         self.lines[-1].moves += typed.main.moves
         self.parsed.claims += [claim._replace(offset=claim.offset + offset) for claim in typed.claims]
         return True
+
+
+def _is_one_word(item: str) -> bool:
+    return is_some_move(item) or bool(DATE.fullmatch(item) or _BAD_NUMBERS.search(item))
 
 
 def parse(text: str, syntax: Syntax) -> Parsed:

@@ -51,6 +51,8 @@ class TagTable:
     def column(self, name: str) -> Texts:
         """Each game's value, which is empty if it lacks the tag."""
         rows = self.rows(name)
+        if len(rows) == self.games:
+            return self.values[rows]
         return Texts.empty(self.games).replaced(self.owners[rows], self.values[rows])
 
     def as_dicts(self) -> list[dict[str, str]]:

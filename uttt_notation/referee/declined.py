@@ -20,7 +20,7 @@ from ..records.written import Fault
 
 @dataclass
 class Relisted:
-    """A game that the grammar has read, and of which the kernel is given a list."""
+    """A game that the grammar has read, as far as it could. If that was to its end, the kernel is given a list."""
 
     main: Line
     notation: Notation
@@ -68,10 +68,10 @@ def relist_moves(entries: Entries, games: Array) -> tuple[dict[int, Relisted], d
         notation = notation_of(setup)
         parsed = parse(texts[place], Syntax(setup["syntax"]))
         main, unread = spelled(parsed.main, notation, bool(entries.starts.sizes[game]))
+        relisted[game] = Relisted(main, notation, parsed.claims)
         if fault := parsed.fault or unread:
             faults[game] = fault
             continue
-        relisted[game] = Relisted(main, notation, parsed.claims)
         texts[place] = listed_tree(main, notation)
         setup["syntax"] = Syntax.LISTED
         setup["claims"] |= sum({1 << claim.result for claim in parsed.claims})

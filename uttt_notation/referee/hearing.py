@@ -52,6 +52,8 @@ class Hearing:
         if is_plain():
             self._parse(np.flatnonzero(self.entries.setups["syntax"] < Syntax.LISTED))
         refereed = self._ask_kernel()
+        if self.pile.main_lines is None and refereed.verdicts["ruling"].max(initial=0) < Ruling.DECLINED_TEXT:
+            return refereed
         if len(games := self._declined(refereed, Ruling.DECLINED_START)):
             self._set_aside(rewrite_starts(self.entries, games))
             refereed = self._ask_kernel()

@@ -33,7 +33,7 @@ class Notations:
         if forced:
             stated = np.where(self._allows(NOTATION_NUMBERS[forced]), NOTATION_NUMBERS[forced], stated)
         self._is_open = stated == UNSAID
-        if self._is_open.any():
+        if None in self.of_origin and self._is_open.any():
             self._ask_files()
         numbers = origins.spread([NOTATION_NUMBERS[name or "grid"] for name in self.of_origin], np.int32)
         entries.setups["notation"] = np.where(self._is_open, numbers, stated)

@@ -13,7 +13,7 @@ import orjson
 from ...basics import limits
 from ...basics.text import folded
 from ...records import listed
-from ...records.written import Place, Tag, Written
+from ...records.written import Place, Tag, Written, too_many
 from ..fields import MOVE_NAMES, SIDE_NAMES, coordinate_fields, note_command, note_item, plain_text
 from ..source import Source
 
@@ -50,6 +50,8 @@ def move_keys(keys: tuple[str, ...]) -> _MoveKeys:
 
 def listed_moves(moves: list[Any], game: Written, source: Source) -> str:
     """Raises Malformed. An array of one kind of move, which is the usual, is done in a step or two."""
+    if len(moves) > limits.GAME_TOKENS:
+        raise Malformed(too_many("moves").message, "too-large")
     if moves and type(moves[0]) is str:
         with suppress(TypeError):
             return listed.listed(moves)

@@ -16,6 +16,9 @@ typedef struct {
     const uint8_t *end;
     bool is_last; /* nothing follows `end` in the file */
     int32_t line;
+    int known_names;
+    Bytes names[MOST_TAGS]; /* of the latest tags, where each first stood */
+    uint64_t keys[MOST_TAGS];
     Tokeniser tokeniser;
     Buffer *out;
 } Finder;
@@ -39,16 +42,37 @@ static inline bool starts_tag(const Finder *f, const uint8_t *at) { return tag_v
 
 static const bool ENDS_VALUE[256] = {['"'] = true, ['\n'] = true, ['\\'] = true};
 
+/* Where the value starts if the tag at `at` has just this name, or NULL. */
+static inline const uint8_t *value_under(Bytes name, const uint8_t *at, const uint8_t *end) {
+    if ((size_t)(end - at) < name.size + 12 || *at++ != '[') return NULL;
+    const size_t size = name.size + 2; /* with the space and the quote */
+    if (size > 8) return memcmp(at, name.data, size) ? NULL : at + size;
+    uint64_t here, there;
+    memcpy(&here, at, 8);
+    memcpy(&there, name.data, 8);
+    return (here ^ there) << (64 - 8 * size) ? NULL : at + size;
+}
+
+/* Where the value of a game's next tag starts, or NULL. Its name is then `f->names[count]`.
+   Most games have the names of the one before, which are known to differ from each other. */
+static inline const uint8_t *next_tag(Finder *f, const uint8_t *at, int count, bool *is_doubtful) {
+    const uint8_t *value = count < f->known_names ? value_under(f->names[count], at, f->end) : NULL;
+    uint64_t key = 0;
+    if (value || !(value = tag_value(at, f->end, &key))) return value;
+    *is_doubtful = count == MOST_TAGS;
+    for (int other = 0; other < count; other++) *is_doubtful |= f->keys[other] == key;
+    if (*is_doubtful) return NULL;
+    f->names[count] = between(at + 1, value - 2);
+    f->keys[count] = key;
+    f->known_names = count + 1;
+    return value;
+}
+
 /* Returns what follows the tags, or NULL. A repeated tag may start another game, so it is a doubt. */
 static const uint8_t *add_tags(Finder *f, const uint8_t *at, Found *game) {
-    uint64_t keys[MOST_TAGS], seen = 0, key = 0;
-    for (const uint8_t *value; (value = tag_value(at, f->end, &key)); key = 0) {
-        for (int other = 0; seen >> (key >> 58) & 1 && other < game->tags; other++)
-            if (keys[other] == key) return NULL;
-        if (game->tags == MOST_TAGS) return NULL;
-        seen |= (uint64_t)1 << (key >> 58);
-        keys[game->tags++] = key;
-        Bytes name = between(at + 1, value - 2);
+    bool is_doubtful = false;
+    for (const uint8_t *value; (value = next_tag(f, at, (int)game->tags, &is_doubtful));) {
+        const Bytes name = f->names[game->tags++];
         bool escaped = false;
         for (at = value; at < f->end; at++) {
             if (!ENDS_VALUE[*at]) continue;
@@ -63,7 +87,7 @@ static const uint8_t *add_tags(Finder *f, const uint8_t *at, Found *game) {
         put(&f->out[VALUES], &content, sizeof content);
         at = skip_space(f, at + 2);
     }
-    return at;
+    return is_doubtful ? NULL : at;
 }
 
 /* ---- Moves ---- */

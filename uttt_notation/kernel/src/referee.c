@@ -71,12 +71,12 @@ static inline Token *play_legal_marks(Cursor *now, Token *const first, const Tok
             annotations++;
             continue;
         }
-        const unsigned board = code * 57 >> 9, cell = code - 9 * board, bit = 1u << cell;
+        const unsigned board = PARTS[code].board, bit = PARTS[code].cell_bit;
         const unsigned mine = p->marks[side][board] | bit, taken = p->marks[0][board] | p->marks[1][board];
-        if (!(allowed >> board & 1) || taken & bit) break;
+        if (!(allowed & PARTS[code].board_bit) || taken & bit) break;
         if (__builtin_expect(HAS_LINE[mine] || (taken | bit) == FULL, false)) {
             p->turn = (uint8_t)side;
-            token->event = (uint8_t)play(p, (int)board, (int)cell);
+            token->event = (uint8_t)play(p, (int)board, PARTS[code].cell);
             allowed = p->allowed;
             closed = p->closed;
             is_free = p->free;
@@ -215,12 +215,18 @@ static void add_main_line(const Referee *r, Verdict *verdict, Buffer *all_square
     verdict->ending = end->result ? FINISHED : !verdict->result ? UNDECIDED : at_first_board ? STOPPED_AT_FIRST_BOARD : STOPPED;
 }
 
+/* Another processor has found the text, so its start is not yet in this one's cache. */
+static inline void prefetch(Bytes text) {
+    for (size_t at = 0; at < text.size && at < 384; at += 64) __builtin_prefetch(text.data + at);
+}
+
 /* A Verdict a game, and in `out` the squares and events of the games that are kept and a Breach for each bad one. */
 EXPORT void uttt_referee(const Entries *entries, int on_illegal, Verdict *verdicts, Buffer out[3]) {
     Referee *r = new_referee(out);
     reserve(&out[0], 64 * entries->count);
     reserve(&out[1], 32 * entries->count);
     for (size_t game = 0; r && game < entries->count; game++) {
+        if (game + 2 < entries->count) prefetch(entries->moves[game + 2]);
         int ruling = referee_moves(r, entries, game);
         Verdict *verdict = &verdicts[game];
         *verdict = (Verdict){.ruling = (uint8_t)ruling, .first = (uint8_t)r->first};

@@ -28,6 +28,9 @@ extern uint8_t HAS_LINE[512];
 extern uint8_t COUNT[512];
 extern uint8_t NTH_BIT[512][9];
 extern uint16_t COMPLETES[512]; /* the cells that would give these marks a line */
+/* Each square's board and cell, and the bit of each. */
+typedef struct { uint16_t board, cell, board_bit, cell_bit; } Parts;
+extern Parts PARTS[81];
 extern const uint16_t LINES[8];
 
 void init_rules(void);

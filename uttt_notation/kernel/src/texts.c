@@ -88,6 +88,7 @@ EXPORT int32_t uttt_distinct(const Bytes *texts, size_t count, int32_t *codes, i
     uint64_t *keys = malloc((count + 1) * sizeof *keys);
     if (!slots || !keys) found = -1;
     for (size_t i = 0; i < count && found >= 0; i++) {
+        if (i + 16 < count) __builtin_prefetch(texts[i + 16].data);
         uint64_t key = short_key(texts[i]);
         size_t slot = key * 0xD6E8FEB86659FD93u >> (64 - bits);
         for (; slots[slot]; slot = (slot + 1) & (((size_t)1 << bits) - 1)) {
