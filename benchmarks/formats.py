@@ -36,32 +36,32 @@ READ = {
     "every game kept by `--on-illegal forfeit`": ["illegal.upgn", "--on-illegal", "forfeit"],
 }
 WRITTEN = ("upgn", "utn", "jsonl", "csv", "parquet")
-COUNT_GAMES = "import sys, uttt_notation as uttt; print(sum(1 for _ in uttt.read(sys.argv[1])))"
+COUNT_GAMES = "import sys, uttt_notation as uttt; print(sum(len(game.moves) for game in uttt.read(sys.argv[1])))"
 
 
-class Costs:
-    def __init__(self, games, runs):
-        self.games, self.runs, self.folder = games, runs, DATA / f"formats-{games}"
-        self._starts = {}
-
-    def of(self, before, name, *after):
-        """Microseconds of CPU a game, less what the same command takes on a few games, and the peak memory."""
-        if before not in self._starts:
-            self._starts[before] = run([*before, self.folder / "start.upgn", *after], 2 * self.runs).cpu_seconds
-        took = run([*before, self.folder / name, *after], self.runs, allowed=(0, 1))
-        games = min(self.games, FEW_GAMES) if name in ("files", "illegal.upgn") else self.games
-        return 1e6 * (took.cpu_seconds - self._starts[before]) / games, took.megabytes
+def command_costs(commands, runs):
+    """For each command, its least CPU time and its peak memory. They take turns, since a machine's speed drifts."""
+    rounds = [[run(command, allowed=(0, 1)) for command in commands] for _ in range(runs)]
+    return {
+        command: (min(took.cpu_seconds for took in each), max(took.megabytes for took in each))
+        for command, each in zip(commands, zip(*rounds, strict=True), strict=True)
+    }
 
 
-def print_table(heading, rows, only):
-    """Each row is a function that gives a cost. The first is what the others are measured by."""
+def print_table(heading, rows, folder, arguments):
+    """A row is a program, an input and flags. The first is what the others are measured by."""
+    chosen = [name for place, name in enumerate(rows) if not place or re.search(arguments.only, f"{heading} {name}")]
+    whole = {name: (*rows[name][0], folder / rows[name][1], *rows[name][2:]) for name in chosen}
+    start = {name: (*rows[name][0], folder / "start.upgn") for name in chosen}
+    costs = command_costs([*whole.values(), *dict.fromkeys(start.values())], arguments.runs)
     print(f"\n| {heading} | µs a game | times the first row | peak MB |\n|---|---|---|---|")
     base = None
-    for name, measure in rows.items():
-        if base is None or re.search(only, f"{heading} {name}"):
-            cost, megabytes = measure()
-            base = base or cost
-            print(f"| {name} | {cost:.1f} | {cost / base:.1f} | {megabytes:.0f} |", flush=True)
+    for name in chosen:
+        games = min(arguments.games, FEW_GAMES) if rows[name][1] in ("files", "illegal.upgn") else arguments.games
+        seconds, megabytes = costs[whole[name]]
+        cost = 1e6 * (seconds - costs[start[name]][0]) / games
+        base = base or cost
+        print(f"| {name} | {cost:.1f} | {cost / base:.1f} | {megabytes:.0f} |", flush=True)
 
 
 def main():
@@ -71,21 +71,18 @@ def main():
     parser.add_argument("--only", default="", help="time only the rows that match this")
     parser.add_argument("--against", help="another release's uttt command, to time on tidy UPGN")
     arguments = parser.parse_args()
-    costs = Costs(arguments.games, arguments.runs)
+    folder = DATA / f"formats-{arguments.games}"
     compile_package()
     with ProcessPoolExecutor(1) as pool:  # a child's peak memory starts from its parent's
-        pool.submit(write_all, costs.folder, arguments.games).result()
+        pool.submit(write_all, folder, arguments.games).result()
 
-    reading = {name: lambda words=words: costs.of((UTTT, "stats"), *words) for name, words in READ.items()}
-    reading["tidy UPGN through `uttt.read`"] = lambda: costs.of((sys.executable, "-c", COUNT_GAMES), "games.upgn")
+    reading = {name: ((UTTT, "stats"), *words) for name, words in READ.items()}
+    reading["tidy UPGN through `uttt.read`"] = (sys.executable, "-c", COUNT_GAMES), "games.upgn"
     if arguments.against:
-        reading["tidy UPGN, the other release"] = lambda: costs.of((arguments.against, "stats"), "games.upgn")
-    print_table("`stats` on", reading, arguments.only)
-
-    def converting(format):
-        return lambda: costs.of((UTTT, "convert", "--to", format, "-o", DATA / "out"), "games.upgn")
-
-    print_table("`convert` to", {format: converting(format) for format in WRITTEN}, arguments.only)
+        reading["tidy UPGN, the other release"] = (arguments.against, "stats"), "games.upgn"
+    print_table("`stats` on", reading, folder, arguments)
+    writing = {format: ((UTTT, "convert", "--to", format, "-o", DATA / "out"), "games.upgn") for format in WRITTEN}
+    print_table("`convert` to", writing, folder, arguments)
 
 
 if __name__ == "__main__":

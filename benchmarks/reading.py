@@ -53,7 +53,7 @@ def make_inputs(folder, games):
 def rust_rate(folder, games):
     """Plies a second."""
     run([*PEERS, "prepare", folder])
-    seconds = run([*PEERS, "rust", folder, games // 10]).seconds
+    seconds = run([*PEERS, "rust", folder, games]).seconds
     return int(OUTPUT.read_text()) / seconds
 
 

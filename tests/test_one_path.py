@@ -238,3 +238,23 @@ def test_small_files_that_share_a_load_keep_their_own_notations_and_errors(cli, 
 @pytest.mark.parametrize("move", ["[-1, -1]", "[3, -3]", '"3,"', '{"row": 3, "col": null}'])
 def test_a_pair_that_is_off_the_board_or_half_given_is_no_move(tmp_path, move):
     assert verdicts(tmp_path, f'{{"moves": [[4, 4], {move}, "3"]}}', "a.jsonl", notation="row-col") == ["syntax"]
+
+
+JSON_GAMES = {
+    "ours": lambda number, game: {"tags": {"X": " a\0", "Round": f"{number}"}, "moves": game.moves, "uttt_format": 1},
+    "plain values": lambda number, game: {"id": number, "x": None if number % 3 else 1.0, "moves": game.moves},
+    "objects": lambda number, game: {"moves": [{"move": move, "eval": 0.5} for move in game.moves]},
+    "sides": lambda number, game: {"moves": [{"move": move, "side": "XO"[number % 2]} for move in game.moves]},
+    "players": lambda number, game: {"players": ["a", "b"], "moves": " ".join(game.moves)},
+}
+
+
+@pytest.mark.parametrize("shape", JSON_GAMES)
+def test_many_json_games_read_as_each_does_alone(tmp_path, monkeypatch, shape):
+    lines = [json.dumps(JSON_GAMES[shape](*each)) for each in enumerate(uttt.generate(60))]
+    lines[20], lines[40] = lines[20].replace("5", "4"), lines[40][:-9]
+    path = saved(tmp_path, "\n".join(lines), "a.jsonl")
+    games, frame = list(uttt.read(path, on_illegal="skip")), uttt.validate(path)
+    monkeypatch.setenv("UTTT_PLAIN", "1")
+    assert (len(games), games) == (58, list(uttt.read(path, on_illegal="skip")))
+    pd.testing.assert_frame_equal(frame, uttt.validate(path))

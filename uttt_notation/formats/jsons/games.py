@@ -1,23 +1,28 @@
 """Finds the games in JSON values, and their tags."""
 
 import re
-from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+import orjson
 
 from ...basics.text import folded
 from ...kernel.reading import Syntax
+from ...notations.grammar import is_plain
 from ...records.written import Fault, Written
 from ...referee.tag_names import loose_name
 from ..base import Games
 from ..fields import GAME_NAMES, plain_text
 from ..source import Source
+from .alike import pile_of
+from .keys import VERSION, VERSION_KEY, GameKeys, game_keys
 from .moves import Malformed, annotated_moves, listed_moves, move_keys, places_of_moves
-from .values import JsonValues
+from .values import Item, JsonValues
 
-VERSION = 1
 EXTENSIONS = (".json", ".jsonl", ".ndjson")
-_VERSION_KEY = "uttt_format"
-_ANNOTATIONS = frozenset({"comments", "notes", "variations"})
+_WORTH_A_PILE = 16
 _TAG_GROUPS = ("tags", "headers", "players", "meta", "metadata", "info")
 _NAMED_START = re.compile(r'(?m)^\s*[\[{](?!\w+ ")')
 _START = r'\s*+(?:\{\s*+"[^"\n]*+"\s*+:|\[\s*+[\[{"]|\[\s*+\d+\s*+,\s*+\d+\s*+,\s*+\d+\s*+,\s*+\d+\s*+[,\]])'
@@ -31,26 +36,8 @@ def recognise(source: Source) -> bool:
     return _UNNAMED_START.match(source.head) is not None
 
 
-class _GameKeys(NamedTuple):
-    """What the keys of a game's object are for."""
-
-    moves: tuple[str, ...]  # those that may hold the moves, the likeliest first
-    tags: tuple[tuple[str, str], ...]  # each other key, and its tag's name
-    is_ours: bool
-    is_annotated: bool
-
-
-@lru_cache(4096)
-def _game_keys(keys: tuple[str, ...]) -> _GameKeys:
-    moves = sorted((key for key in keys if folded(key) in GAME_NAMES), key=lambda key: GAME_NAMES.index(folded(key)))
-    is_ours = _VERSION_KEY in keys
-    own = {_VERSION_KEY, *_ANNOTATIONS} if is_ours else set()
-    tags = tuple((key, loose_name(key)) for key in keys if key not in own)
-    return _GameKeys(tuple(moves), tags, is_ours, is_ours and not _ANNOTATIONS.isdisjoint(keys))
-
-
 def _moves_key(value: Any) -> str | None:
-    for key in _game_keys(tuple(value)).moves if isinstance(value, dict) else ():
+    for key in game_keys(tuple(value)).moves if isinstance(value, dict) else ():
         if type(value[key]) in (list, str):
             return key
     return None
@@ -67,13 +54,30 @@ def read(source: Source) -> Games:
     # We write a collection with no games as []; among other lines, that is a game with no moves.
     if source.head.strip() == "[]" and source.extension not in (".jsonl", ".ndjson"):
         return
-    for value, game in JsonValues(source, _is_game):
-        if game.fault:
-            yield game
-        elif (key := _moves_key(value)) or (wrapped := _wrapped(value, source)) is None:
-            yield filled(game, value, source, key)
-        else:
-            yield from (filled(Written(line=game.line, closed=True), inner, source) for inner in wrapped)
+    for run in JsonValues(source, _is_game).runs():
+        for keys, group in groupby(run, lambda item: type(item.value) is dict and tuple(item.value)):
+            items = list(group)
+            are_many = keys and len(items) >= _WORTH_A_PILE and not is_plain()
+            written = partial(_written_again, [item.located for item in items], source)
+            if are_many and (pile := pile_of([item.value for item in items], written, source)):
+                yield pile
+            else:
+                yield from (game for item in items for game in _games_in(item, source))
+
+
+def _written_again(places: list[Callable[[], Written]], source: Source, number: int) -> Written:
+    game = places[number]()
+    return filled(game, orjson.loads(game.text), source)
+
+
+def _games_in(item: Item, source: Source) -> Iterator[Written]:
+    value, game = item.value, item.located()
+    if game.fault:
+        yield game
+    elif (key := _moves_key(value)) or (wrapped := _wrapped(value, source)) is None:
+        yield filled(game, value, source, key)
+    else:
+        yield from (filled(Written(line=game.line, closed=True), inner, source) for inner in wrapped)
 
 
 def _wrapped(value: Any, source: Source) -> list[Any] | None:
@@ -109,10 +113,10 @@ def filled(game: Written, value: Any, source: Source, key: str | None = None) ->
     key = key or _moves_key(value)
     if key is None:
         return game.refuse(Fault("syntax", 'a game is an array of moves, or an object with "moves"'))
-    keys = _game_keys(tuple(value))
+    keys = game_keys(tuple(value))
     if keys.is_ours:
-        _check_version(value[_VERSION_KEY], game, source)
-        game.notations = () if "notation" in value else ("grid",)
+        _check_version(value[VERSION_KEY], game, source)
+    game.notations = keys.notations
     _add_tags(game, value, keys, key, source)
     game.places = partial(places_of_moves, game.text, key, game.line, game.indent)
     try:
@@ -131,7 +135,7 @@ def _check_version(version: Any, game: Written, source: Source) -> None:
         raise source.error(cause, game.line)
 
 
-def _add_tags(game: Written, fields: dict[str, Any], keys: _GameKeys, moves_key: str, source: Source) -> None:
+def _add_tags(game: Written, fields: dict[str, Any], keys: GameKeys, moves_key: str, source: Source) -> None:
     names: list[str] = []
     values: list[str] = []
     for key, name in keys.tags:

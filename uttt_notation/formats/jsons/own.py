@@ -11,6 +11,7 @@ from ...kernel.writing import Style
 from ...records.batch import Batch
 from ..base import EVERYTHING, Format, Target
 from . import games
+from .keys import VERSION
 
 _NEEDS_ESCAPE = '"\\' + "".join(map(chr, range(32)))
 
@@ -43,7 +44,7 @@ def _objects(batch: Batch, notation: str | None, before: str | Texts, after: str
         batch.tag_texts("Variant")[0],
         Texts.of(['"', f'", "notation": "{notation}"'])[is_named.view(np.uint8)],
         batch.move_texts(Style.JSON_NOTES, notation) if batch.annotation_counts.any() else "",
-        f', "uttt_format": {games.VERSION}}}{after}',
+        f', "uttt_format": {VERSION}}}{after}',
     )
 
 

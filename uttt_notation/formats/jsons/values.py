@@ -6,7 +6,8 @@ can name its line. A streaming parser such as ijson can do neither.
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -15,13 +16,21 @@ from ...kernel.reading import Stop, find_json
 from ...records.written import Fault, Written, too_large
 from ..source import Source
 
-# A value, or None if its Written has a fault, and a Written that so far says only where it stands.
-Item = tuple[Any, Written]
-
 _GAP = re.compile(rb"(?:[\s,\x1a]|\xef\xbb\xbf)*+")
 # What is left of a line that has lost its start. A title has neither.
 _FRAGMENT = re.compile(r'"|[0-9],|[\]}]\s*,?\s*$')
-_VALUES_AT_ONCE = 4096
+_VALUES_AT_ONCE = 512
+
+
+class Item(NamedTuple):
+    """A value, or None if it is broken. `located` gives a game that says only where it stands, and any fault."""
+
+    value: Any
+    located: Callable[[], Written]
+
+
+def _broken_item(game: Written) -> Item:
+    return Item(None, lambda: game)
 
 
 class JsonValues:
@@ -31,19 +40,20 @@ class JsonValues:
         self.source, self.text, self.is_item = source, source.text, is_item
         self.in_array = False
 
-    def __iter__(self) -> Iterator[Item]:
+    def runs(self) -> Iterator[list[Item]]:
+        """The values in order, several at a time."""
         text = self.text
         while start := self._next_byte():
             if self.in_array and start == b"]":
                 self.in_array = False
                 text.skip(1, 0)
             elif start not in b"[{":
-                yield from self._other_line()
+                yield self._other_line()
             elif start == b"[" and not self.in_array and self._holds_items():
                 self.in_array = True
                 text.skip(1, 0)
             else:
-                yield from self._values()
+                yield self._values()
         if self.in_array and not self.source.input.damage:
             raise self.source.error("the JSON array is never closed: the file may be cut off", text.line)
 
@@ -80,30 +90,31 @@ class JsonValues:
         except orjson.JSONDecodeError:
             return opening.endswith(b"{") and b"\n" in opening
 
-    def _values(self) -> Iterator[Item]:
+    def _values(self) -> list[Item]:
         found, stop = self._found(0, self.in_array, _VALUES_AT_ONCE)
         if not found:
-            yield None, self._broken(stop)
-            return
+            return [_broken_item(self._broken(stop))]
         text = self.text
-        buffer, base, first_line, indent = text.buffer, text.at, text.line, text.indent
-        self._go_to(base + found[-1][1])
-        for start, end, line, column in found:
-            game = Written(line=first_line + line, indent=column if line else indent + column, closed=True)
-            if end - start > limits.GAME_BYTES:
-                yield None, game.refuse(too_large())
-                continue
-            game.text = buffer[base + start : base + end].decode()
-            yield _loaded(game), game
+        data, line, indent = text.buffer[text.at : text.at + found[-1][1]], text.line, text.indent
+        self._go_to(text.at + len(data))
+        items = []
+        for span in found:
+            start, end, _, _ = span
+            located = partial(_located, data, line, indent, span)
+            try:
+                items.append(Item(orjson.loads(data[start:end] if end - start <= limits.GAME_BYTES else b""), located))
+            except orjson.JSONDecodeError:
+                items.append(_broken_item(_explained(located())))
+        return items
 
-    def _other_line(self) -> Iterator[Item]:
+    def _other_line(self) -> list[Item]:
         line = self.text.read_line()
         assert line, "a byte of it has been seen"
-        if self.in_array or _FRAGMENT.search(line.text[:1000] + line.text[-10:]):
-            game = Written(line=line.number, text=line.text, indent=line.indent)
-            yield None, game.refuse(Fault("syntax", "this line is not a JSON game: its start may be missing"))
-        else:
+        if not (self.in_array or _FRAGMENT.search(line.text[:1000] + line.text[-10:])):
             self.source.ignore(line.text)
+            return []
+        game = Written(line=line.number, text=line.text, indent=line.indent)
+        return [_broken_item(game.refuse(Fault("syntax", "this line is not a JSON game: its start may be missing")))]
 
     def _broken(self, stop: Stop) -> Written:
         """Take the text up to the next line that starts as this value does."""
@@ -128,8 +139,7 @@ class JsonValues:
         if stop == Stop.AT_OPEN_VALUE and is_too_large and size > limits.GAME_BYTES:
             return game.refuse(too_large())
         game.text = "".join(lines).rstrip()
-        _loaded(game)
-        return game.refuse(Fault("syntax", "this is not one JSON value"))
+        return _explained(game)
 
 
 def _gap_end(buffer: bytes, start: int) -> int:
@@ -137,12 +147,21 @@ def _gap_end(buffer: bytes, start: int) -> int:
     return gap.end() if gap else start
 
 
-def _loaded(game: Written) -> Any:
+def _located(data: bytes, first_line: int, indent: int, span: list[int]) -> Written:
+    start, end, line, column = span
+    game = Written(line=first_line + line, indent=column if line else indent + column, closed=True)
+    if end - start > limits.GAME_BYTES:
+        return game.refuse(too_large())
+    game.text = data[start:end].decode()
+    return game
+
+
+def _explained(game: Written) -> Written:
+    """A game whose text is not one JSON value, with the cause as its fault."""
     try:
-        return orjson.loads(game.text)
+        orjson.loads(game.text)
     except orjson.JSONDecodeError as error:
+        line = (game.line or 1) + error.lineno - 1
         column = error.colno + (game.indent if error.lineno == 1 else 0)
-        game.refuse(
-            Fault("syntax", f"this is not valid JSON: {error.msg}", (game.line or 1) + error.lineno - 1, column)
-        )
-        return None
+        return game.refuse(Fault("syntax", f"this is not valid JSON: {error.msg}", line, column))
+    return game.refuse(Fault("syntax", "this is not one JSON value"))

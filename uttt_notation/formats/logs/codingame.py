@@ -1,6 +1,7 @@
 """CodinGame replays. The shape is taken from a client's type declarations and the referee's source."""
 
 import re
+from itertools import chain
 from typing import Any
 
 from ...game.rules import parse_rules
@@ -26,7 +27,8 @@ def recognise(source: Source) -> bool:
 
 
 def read(source: Source) -> Games:
-    for value, game in JsonValues(source, lambda value: True):
+    for value, located in chain.from_iterable(JsonValues(source, lambda value: True).runs()):
+        game = located()
         for replay in value if isinstance(value, list) else [value]:
             yield game if game.fault else _game(replay, game.line, source)
 
