@@ -52,7 +52,9 @@ def test_results_equal_those_of_one_process(cli, address, files, words):
     assert (shared.stdout, shared.stderr) == (alone.stdout, alone.stderr)
 
 
-@pytest.mark.parametrize(("command", "name"), [("convert", "out.parquet"), ("report", "out.html")])
+@pytest.mark.parametrize(
+    ("command", "name"), [("convert", "out.parquet"), pytest.param("report", "out.html", marks=pytest.mark.release)]
+)
 def test_written_files_equal_those_of_one_process(cli, address, files, command, name):
     found = []
     for more in ([], ["--scheduler", address]):

@@ -38,7 +38,14 @@ def test_python_examples(checkout, page):
     assert failed == 0 < tried
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=[pytest.mark.release] * (page.name == "walkthroughs.md"))
+        for page in PAGES
+        if blocks(page, "sh")
+    ],
+)
 def test_commands(checkout, page):
     for line in "".join(blocks(page, "sh")).splitlines():
         done = subprocess.run(line, shell=True, capture_output=True, text=True, check=False)

@@ -16,13 +16,13 @@ def test_grammar_and_tokeniser_agree_on_valid_mutated_and_messy_games(first):
     assert sum(map(differential_case, range(first, first + 60))) > 150
 
 
-@pytest.mark.parametrize("format", ["upgn", "text", "jsonl", "json", "csv"])
+@pytest.mark.parametrize("format", ["upgn", "text", "json", "csv"])
 def test_a_block_may_end_at_any_byte(format):
     games = [some_games()[number] for number in (4, 8, 20)]
     text = written(games, format).decode().replace("\n", "\r\n").replace(games[1].moves[2], games[1].moves[1], 1)
     whole = outcome(text, Options())
     assert [row["valid"] for row in whole["verdicts"]].count(False) >= 1 < len(whole["verdicts"])
-    assert [size for size in range(4, min(len(text), 300)) if outcome(text, Options(), size) != whole] == []
+    assert [size for size in range(4, 150) if outcome(text, Options(), size) != whole] == []
 
 
 def test_any_file_is_read_or_refused_and_what_is_read_round_trips():

@@ -23,6 +23,7 @@ def outcomes(chance, expected, draws=0.6):
     return np.where(luck < expected - drawn / 2, 1, np.where(luck < expected + drawn / 2, 2, 3))
 
 
+@pytest.mark.release
 def test_rating_intervals_cover_the_truth():
     chance, truth, covered = np.random.default_rng(1), np.array([-250, -60, 0, 110, 200]), []
     for _ in range(300):
@@ -39,6 +40,7 @@ def test_rating_intervals_cover_the_truth():
     assert np.mean(covered, axis=0) == pytest.approx([0.95] * 6, abs=0.035)
 
 
+@pytest.mark.release
 def test_comparison_intervals_cover_the_truth_with_lopsided_openings():
     chance, covered, widths = np.random.default_rng(2), [], []
     bias = np.linspace(-500, 500, 201)

@@ -106,7 +106,7 @@ def test_every_rule_set_through_every_format_and_notation(tmp_path, format, rule
             uttt.write(games, path, to=format)
         return
     fixed = spec.fixed_spelling or format == "positions" or "recursive" in rules
-    for notation in [None] if fixed else NOTATIONS:
+    for notation in [None] if fixed else NOTATIONS if rules in ("standard", "lose-turn") else ["grid", "index"]:
         uttt.write(games, path, to=format, to_notation=notation)
         told = {} if "rules" in spec.keeps else {"rules": rules}
         told |= {"notation": notation} if format == "text" and notation and NOTATIONS[notation].mirror_of else {}

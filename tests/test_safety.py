@@ -57,7 +57,7 @@ def test_json_that_is_too_deep(tmp_path):
 
 
 @linux_only
-@pytest.mark.parametrize("filler", [b"a", b"\n", b"e5 "])
+@pytest.mark.parametrize("filler", [b"a", *(pytest.param(each, marks=pytest.mark.release) for each in (b"\n", b"e5 "))])
 @pytest.mark.parametrize("start", [b'[X "a"]\n1. ', b'{"moves": ["', b"X,moves\n", b"1. e5 d6 "])
 def test_an_archive_that_expands_to_gigabytes(tmp_path, start, filler):
     path = saved(tmp_path, gzip.compress(start) + gzip.compress(filler * (1 << 22)) * 1000, "bomb.gz")

@@ -86,7 +86,7 @@ def table(rules: Rules, everything: Mapping[Rules, Evidence]) -> pd.DataFrame:
     evidence = everything[rules]
     effects = {"first": evidence.advantage(), "start": _start_effect(rules, everything)}
     if can_be_found(rules):
-        seen = evidence.occasions.counts.frame()
+        seen = evidence.occasions.frame()
         seen = seen.sort_values(list(seen.columns), ignore_index=True)
         for place, kind in enumerate(KINDS):
             if not rules.first_board or kind in ("contest", "threats", "squeeze"):

@@ -16,13 +16,12 @@ from ...referee.tag_names import loose_name
 from ..base import Games
 from ..fields import GAME_NAMES, plain_text
 from ..source import Source
-from .alike import pile_of
+from .alike import AlikeGames
 from .keys import VERSION, VERSION_KEY, GameKeys, game_keys
 from .moves import Malformed, annotated_moves, listed_moves, move_keys, places_of_moves
 from .values import Item, JsonValues
 
 EXTENSIONS = (".json", ".jsonl", ".ndjson")
-_WORTH_A_PILE = 16
 _TAG_GROUPS = ("tags", "headers", "players", "meta", "metadata", "info")
 _NAMED_START = re.compile(r'(?m)^\s*[\[{](?!\w+ ")')
 _START = r'\s*+(?:\{\s*+"[^"\n]*+"\s*+:|\[\s*+[\[{"]|\[\s*+\d+\s*+,\s*+\d+\s*+,\s*+\d+\s*+,\s*+\d+\s*+[,\]])'
@@ -55,14 +54,23 @@ def read(source: Source) -> Games:
     if source.head.strip() == "[]" and source.extension not in (".jsonl", ".ndjson"):
         return
     for run in JsonValues(source, _is_game).runs():
-        for keys, group in groupby(run, lambda item: type(item.value) is dict and tuple(item.value)):
-            items = list(group)
-            are_many = keys and len(items) >= _WORTH_A_PILE and not is_plain()
-            written = partial(_written_again, [item.located for item in items], source)
-            if are_many and (pile := pile_of([item.value for item in items], written, source)):
-                yield pile
+        for names, items in groupby(run, lambda item: tuple(item.value) if type(item.value) is dict else ()):
+            keys = game_keys(names)
+            if keys.moves and not keys.is_annotated and not is_plain():
+                yield from _alike_games(items, keys, source)
             else:
                 yield from (game for item in items for game in _games_in(item, source))
+
+
+def _alike_games(items: Iterator[Item], keys: GameKeys, source: Source) -> Games:
+    alike, places = AlikeGames(keys, source), []
+    for value, located in items:
+        alike.add(value)
+        places.append(located)
+    if pile := alike.pile(partial(_written_again, places, source)):
+        yield pile
+    else:
+        yield from (game for place in places for game in _games_in(Item(orjson.loads(place().text), place), source))
 
 
 def _written_again(places: list[Callable[[], Written]], source: Source, number: int) -> Written:

@@ -5,7 +5,7 @@ can name its line. A streaming parser such as ijson can do neither.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -19,7 +19,7 @@ from ..source import Source
 _GAP = re.compile(rb"(?:[\s,\x1a]|\xef\xbb\xbf)*+")
 # What is left of a line that has lost its start. A title has neither.
 _FRAGMENT = re.compile(r'"|[0-9],|[\]}]\s*,?\s*$')
-_VALUES_AT_ONCE = 512
+_VALUES_AT_ONCE = 2048
 
 
 class Item(NamedTuple):
@@ -40,7 +40,7 @@ class JsonValues:
         self.source, self.text, self.is_item = source, source.text, is_item
         self.in_array = False
 
-    def runs(self) -> Iterator[list[Item]]:
+    def runs(self) -> Iterator[Iterable[Item]]:
         """The values in order, several at a time."""
         text = self.text
         while start := self._next_byte():
@@ -90,22 +90,14 @@ class JsonValues:
         except orjson.JSONDecodeError:
             return opening.endswith(b"{") and b"\n" in opening
 
-    def _values(self) -> list[Item]:
+    def _values(self) -> Iterable[Item]:
         found, stop = self._found(0, self.in_array, _VALUES_AT_ONCE)
         if not found:
             return [_broken_item(self._broken(stop))]
         text = self.text
         data, line, indent = text.buffer[text.at : text.at + found[-1][1]], text.line, text.indent
         self._go_to(text.at + len(data))
-        items = []
-        for span in found:
-            start, end, _, _ = span
-            located = partial(_located, data, line, indent, span)
-            try:
-                items.append(Item(orjson.loads(data[start:end] if end - start <= limits.GAME_BYTES else b""), located))
-            except orjson.JSONDecodeError:
-                items.append(_broken_item(_explained(located())))
-        return items
+        return _loaded(data, line, indent, found)
 
     def _other_line(self) -> list[Item]:
         line = self.text.read_line()
@@ -145,6 +137,16 @@ class JsonValues:
 def _gap_end(buffer: bytes, start: int) -> int:
     gap = _GAP.match(buffer, start)
     return gap.end() if gap else start
+
+
+def _loaded(data: bytes, first_line: int, indent: int, spans: list[list[int]]) -> Iterator[Item]:
+    for span in spans:
+        start, end, _, _ = span
+        located = partial(_located, data, first_line, indent, span)
+        try:
+            yield Item(orjson.loads(data[start:end] if end - start <= limits.GAME_BYTES else b""), located)
+        except orjson.JSONDecodeError:
+            yield _broken_item(_explained(located()))
 
 
 def _located(data: bytes, first_line: int, indent: int, span: list[int]) -> Written:
