@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -234,7 +234,12 @@ class Batch:
         if games.dtype == bool and games.all():
             return self
         places = np.flatnonzero(games) if games.dtype == bool else games
-        return Batch(self.table.take(arrow.from_numbers(places)))
+        if not self._texts or (np.diff(places) <= 0).any():
+            return Batch(self.table.take(arrow.from_numbers(places)))
+        is_taken = np.zeros(len(self), bool)
+        is_taken[places] = True
+        texts = LaterTexts(partial(self._read_tags.of_games, is_taken), self._texts.annotated[places])
+        return Batch(Batch(self._columns.take(arrow.from_numbers(places)), texts).table)
 
     def with_column(self, name: str, values: Array) -> "Batch":
         column = arrow.from_numbers(values.astype(self[name].dtype))

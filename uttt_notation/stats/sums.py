@@ -94,7 +94,7 @@ class Counts:
     def add(self, other: "Counts") -> None:
         self._tables += other._tables
         self._waiting += sum(map(len, other._tables)) + 100
-        if self._waiting > max(len(self._tables[0]), 300_000):
+        if self._waiting > max(len(self._tables[0]), 500_000):
             self._compact()
 
     def _compact(self) -> None:

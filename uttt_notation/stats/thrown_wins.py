@@ -28,7 +28,7 @@ class ThrownWins(FieldSum):
     def of(cls, batch: Batch, rules: Rules) -> "ThrownWins":
         after, analysed = _proved_values(batch)
         at = np.flatnonzero(after > 0)
-        at = at[~np.isin(at, batch.ends) & (after[at - 1] > 0)]
+        at = at[(batch.ends[batch.ends.searchsorted(at)] != at) & (after[at - 1] > 0)]
         games, side = np.searchsorted(batch.ends, at, side="right") - 1, batch.events[at] & BY_O
         was, now = OUTCOME[side, after[at - 1]], OUTCOME[side, after[at]]
 
