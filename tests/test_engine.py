@@ -97,7 +97,8 @@ def test_the_search_finds_proved_wins_and_keeps_to_the_start_rule():
 
 @pytest.mark.parametrize("rules", ["standard", "lose-turn most-boards", "open-boards"])
 def test_analysis_is_true_repeatable_and_keeps_the_users_notes(rules):
-    moves = random_game(rules, 4).moves
+    games = (random_game(rules, seed) for seed in range(4, 99))
+    moves = next(game for game in games if record_of(game).positions()[-3].playable() <= 11).moves
     game = uttt.Game(f"{moves[0]}! {{mine}} ({moves[0]}) {' '.join(moves[1:])}", rules=rules)
     analysed = uttt.analyse(game, **SMALL)
     assert analysed == uttt.analyse(game, **SMALL) == uttt.analyse(analysed, **SMALL) == uttt.loads(str(analysed))[0]

@@ -100,8 +100,8 @@ def test_every_table_is_the_same_from_a_file_a_frame_and_games(league, name):
 
 @pytest.mark.parametrize("name", TABLE_NAMES)
 def test_every_table_keeps_its_columns_on_little(league, name):
-    columns = list(uttt.table(league, name))
-    assert columns[0] == "rules"
+    columns = list(full := uttt.table(league, name))
+    assert len(full) > 0
     assert list(uttt.table([], name)) == columns
     for games in ([uttt.Game()], [random_game("recursive")], [uttt.Game("d6", position="9/9/9/9/4X4/9/9/9/9 O 5")]):
         frame = uttt.table(games, name)

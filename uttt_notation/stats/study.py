@@ -28,11 +28,13 @@ class Showcase:
             "Longest game": (batch.plies > 0, batch.plies),
             "Quickest draw": (finished & (batch["result"] == DRAW), -batch.plies),
         }
-        self.games: dict[str, tuple[int, Batch]] = {}
-        for title, (fits, rank) in ranks.items():
-            if fits.any():
-                best = np.flatnonzero(fits)[rank[fits].argmax()]
-                self.games[title] = int(rank[best]), batch.take(np.array([best]))
+        best = {title: np.flatnonzero(fits)[rank[fits].argmax()] for title, (fits, rank) in ranks.items() if fits.any()}
+        rows = np.array(sorted(set(best.values())), np.intp)
+        chosen = batch.take(rows).table
+        self.games = {
+            title: (int(ranks[title][1][row]), Batch(chosen.slice(rows.searchsorted(row), 1)))
+            for title, row in best.items()
+        }
 
     def add(self, other: "Showcase") -> None:
         for title, found in other.games.items():

@@ -70,9 +70,11 @@ def _visits(squares: Array, outcomes: Array, ply: int) -> pd.DataFrame:
     No board can be won this early, so the marks and the last cell say it all. `move` is in the image `symmetry`.
     """
     rows = np.flatnonzero((squares[:, :ply] >= 0).all(axis=1))
-    played = images(2)[:, squares[rows, :ply]].astype(np.int64)
+    openings = squares[rows, :ply]
+    is_new = np.append(True, (openings[1:] != openings[:-1]).any(axis=1))[: len(rows)]  # they are in order
+    played = images(2)[:, openings[is_new]].astype(np.int64)
     parts = np.concatenate([np.sort(played[..., 0::2]), np.sort(played[..., 1::2]), played[..., ply - 1 :] % 9], axis=2)
-    numbers = (parts + 1) @ 82 ** np.arange(parts.shape[2])
+    numbers = ((parts + 1) @ 82 ** np.arange(parts.shape[2]))[:, is_new.cumsum() - 1]
     symmetry, following = numbers.argmin(axis=0), squares[rows, ply]
     return pd.DataFrame(outcomes[rows]).assign(
         position=numbers.min(axis=0),

@@ -30,57 +30,66 @@ static bool is_squeezed(const Position *p, int side) {
     return true;
 }
 
-/* The boards that a move of the side to move could hold the opponent to with no safe reply. Each leads to a threat,
-   to a closed board, to the same board, or to the one where that move was made if it is `promising`. */
-static inline unsigned tight_boards(const Position *p, unsigned threats, unsigned promising, const uint16_t empty[16]) {
-    static const uint16_t BITS[16] = {1, 2, 4, 8, 16, 32, 64, 128, 256};
-    const uint16_t safe = FULL & ~(threats | p->closed), risky = p->allowed & promising;
-    uint16_t tight = 0;
-    for (int board = 0; board < 16; board++) { /* as many as a compiler does at once */
-        const uint16_t escapes = empty[board] & safe & ~BITS[board];
-        const uint16_t too_many = escapes & (uint16_t)((escapes - 1) | ~risky);
-        tight |= too_many ? 0 : BITS[board];
+/* Whether a move might leave the opponent no safe reply: each must lead to a board that is not `safe`, to the same
+   board, or to the one where the move was made if that then has a threat or is decided. */
+static inline bool is_tight(const Position *p, unsigned safe, const uint16_t empty[9], int board, int cell) {
+    const unsigned escapes = empty[cell] & safe & ~(1u << cell), rest = empty[board] & ~(1u << cell);
+    const unsigned mine = p->marks[p->turn][board] | 1u << cell;
+    return !escapes || (escapes == 1u << board && (HAS_LINE[mine] || !rest || COMPLETES[mine] & rest));
+}
+
+/* The boards that have at most one safe reply, which is where a move could be tight. */
+static inline unsigned narrow_boards(const Position *p, unsigned safe, const uint16_t empty[9]) {
+    const unsigned shunned = FULL ^ p->allowed;
+    unsigned narrow = 0;
+    for (int board = 0; board < 9; board++) {
+        const unsigned escapes = empty[board] & safe & ~(1u << board);
+        narrow |= (unsigned)!(escapes & ((escapes - 1) | shunned)) << board;
     }
-    return tight & ~(unsigned)p->closed;
+    return narrow & ~(unsigned)p->closed;
+}
+
+static bool can_end_the_game(const Position *p) {
+    uint8_t moves[81];
+    for (int move = legal_moves(p, moves); move--;) {
+        Position after = *p;
+        play(&after, moves[move] / 9, moves[move] % 9);
+        if (after.result) return true;
+    }
+    return false;
 }
 
 /* Whether some moves squeeze the opponent and some do not, and none ends the game. */
-static inline bool may_squeeze(const Position *p, unsigned threats, const uint16_t empty[16]) {
-    /* One mark alone in a board neither threatens nor closes it, unless it is the last. */
-    const int target = lowest_bit(p->allowed);
-    const bool is_promising = p->free | !!p->marks[p->turn][target] | (COUNT[empty[target]] == 1);
-    const unsigned tight = tight_boards(p, threats, is_promising ? FULL : 0, empty);
-    if (!(tight & (empty[target] | -p->free))) return false;
-    bool some_do = false, some_do_not = false;
+static inline bool may_squeeze(const Position *p, unsigned threats, const uint16_t empty[9]) {
+    const unsigned safe = FULL & ~(threats | p->closed), narrow = narrow_boards(p, safe, empty);
+    int moves = 0, squeezes = 0;
     for (unsigned boards = p->allowed; boards; boards &= boards - 1) {
         const int board = lowest_bit(boards);
-        const unsigned deciding = COUNT[empty[board]] == 1 ? FULL : COMPLETES[p->marks[p->turn][board]];
-        some_do_not |= !!(empty[board] & ~tight);
-        for (unsigned cells = empty[board] & (tight | deciding); cells; cells &= cells - 1) {
+        moves += COUNT[empty[board]];
+        for (unsigned cells = empty[board] & narrow; cells; cells &= cells - 1) {
+            if (!is_tight(p, safe, empty, board, lowest_bit(cells))) continue;
             Position after = *p;
             play(&after, board, lowest_bit(cells));
-            if (after.result) return false;
-            if (tight >> lowest_bit(cells) & 1 && is_squeezed(&after, p->turn)) some_do = true;
-            else some_do_not = true;
+            squeezes += is_squeezed(&after, p->turn);
         }
     }
-    return some_do && some_do_not;
+    return squeezes && squeezes < moves && !can_end_the_game(p);
 }
 
-void find_occasions(const uint16_t *squares, int plies, int rules, int first, Occasion seen[ADVICE_KINDS]) {
+void find_occasions(const uint16_t *restrict squares, int plies, int rules, int first, Occasion seen[restrict ADVICE_KINDS]) {
     Position p = empty_position(rules, first);
     unsigned threats[2] = {0, 0}; /* the undecided boards that each side can win with one mark */
-    uint16_t empties[16] = {FULL, FULL, FULL, FULL, FULL, FULL, FULL, FULL, FULL};
+    uint16_t empties[9] = {FULL, FULL, FULL, FULL, FULL, FULL, FULL, FULL, FULL};
     int fewest_empty = 9; /* in any board */
     for (int kind = 0; kind < ADVICE_KINDS; kind++) seen[kind] = (Occasion){-1, 0, 0};
 
     for (int ply = 1; ply <= plies && squares[ply - 1] < 81; ply++) {
-        int board = squares[ply - 1] / 9, cell = squares[ply - 1] % 9, side = p.turn;
-        unsigned bit = 1u << board;
-        bool wins = threats[side] >> board & COMPLETES[p.marks[side][board]] >> cell & 1, free = p.free & (ply > 1);
-        int ahead = COUNT[p.marks[side][cell]] - COUNT[p.marks[side ^ 1][cell]];
-        if (seen[POISONED].side < 0 && is_poisoned(&p, board, threats)) note(&seen[POISONED], &p, side, !wins);
-        if (wins) {
+        const int board = PARTS[squares[ply - 1]].board, cell = PARTS[squares[ply - 1]].cell, side = p.turn;
+        const unsigned bit = 1u << board;
+        const bool wins = threats[side] >> board & COMPLETES[p.marks[side][board]] >> cell & 1, free = p.free & (ply > 1);
+        const int ahead = COUNT[p.marks[side][cell]] - COUNT[p.marks[side ^ 1][cell]];
+        if (seen[POISONED].side < 0 && threats[side] && is_poisoned(&p, board, threats)) note(&seen[POISONED], &p, side, !wins);
+        if (wins && (seen[CENTRE_FIRST].side | seen[ON_LINES].side) < 0) {
             unsigned lost = p.decided & ~p.won[side], live = 0;
             for (int line = 0; line < 8; line++) live |= LINES[line] & lost ? 0 : LINES[line];
             if (!(p.won[0] | p.won[1])) note(&seen[CENTRE_FIRST], &p, side, board == CENTRE);
