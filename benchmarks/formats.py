@@ -77,7 +77,10 @@ def main():
         pool.submit(write_all, folder, arguments.games).result()
 
     reading = {name: ((UTTT, "stats"), *words) for name, words in READ.items()}
-    reading["tidy UPGN through `uttt.read`"] = (sys.executable, "-c", COUNT_GAMES), "games.upgn"
+    reading["tidy UPGN through `uttt.read`, taking each game's `moves`"] = (
+        (sys.executable, "-c", COUNT_GAMES),
+        "games.upgn",
+    )
     if arguments.against:
         reading["tidy UPGN, the other release"] = (arguments.against, "stats"), "games.upgn"
     print_table("`stats` on", reading, folder, arguments)
