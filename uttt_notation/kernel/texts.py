@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from ..basics.text import clean_text
 from .library import INT, POINTER, SIZE, Array, address_of, function
 
 _trim = function("trim", POINTER, SIZE)
@@ -121,6 +122,10 @@ class Texts:
     def only(self, mask: Array) -> "Texts":
         """With the other rows empty."""
         return Texts(self.spans * mask[:, None], self.owners) if mask.any() else Texts.empty(len(self))
+
+    def cleaned(self) -> "Texts":
+        """With no NUL, which no format can store."""
+        return self.mapped(clean_text, self.holding("\0"))
 
     def trimmed(self) -> "Texts":
         spans = self.spans.copy()

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..basics import limits
-from ..basics.text import clean_text
 from ..kernel.library import Array
 from ..kernel.reading import Syntax
 from ..kernel.texts import Texts
@@ -159,7 +158,7 @@ class Pile:
             np.array(bytearray([game.syntax for game in games])),
             np.array([len(game.names) for game in games], np.int32),
             Texts.of(list(chain.from_iterable([game.names for game in games]))),
-            values.mapped(clean_text, values.holding("\0")).trimmed(),
+            values.cleaned().trimmed(),
             games.__getitem__,
             notations=np.array([notation_mask(game.notations) for game in games], np.uint32),
             main_lines=Texts.of(main_lines) if any(main_lines) else None,

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from ...basics.text import clean_text
 from ...kernel.reading import Syntax
 from ...kernel.texts import Texts
 from ...records.written import Pile, Written, notation_mask
@@ -61,7 +60,7 @@ class AlikeGames:
             np.full(len(moves), Syntax.LISTED, np.uint8),
             np.bincount(owners, minlength=len(moves)),
             Texts.chained(all_names)[order],
-            values.mapped(clean_text, values.holding("\0")).trimmed(),
+            values.cleaned().trimmed(),
             written,
             int(moves.sizes.sum()),
             np.array(self._notations, np.uint32),

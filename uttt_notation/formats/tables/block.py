@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...basics.text import clean_text
 from ...kernel.library import Array
 from ...kernel.reading import Syntax
 from ...kernel.texts import Texts
@@ -29,7 +28,7 @@ class Block:
     @classmethod
     def of(cls, rows: Sequence[Row], width: int) -> "Block":
         cells = Texts.of([cell for row in rows for cell in (row.cells + [""] * width)[:width]])
-        cells = cells.mapped(clean_text, cells.holding("\0"))
+        cells = cells.cleaned()
         return cls(
             np.array([row.line for row in rows], np.int64),
             Texts.of([row.text for row in rows]),

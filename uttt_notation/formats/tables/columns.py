@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ...basics.text import clean_text
 from ...kernel.library import Array
 from ...kernel.reading import Syntax
 from ...kernel.texts import Texts
@@ -24,7 +23,7 @@ def put_columns(tags: TagTable, columns: Mapping[str, Any]) -> None:
 
 def pile_in_grid(tags: TagTable, moves: Texts, syntaxes: Array) -> Pile:
     """Games whose moves can only be in `grid`, or in `board-cell` if they are recursive."""
-    tags.values = tags.values.mapped(clean_text, tags.values.holding("\0")).trimmed()
+    tags.values = tags.values.cleaned().trimmed()
     names, written = Texts.of(tags.names)[tags.codes], partial(_written, tags, moves, syntaxes)
     return Pile(moves, syntaxes, np.diff(tags.ends), names, tags.values, written, notations=notation_mask(("grid",)))
 

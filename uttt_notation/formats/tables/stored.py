@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from ...basics.text import clean_text
 from ...kernel.library import Array
 from ...kernel.reading import Syntax
 from ...kernel.texts import Texts, ends_from
@@ -73,7 +72,7 @@ def pile_of(rows: Any, source: Source) -> Pile:
     annotated = _with_comments(moves, plies, columns["comments"], faults)
     has_tree = arrow.is_valid(columns["annotations"])
     trees = arrow.to_texts(columns["annotations"])
-    trees = trees.mapped(clean_text, trees.holding("\0"))
+    trees = trees.cleaned()
     syntaxes = np.where(has_tree, Syntax.UPGN, Syntax.LISTED).astype(np.uint8)
     pile = pile_in_grid(tags, annotated.replaced(has_tree, trees[has_tree]), syntaxes)
     if has_tree.any():
@@ -152,7 +151,7 @@ def _with_comments(moves: Texts, plies: Array, comments: Any, faults: dict[int, 
     is_stray = (after < 0) | (after > plies[owners])
     faults |= dict.fromkeys(owners[is_stray].tolist(), "a comment is for a ply that the game does not have")
     texts = arrow.to_texts(notes.field("text"))
-    texts = texts.mapped(clean_text, texts.holding("\0"))
+    texts = texts.cleaned()
     item_sizes = moves.sizes // np.maximum(plies, 1)
     cuts = np.where(is_stray, 0, after) * item_sizes[owners]
     return moves.with_inserts(owners, cuts, Texts.joined(listed.COMMENT, texts, listed.END))
