@@ -13,9 +13,9 @@ from statistics import median
 from playwright.sync_api import sync_playwright
 
 import uttt_notation as uttt
-from uttt_notation.api.game import record_of
+from uttt_notation.api.game import game_to_tree
 from uttt_notation.engine.engine import Engine
-from uttt_notation.render.bundles import bundle
+from uttt_notation.render.script_bundler import bundle
 
 EVALUATIONS = NODES = 400_000
 GAMES = list(uttt.generate(6, seed=1, players=["engine-1000"]))
@@ -68,7 +68,7 @@ def responses(browser, path):
 
 def native_rate(engine, method, game, ply):
     started = time.perf_counter()
-    found = getattr(engine, method)(record_of(game).positions()[ply], EVALUATIONS)
+    found = getattr(engine, method)(game_to_tree(game).positions()[ply], EVALUATIONS)
     return found.work / (time.perf_counter() - started)
 
 

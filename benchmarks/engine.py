@@ -21,8 +21,8 @@ import pandas as pd
 from timing import UTTT
 
 import uttt_notation as uttt
-from uttt_notation.api.game import record_of
-from uttt_notation.render.words import between, percent
+from uttt_notation.api.game import game_to_tree
+from uttt_notation.render.text_format import format_interval, format_percent
 from uttt_notation.stats import intervals
 
 # Reads positions, and prints the value of each and the CPU seconds that it took. It runs under every release.
@@ -49,7 +49,7 @@ def match(opponents, games, move_time, keep):
         score, low, high = map(float, intervals.score(ours.wins, ours.draws, ours.losses))
         cells = [
             f"{ours.wins}, {ours.draws}, {ours.losses}",
-            f"{percent(score)} ({between(low, high)})",
+            f"{format_percent(score)} ({format_interval(low, high)})",
             len({tuple(game.moves) for game in played}),
             sum(not game.finished for game in played),
         ]
@@ -66,7 +66,9 @@ def strong_games(count, evaluations, rules="standard", plies=4):
 def solver(python, playable, positions, seconds):
     games = strong_games(4 * positions, 3000)
     plies = ((game, ply) for game in games for ply in range(len(game.moves)))
-    found = (game.position(ply) for game, ply in plies if record_of(game).positions()[ply].playable() == playable)
+    found = (
+        game.position(ply) for game, ply in plies if game_to_tree(game).positions()[ply].playable_count() == playable
+    )
     text = "".join(f"{position.text()}\n" for position in islice(found, positions))
 
     def solved_by(interpreter):

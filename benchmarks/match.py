@@ -27,7 +27,7 @@ def bare_game(command):
     bots = [subprocess.Popen(shlex.split(command), stdin=subprocess.PIPE, stdout=subprocess.PIPE) for _ in "XO"]
     state, last, plies = State(parse_rules("most-boards")), "-1 -1", 0
     while not state.result:
-        legal, bot = [TEXTS[square] for square in state.legal()], bots[state.turn]
+        legal, bot = [TEXTS[square] for square in state.legal_moves()], bots[state.turn]
         bot.stdin.write("\n".join([last, str(len(legal)), *legal, ""]).encode())
         bot.stdin.flush()
         last = bot.stdout.readline().decode()[:3]

@@ -10,16 +10,16 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
 import uttt_notation as uttt
-from uttt_notation.api.game import record_of
+from uttt_notation.api.game import game_to_tree
 from uttt_notation.game.squares import row_column, square_at
 from uttt_notation.kernel.reading import Syntax
 from uttt_notation.notations.moves import GRID
-from uttt_notation.records.written import Pile, Written
-from uttt_notation.referee.judge import Judged
-from uttt_notation.referee.options import Options
+from uttt_notation.records.raw_games import RawBatch, RawGame
 from uttt_notation.referee.origins import Origin
-from uttt_notation.repairs.mending import repairs
-from uttt_notation.repairs.slips import reversed_square
+from uttt_notation.referee.read_settings import ReadSettings
+from uttt_notation.referee.validation_result import ValidationResult
+from uttt_notation.repairs.move_edits import reversed_square
+from uttt_notation.repairs.ranking import find_repairs
 
 KINDS = ("mistyped", "missing", "doubled", "swapped", "reversed")
 
@@ -46,13 +46,15 @@ def trial(number, original, result, slips):
     chance, squares = random.Random(f"{slips}/{number}"), list(original)
     for kind in [KINDS[number % 5], *chance.choices(KINDS, k=slips - 1)]:
         slip(squares, kind, chance)
-    written = Written(moves=" ".join([*(GRID.spellings[square] for square in squares), result]), syntax=Syntax.UPGN)
-    problems = Judged(Pile.of([written]), [Origin("trial", format="upgn")], Options(notation="grid")).problems
+    written = RawGame(moves=" ".join([*(GRID.square_names[square] for square in squares), result]), syntax=Syntax.UPGN)
+    problems = ValidationResult(
+        RawBatch.from_games([written]), [Origin("trial", format="upgn")], ReadSettings(notation="grid")
+    ).problems
     if not problems:
         return Counter()
     started = time.process_time()
-    best = repairs(problems[0])[:1]
-    right = bool(best) and best[0].record.main.squares == original and best[0].record.rules == problems[0].rules
+    best = find_repairs(problems[0])[:1]
+    right = bool(best) and best[0].tree.main.squares == original and best[0].tree.rules == problems[0].rules
     applied = bool(best) and best[0].sure
     seconds = time.process_time() - started
     return Counter(invalid=1, right=int(right), applied=int(applied), wrong=int(applied and not right), seconds=seconds)
@@ -64,7 +66,7 @@ def main():
     parser.add_argument("--games", type=int, default=1000)
     parser.add_argument("--slips", type=int, nargs="+", default=[1, 2, 3])
     arguments = parser.parse_args()
-    games = [(record_of(game).main.squares, game.result) for game in uttt.read(arguments.file, on_illegal="skip")]
+    games = [(game_to_tree(game).main.squares, game.result) for game in uttt.read(arguments.file, on_illegal="skip")]
     games = random.Random(1).sample(games, min(arguments.games, len(games)))
     print(
         "| slips | invalid records | first repair is the original | applied by `-o` | applied and wrong | mean time |"

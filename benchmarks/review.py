@@ -11,11 +11,11 @@ from collections import Counter
 from statistics import median
 
 import uttt_notation as uttt
-from uttt_notation.api.game import record_of
+from uttt_notation.api.game import game_to_tree
 from uttt_notation.engine.engine import Engine
-from uttt_notation.engine.review import Review
-from uttt_notation.engine.values import Budget, proofs_from_the_end
-from uttt_notation.render.words import between, percent
+from uttt_notation.engine.game_values import ReviewBudget, proofs_from_the_end
+from uttt_notation.engine.review import GameReview
+from uttt_notation.render.text_format import format_interval, format_percent
 from uttt_notation.stats.intervals import rate
 
 PLAYERS = [100, 1000, "engine-300"]
@@ -25,28 +25,28 @@ FEWEST_PLAYABLE = 38
 def records(games, seed):
     """Half of them under each of the usual rules."""
     for rules in ("standard", "most-boards"):
-        yield from map(record_of, uttt.generate(games // 2, seed=seed, rules=rules, players=PLAYERS))
+        yield from map(game_to_tree, uttt.generate(games // 2, seed=seed, rules=rules, players=PLAYERS))
 
 
 def errors_by_ply(record, nodes):
     """For each ply that the longer proof reaches, whether it changed the result."""
     states = record.positions()
     proofs = proofs_from_the_end(Engine(0, nodes), states, nodes)
-    early = [ply for ply in proofs if states[ply].playable() >= FEWEST_PLAYABLE and ply + 1 in proofs]
+    early = [ply for ply in proofs if states[ply].playable_count() >= FEWEST_PLAYABLE and ply + 1 in proofs]
     return {ply + 1: proofs[ply].result != proofs[ply + 1].result for ply in early}
 
 
 def share(name, part, whole):
     value, low, high = map(float, rate(part, whole))
-    print(f"| {name} | {part} of {whole}: {percent(value)} ({between(low, high)}) |")
+    print(f"| {name} | {part} of {whole}: {format_percent(value)} ({format_interval(low, high)}) |")
 
 
 def main(games, nodes, seed):
     counts, seconds = Counter(), []
     for record in records(games, seed):
         started = time.process_time()
-        review = Review(record, Budget())
-        review.annotated()
+        review = GameReview(record, ReviewBudget())
+        review.annotated_tree()
         seconds.append(time.process_time() - started)
         for ply, is_error in errors_by_ply(record, nodes).items():
             move = review.moves[ply - 1]

@@ -1,1 +1,1 @@
-"""The `uttt` command: each module parses arguments, calls the library and prints."""
+"""The `uttt` command. `main` starts it, `commands` has a module for each subcommand, and they share the rest."""

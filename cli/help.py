@@ -1,4 +1,4 @@
-"""--help in users' words. Newer versions of Typer would show Python's types, such as <bool> and <list[str]>."""
+"""Keeps Python's type names, such as <bool> and <list[str]>, out of --help. Newer versions of Typer would show them."""
 
 from typing import Any
 
@@ -10,16 +10,17 @@ def _hide_types(parameters: list[Any]) -> None:
         parameter.display_type = lambda ctx: ""
 
 
-class Command(TyperCommand):
+class PlainHelpCommand(TyperCommand):
     def format_help(self, ctx: Any, formatter: Any) -> None:
         _hide_types(self.get_params(ctx))
         super().format_help(ctx, formatter)
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
-        return ["[OPTIONS]", *(str(each.metavar) for each in self.params if each.param_type_name == "argument")]
+        arguments = [str(parameter.metavar) for parameter in self.params if parameter.param_type_name == "argument"]
+        return ["[OPTIONS]", *arguments]
 
 
-class Group(TyperGroup):
+class PlainHelpGroup(TyperGroup):
     def format_help(self, ctx: Any, formatter: Any) -> None:
         _hide_types(self.get_params(ctx))
         super().format_help(ctx, formatter)

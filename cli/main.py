@@ -1,54 +1,99 @@
-"""Puts the commands together, and makes sure that every way of ending is a message and an exit code."""
+"""The entry point of the `uttt` command: it lists the subcommands, and imports the one that the user asked for."""
 
 import atexit
-import errno
 import gc
 import os
 import signal
 import sys
-from collections.abc import Callable
-from functools import wraps
 from importlib import import_module
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
+from typer.main import get_command
 
-from uttt_notation import __version__, api
+from uttt_notation import __version__
 
-from .console import complain
-from .groups import with_groups_expanded
-from .help import Command, Group
+from .errors import with_error_handling
+from .help import PlainHelpCommand, PlainHelpGroup
+from .options import with_flag_groups_expanded
 from .streams import prepare_streams
 
-# Each command's module, by the panel of --help that lists it.
+# What `uttt --help` lists: each section's heading, and a summary of each command in it.
 COMMANDS = {
     "Check and convert": {
-        "validate": "validate", "repair": "repair", "convert": "convert", "select": "convert", "formats": "reference"
+        "validate": "Check every game against the rules, and explain each error.",
+        "repair": "Suggest corrections for games that were written down wrongly.",
+        "convert": "Write games in another format or notation.",
+        "select": "Pick out games by player, result, date, opening or position.",
+        "formats": "List the file formats, notations and rule variants.",
     },
     "Look at a game": {
-        "board": "board", "replay": "replay", "position": "replay", "analyse": "analyse", "evaluate": "solve",
-        "solve": "solve",
+        "board": "Make a web page for recording, reviewing and exploring games.",
+        "replay": "Show a game on the terminal, or save it as a picture.",
+        "position": "Draw a position, or convert it to another notation.",
+        "analyse": "Review games: mark each error and say why it is one.",
+        "evaluate": "Show the value of every legal move in a position.",
+        "solve": "Prove who wins a position with best play.",
     },
     "Study a collection": {
-        "stats": "stats", "explore": "stats", "standings": "players", "ratings": "players", "compare": "players",
-        "report": "report",
+        "stats": "Summarise results, lengths and openings.",
+        "explore": "Show the moves played from a position, and how they scored.",
+        "standings": "Print a tournament table with points and tie-breaks.",
+        "ratings": "Compute Elo ratings.",
+        "compare": "Test whether one player is stronger than another.",
+        "report": "Write a web page with statistics, charts and games.",
     },
     "Work on a bot": {
-        "match": "match", "engine": "engine", "suite": "generate", "book": "bot_data", "training": "bot_data"
+        "match": "Play bots against each other.",
+        "engine": "Run our engine as a bot.",
+        "suite": "Make balanced openings for matches.",
+        "book": "Make an opening book from games.",
+        "training": "Export games as arrays for training a network.",
     },
-    "Make games": {"generate": "generate", "sheet": "reference"},
-}  # fmt: skip
+    "Make games": {
+        "generate": "Play games between built-in players.",
+        "sheet": "Make a score sheet to print, or a workbook to type games into.",
+    },
+}
+COMMAND_NAMES = [name for section in COMMANDS.values() for name in section]
 
 
-def _version(asked: bool) -> None:
-    if asked:
+def load_command(name: str) -> Any:
+    """Import one of COMMAND_NAMES from the package `commands`, and return it as Typer's command object."""
+    function = getattr(import_module(f".commands.{name}", __package__), name)
+    app = typer.Typer(add_completion=False)
+    app.command(name, cls=PlainHelpCommand)(with_error_handling(with_flag_groups_expanded(function)))
+    return get_command(app)
+
+
+class _LazyGroup(PlainHelpGroup):
+    """The top-level command. It knows each subcommand by its summary, and imports one only when that is about to run.
+
+    Importing them all would load pandas and matplotlib, which takes longer than most commands need to run.
+    """
+
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        for heading, section in COMMANDS.items():
+            for name, summary in section.items():
+                self.add_command(TyperCommand(name, short_help=summary, rich_help_panel=heading))
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        if args[0] in COMMAND_NAMES:
+            self.add_command(load_command(args[0]))
+        return super().resolve_command(ctx, args)
+
+
+def _print_version(is_requested: bool) -> None:
+    if is_requested:
         print(f"uttt-notation {__version__}")
         raise typer.Exit
 
 
-def _top(
+def _top_level(
     version: Annotated[
-        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
     """Read, referee, convert and study Ultimate Tic-Tac-Toe games, in any format and under any rule variant.
@@ -57,75 +102,39 @@ def _top(
     uttt validate games.txt
     uttt report games.upgn -o report.html
 
-    Exit code 0: all well. 1: some game was invalid. 2: the command could not run.
+    The exit code is 0 if all went well, 1 if some game was invalid, and 2 if the command could not run.
     """
 
 
-def _guarded(command: Callable[..., None]) -> Callable[..., None]:
-    @wraps(command)
-    def guarded(**arguments: Any) -> None:
-        try:
-            try:
-                command(**arguments)
-            finally:
-                sys.stdout.flush()
-        except (typer.Exit, typer.Abort):
-            raise
-        except KeyboardInterrupt:
-            raise typer.Exit(130) from None
-        except Exception as error:
-            if isinstance(error, OSError):  # or Python complains again when it flushes at exit
-                os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-            if isinstance(error, BrokenPipeError):
-                raise typer.Exit(141) from None
-            if os.environ.get("UTTT_DEBUG") and not isinstance(error, api.UtttError | OSError):
-                raise
-            complain(_cause(error))
-            raise typer.Exit(2) from None
-
-    return guarded
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, api.UtttError):
-        return str(error)
-    if isinstance(error, OSError) and error.errno == errno.EBADF:
-        return "standard input or output is closed"
-    if isinstance(error, OSError):
-        return f"{error.filename or 'the output cannot be written'}: {error.strerror or error}"
-    if isinstance(error, MemoryError):
-        return "out of memory"
-    return f"this is a bug in uttt ({type(error).__name__}: {error}); UTTT_DEBUG=1 shows where"
-
-
-def build(only: str | None = None) -> typer.Typer:
-    """The application. Setting up just the command that was asked for saves a good part of the start-up."""
+def build_app() -> typer.Typer:
     app = typer.Typer(
-        cls=Group,
+        cls=_LazyGroup,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    app.callback()(_top)
-    known = any(only in commands for commands in COMMANDS.values())
-    for panel, commands in COMMANDS.items():
-        for name, module in commands.items():
-            if name == only or not known:
-                command = getattr(import_module(f".{module}", __package__), name)
-                app.command(name, cls=Command, rich_help_panel=panel)(_guarded(with_groups_expanded(command)))
+    app.callback()(_top_level)
     return app
 
 
+def _exit_by_exception_on_signals() -> None:
+    """Make a request to stop raise SystemExit, so that a half-written file is removed on the way out."""
+    for name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK"):
+        number = getattr(signal, name, None)
+        # A signal that is ignored stays so, as SIGHUP is under nohup.
+        if number is not None and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda received, frame: sys.exit(128 + received))
+
+
 def run() -> None:
-    # Imports and readers make many objects with no cycles, and each collection would walk them all. So would the last.
+    """Run the command that the process's arguments name, and exit."""
+    # Imports and readers create many objects without cycles. Each garbage collection would walk through them all, so
+    # collect rarely, and skip the collection at exit.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     prepare_streams()
-    for name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK"):
-        # Leave by an exception, so that a half-written file is removed. Under nohup, SIGHUP stays ignored.
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
-            signal.signal(getattr(signal, name), lambda number, frame: sys.exit(128 + number))
-    # The linear algebra here is tiny, and a thread pool for it costs time and memory at start-up.
+    _exit_by_exception_on_signals()
+    # Our matrices are small, and a thread pool for them would cost time and memory at start-up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # On Windows, Typer would expand every argument as a file pattern: "bot*" too.
-    build(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="uttt", windows_expand_args=False)
+    # On Windows, Typer would expand every argument as a file pattern, including --player "bot*".
+    build_app()(prog_name="uttt", windows_expand_args=False)

@@ -4,43 +4,50 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
-from uttt_notation import api
+from uttt_notation.basics.text import printable_text
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-_DELAY = 0.5
+_SECONDS_BEFORE_SHOWING = 0.5
 
 
-class Bar:
+class ProgressBar:
+    """A bar on standard error. `total` is None if the amount of work is not known.
+
+    Set `hidden` while results are streaming to the same terminal, since the two would overwrite each other.
+    """
+
     def __init__(self, total: int | None, hidden: bool = False) -> None:
-        self.total, self.done, self.started = total, 0, time.monotonic()
-        self.progress: Progress | None = None
-        self.hidden = hidden  # while results stream to the same terminal
+        self.total = total
+        self.hidden = hidden
+        self.done = 0
+        self._quiet_since = time.monotonic()
+        self._display: Progress | None = None
 
-    def advance(self, amount: int, text: str) -> None:
+    def advance(self, amount: int, description: str) -> None:
         self.done += amount
-        is_due = time.monotonic() - self.started > _DELAY and sys.stderr.isatty()
-        if is_due and not (self.progress or self.hidden):
-            self._start()
-        if self.progress:
+        is_due = time.monotonic() - self._quiet_since > _SECONDS_BEFORE_SHOWING and sys.stderr.isatty()
+        if is_due and not self._display and not self.hidden:
+            self._show()
+        if self._display:
             from rich.markup import escape
 
-            self.progress.update(
-                self.progress.task_ids[0], completed=self.done, description=escape(api.printable(text))
-            )
+            [task] = self._display.task_ids
+            self._display.update(task, completed=self.done, description=escape(printable_text(description)))
 
-    def _start(self) -> None:
+    def _show(self) -> None:
         from rich.console import Console
         from rich.progress import Progress
 
         console = Console(stderr=True)
-        self.progress = Progress(console=console, transient=True, redirect_stdout=False, redirect_stderr=False)
-        self.progress.add_task("", total=self.total, completed=self.done)
-        self.progress.start()
+        self._display = Progress(console=console, transient=True, redirect_stdout=False, redirect_stderr=False)
+        self._display.add_task("", total=self.total, completed=self.done)
+        self._display.start()
 
     def clear(self) -> None:
-        """Make way for other output. The bar comes back when that has paused."""
-        if self.progress:
-            self.progress.stop()
-        self.progress, self.started = None, time.monotonic()
+        """Remove the bar so that something else can be printed. It comes back when the printing has paused."""
+        if self._display:
+            self._display.stop()
+        self._display = None
+        self._quiet_since = time.monotonic()

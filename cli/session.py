@@ -1,93 +1,153 @@
-"""One run over some files: its notes, its progress bar, what it left out, and its exit code."""
+"""One command's pass over some files: it prints their notes and errors, shows progress, and decides the exit code."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 import typer
 
-from uttt_notation import api
+from uttt_notation.basics.errors import UtttError
+from uttt_notation.basics.notes import Notes
+from uttt_notation.basics.text import format_count
+from uttt_notation.collection.collection import Collection
+from uttt_notation.formats import get_format
+from uttt_notation.kernel.library import retain_freed_memory
+from uttt_notation.pipeline.validation import ChunkResult, T
+from uttt_notation.referee.read_settings import ReadSettings
+from uttt_notation.stats.game_filter import NO_FILTER, GameFilter
 
-from .console import complain, note, say
-from .groups import Choosing, Reading
-from .progress import Bar
+from .console import print_error, print_line, print_note
+from .errors import EXIT_CANNOT_RUN, EXIT_INVALID_GAME
+from .options import FilterFlags, ReadFlags
+from .progress import ProgressBar
 
-SHOWN_PROBLEMS = 5
-# With more files than this, each kind of remark is made once.
-_FEW_FILES = 10
+_MAX_PROBLEMS_SHOWN = 5
+# With more files than this, each kind of note is printed for the first file only.
+_MAX_FILES_WITH_OWN_NOTES = 10
 
 
 class Session:
-    """With `quiet`, the command reports invalid games itself."""
+    """The games that a command reads, in `collection`, and the reporter that prints what reading them turns up.
+
+    `shows_problems` is False for a command that prints invalid games in its own way.
+    """
 
     def __init__(
-        self, names: list[str], options: "api.Options", wanted: "api.Filter", scheduler: str | None, quiet: bool
+        self,
+        names: list[str],
+        settings: ReadSettings,
+        game_filter: GameFilter,
+        scheduler: str | None,
+        shows_problems: bool,
     ) -> None:
-        self.quiet = quiet
-        self.games = self.invalid = self.failed_files = 0
-        self.bar = Bar(None)
-        self.notes = api.Notes(self._tell)
-        self.collection = api.Collection.of_files(names, options, self._listen, self.notes, wanted, scheduler)
-        self.bar.total = self.collection.size_on_disk() if sys.stderr.isatty() else None
+        self._shows_problems = shows_problems
+        self.game_count = 0
+        self.invalid_count = 0
+        self.failed_file_count = 0
+        self.bar = ProgressBar(None)
+        self.notes = Notes(self._print_note)
+        self.collection = Collection.from_files(names, settings, self, game_filter, scheduler)
+        if sys.stderr.isatty():
+            self.bar.total = self.collection.size_on_disk()
 
-    def _tell(self, message: str) -> None:
+    def _print_note(self, message: str) -> None:
         self.bar.clear()
-        note(message)
+        print_note(message)
 
-    def _listen(self, part: "api.Part[Any]") -> None:
-        for file, key, message in part.notes:
-            is_once = len(self.collection.files) > _FEW_FILES and key != "no games"
-            self.notes.add(key if is_once else f"{file} {key}", f"{file}: {message}")
-        to_show = 0 if self.quiet else max(SHOWN_PROBLEMS - self.invalid, 0)
-        for problem in part.problems[:to_show]:
-            self.bar.clear()
-            say(problem.headline(), error=True)
-        for error in part.errors:
-            self.bar.clear()
-            complain(str(error))
-        self.games += part.count
-        self.invalid += len(part.problems)
-        self.failed_files += len(part.errors)
-        self.bar.advance(part.disk_size, api.counted(self.games, "game"))
+    def report(self, results: Iterable[ChunkResult[T]]) -> Iterator[ChunkResult[T]]:
+        """Yield the same results, after printing the messages in each and counting its games."""
+        for result in results:
+            self._print_messages(result)
+            self.game_count += result.game_count
+            self.invalid_count += len(result.problems)
+            self.failed_file_count += len(result.errors)
+            self.bar.advance(result.disk_size, format_count(self.game_count, "game"))
+            yield result
 
-    def has_results(self, found: bool) -> bool:
-        """Clear the way for results, and say so if no game is left to give any."""
+    def _print_messages(self, result: ChunkResult[Any]) -> None:
+        has_many_files = len(self.collection.files) > _MAX_FILES_WITH_OWN_NOTES
+        for file, key, message in result.notes:
+            is_said_once = has_many_files and key != "no games"
+            self.notes.add(key if is_said_once else f"{file} {key}", f"{file}: {message}")
+        if self._shows_problems:
+            for problem in result.problems[: max(_MAX_PROBLEMS_SHOWN - self.invalid_count, 0)]:
+                self.bar.clear()
+                print_line(problem.headline(), to_stderr=True)
+        for error in result.errors:
+            self.bar.clear()
+            print_error(str(error))
+
+    def finish_reading(self, has_results: bool) -> None:
+        """Remove the progress bar before results are printed. If there were games but are no results, say so."""
         self.bar.clear()
-        if not found and self.games:
-            note("no game is left to count")
-        return found
+        if not has_results and self.game_count:
+            print_note("no game is left to count, because all are invalid or filtered out")
+
+    def print_closing_messages(self) -> None:
+        left_out = self.collection.left_out.total()
+        truncated = self.collection.truncated_count
+        if left_out and self._shows_problems:
+            games = format_count(left_out, "invalid game")
+            print_note(f"left out {games} of {self.game_count:,}; `uttt validate` explains each")
+        if truncated and self._shows_problems:
+            print_note(f"kept {format_count(truncated, 'game')} only up to an illegal move")
+        if not self.game_count and not self.failed_file_count:
+            print_error("no games were found")
 
     def exit_code(self) -> int:
-        left_out, cut_short = self.collection.left_out.total(), self.collection.cut_short
-        if left_out and not self.quiet:
-            note(f"left out {api.counted(left_out, 'invalid game')} of {self.games:,}; `uttt validate` explains each")
-        if cut_short and not self.quiet:
-            note(f"kept {api.counted(cut_short, 'game')} only up to an illegal move")
-        if not self.games and not self.failed_files:
-            complain("no games were found")
-        if self.failed_files or not self.games:
-            return 2
-        return 1 if self.invalid else 0
+        if self.failed_file_count or not self.game_count:
+            return EXIT_CANNOT_RUN
+        return EXIT_INVALID_GAME if self.invalid_count else 0
 
 
 @contextmanager
-def session(
+def open_session(
     names: list[str],
-    reading: Reading,
-    choosing: Choosing | None = None,
+    read_flags: ReadFlags,
+    filter_flags: FilterFlags | None = None,
     scheduler: str | None = None,
     *,
-    quiet: bool = False,
-    strict: bool = False,
+    shows_problems: bool = True,
+    **more_settings: Any,
 ) -> Iterator[Session]:
-    """Leaves the command with the exit code that the games call for."""
-    options = replace(reading.options(), strict=strict)
-    api.keep_memory()
-    run = Session(names, options, choosing.filter() if choosing else api.EVERY_GAME, scheduler, quiet)
+    """Open these files for a command. When the block ends, the command exits with the code that its games call for.
+
+    `more_settings` are further fields of ReadSettings. Raises UtttError for a wrong flag or a missing file.
+    """
+    settings = replace(_parse_read_flags(read_flags), **more_settings)
+    game_filter = _parse_filter_flags(filter_flags) if filter_flags else NO_FILTER
+    retain_freed_memory()
+    session = Session(names, settings, game_filter, scheduler, shows_problems)
     try:
-        yield run
+        yield session
     finally:
-        run.bar.clear()
-    raise typer.Exit(run.exit_code())
+        session.bar.clear()
+    session.print_closing_messages()
+    raise typer.Exit(session.exit_code())
+
+
+def _parse_read_flags(flags: ReadFlags) -> ReadSettings:
+    arguments: dict[str, Any] = dict(vars(flags))
+    arguments["format"] = flags.format and get_format(flags.format).name
+    arguments["tags"] = _parse_pairs(arguments.pop("tag"), "--tag", example="X=Ada")
+    arguments["aliases"] = _parse_pairs(arguments.pop("alias"), "--alias", example='"Cy=Cy Lane"')
+    return ReadSettings.from_text(**arguments)
+
+
+def _parse_filter_flags(flags: FilterFlags) -> GameFilter:
+    arguments: dict[str, Any] = dict(vars(flags))
+    arguments["where"] = _parse_pairs(flags.where, "--where", example="X=Ada")
+    return GameFilter.from_text(**arguments)
+
+
+def _parse_pairs(items: list[str] | None, flag_name: str, example: str) -> dict[str, str]:
+    """Return the values of a repeatable NAME=VALUE flag as a dict."""
+    pairs = {}
+    for item in items or []:
+        if "=" not in item.lstrip("="):
+            raise UtttError(f"{flag_name} takes NAME=VALUE, such as {example}, not {item!r}")
+        name, _, value = item.partition("=")
+        pairs[name] = value
+    return pairs

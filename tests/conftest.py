@@ -5,7 +5,7 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
-from uttt_notation.cli.main import build
+from uttt_notation.cli.main import build_app
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -21,7 +21,7 @@ def cli(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def run(*words, code=0, input=None):
-        result = CliRunner().invoke(build(words[0]), list(map(str, words)), input=input, catch_exceptions=False)
+        result = CliRunner().invoke(build_app(), list(map(str, words)), input=input, catch_exceptions=False)
         assert result.exit_code == code, result.stderr
         result.rows = [json.loads(line) for line in result.stdout.splitlines()] if "--json" in words else None
         return result

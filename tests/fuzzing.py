@@ -23,19 +23,19 @@ import openpyxl
 from support import SOME_RULES, random_game
 
 import uttt_notation as uttt
-from uttt_notation.api.game import batch_of_games
-from uttt_notation.api.verdicts import verdict_rows
+from uttt_notation.api.game import games_to_batch
 from uttt_notation.basics.notes import Notes
-from uttt_notation.files import opening
-from uttt_notation.files import text as text_files
+from uttt_notation.files import input_file
+from uttt_notation.files import text_stream as text_files
 from uttt_notation.formats import FORMATS
 from uttt_notation.formats.source import Source, text_input
 from uttt_notation.notations.moves import NOTATIONS
-from uttt_notation.pipeline.loads import source_loads
-from uttt_notation.pipeline.part import parts_of, same_batch
-from uttt_notation.pipeline.writing import Writer
-from uttt_notation.referee.judge import Census
-from uttt_notation.referee.options import Options
+from uttt_notation.pipeline.chunks import source_chunks
+from uttt_notation.pipeline.validation import detach_batch, validate_chunks
+from uttt_notation.pipeline.verdicts import verdict_rows
+from uttt_notation.pipeline.writer import GameWriter
+from uttt_notation.referee.read_settings import ReadSettings
+from uttt_notation.referee.validation_result import ValidationSummary
 
 PIECES = [
     *(bytes([byte]) for byte in b'{}()[]"\\;%*#+!?$,.:-/ \t\r\n\0\x1a\xff\xc3X019e'),
@@ -72,7 +72,7 @@ def mutated(data, chance, changes):
 
 
 def written(games, format, notation=None):
-    Writer(FORMATS[format], notation, Notes()).write([batch_of_games(games)], stream := io.BytesIO())
+    GameWriter(FORMATS[format], notation, Notes()).write([games_to_batch(games)], stream := io.BytesIO())
     return stream.getvalue()
 
 
@@ -99,26 +99,26 @@ def clean_head(format, notation=None):
 def parts_in(text, options, block):
     """Read as a file is, but that many bytes at a time."""
     with (
-        patch.object(opening, "HEAD", block),
+        patch.object(input_file, "HEAD", block),
         patch.multiple(text_files, HEAD=block, BLOCK=block),
     ):
         source = Source(text_input(text), replace(options, encoding="utf-8"))
         source.head = re.sub("\r\n?", "\n", text).replace("\0", "\ufffd")
         source.input.head = b"text"
-        return list(parts_of(source_loads(source), options, same_batch))
+        return list(validate_chunks(source_chunks(source), options, detach_batch))
 
 
 def outcome(text, options, block=1 << 20):
     """All that reading and writing show of a text."""
     parts = parts_in(text, options, block)
-    census, batches = Census(), [part.value for part in parts if part.value is not None]
+    census, batches = ValidationSummary(), [part.value for part in parts if part.value is not None]
     for part in parts:
-        census.add(part.census)
-    Writer(FORMATS["upgn"], None, Notes()).write(batches, stream := io.BytesIO())
+        census.add(part.summary)
+    GameWriter(FORMATS["upgn"], None, Notes()).write(batches, stream := io.BytesIO())
     problems = [problem for part in parts for problem in part.problems]
     return {
         "verdicts": [row for part in parts for row in verdict_rows(part)],
-        "problems": [(asdict(bad.fault) | {"offset": 0}, bad.excerpt(), bad.offender, bad.kept) for bad in problems],
+        "problems": [(asdict(bad.error) | {"offset": 0}, bad.excerpt(), bad.offender, bad.is_kept) for bad in problems],
         "errors": [str(error) for part in parts for error in part.errors],
         "notes": {note.key for part in parts for note in part.notes},
         "census": census,
@@ -162,7 +162,7 @@ def differential_case(seed):
     if chance.random() < 0.3:
         tail = tail.replace(b"\n\n", b"\n")
     data = head + mutated(tail, chance, chance.choice([0, 1, 2, 4, 12]))
-    options = Options.from_text(
+    options = ReadSettings.from_text(
         rules=chance.choice([None, None, "lose-turn", "open-boards"]),
         first=chance.choice([None, None, "O"]),
         tags=chance.choice([{}, {"X": "given", "Site": "here"}]),

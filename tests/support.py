@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 import uttt_notation as uttt
-from uttt_notation.api.game import record_of
-from uttt_notation.game.rules import VARIANTS, conflict_in, parse_rules, rules_from_bits
+from uttt_notation.api.game import game_to_tree
+from uttt_notation.game.rules import VARIANTS, conflicting_variants, parse_rules, rules_from_bits
 from uttt_notation.game.state import State
-from uttt_notation.notations.moves import default_spellings
+from uttt_notation.notations.moves import default_square_names
 from uttt_notation.stats.ratings import expected_score
 
 ROOT = Path(__file__).parents[1]
@@ -21,7 +21,7 @@ SAMPLES = ROOT / "sample_games"
 LEAGUE = SAMPLES / "league.upgn"
 UTTT = str(Path(sys.executable).with_name("uttt"))
 
-ALL_RULES = [str(rules_from_bits(bits)) for bits in range(1 << len(VARIANTS)) if not conflict_in(bits)]
+ALL_RULES = [str(rules_from_bits(bits)) for bits in range(1 << len(VARIANTS)) if not conflicting_variants(bits)]
 FLAT_RULES = [rules for rules in ALL_RULES if "recursive" not in rules]
 SOME_RULES = [
     "standard", "most-boards", "half-points", "open-boards", "lose-turn", "first-board", "centre-start", "corner-start",
@@ -32,14 +32,14 @@ SOME_RULES = [
 
 def random_squares(rules="standard", seed=0, plies=None, first=0):
     chance, state, squares = random.Random(seed), State(parse_rules(rules), first), []
-    while state.legal() and len(squares) != plies:
-        squares.append(chance.choice(state.legal()))
+    while state.legal_moves() and len(squares) != plies:
+        squares.append(chance.choice(state.legal_moves()))
         state = state.play(squares[-1])
     return squares, state
 
 
 def random_moves(rules="standard", seed=0, plies=None):
-    names = default_spellings(parse_rules(rules).levels)
+    names = default_square_names(parse_rules(rules).levels)
     return [names[square] for square in random_squares(rules, seed, plies)[0]]
 
 
@@ -53,7 +53,7 @@ def minimax(state):
     if state.result:
         return state.result
     seen = set()
-    for square in state.legal():
+    for square in state.legal_moves():
         seen.add(minimax(state.play(square)))
         if state.turn + 1 in seen:
             return state.turn + 1
@@ -62,8 +62,8 @@ def minimax(state):
 
 def endgames(rules, count, playable):
     for seed in range(count):
-        states = record_of(random_game(rules.replace("first-board", ""), seed)).positions()
-        yield from [state for state in states if state.playable() <= playable and not state.result][:1]
+        states = game_to_tree(random_game(rules.replace("first-board", ""), seed)).positions()
+        yield from [state for state in states if state.playable_count() <= playable and not state.result][:1]
 
 
 def outcomes(chance, expected, draws=0.6):

@@ -8,18 +8,18 @@ import pytest
 from support import FIRST_MOVES, results_frame, simulated_league
 
 import uttt_notation as uttt
-from uttt_notation.api.inputs import collect
-from uttt_notation.stats import fitting
-from uttt_notation.stats.adjusted import COLUMNS, adjust
+from uttt_notation.api.inputs import open_collection
+from uttt_notation.stats import logistic_regression
+from uttt_notation.stats.adjusted_scores import COLUMNS, adjust_scores
+from uttt_notation.stats.move_scores import MoveScores, ScoreEstimates
 from uttt_notation.stats.ratings import expected_score
-from uttt_notation.stats.scores import Appraisal, Scores
 
 PLAIN, PLANTED = expected_score(np.array([30, 130]))
 
 
 def appraised(games):
-    [scores] = collect(games, {}).player_sums(Scores.of).values()
-    return Appraisal.of(scores.folded_first_moves()).table.set_index("opening")
+    [scores] = open_collection(games, {}).player_sums(MoveScores.from_batch).values()
+    return ScoreEstimates.from_table(scores.folded_first_moves()).table.set_index("opening")
 
 
 def test_a_planted_effect_is_found_and_the_favourite_of_the_strong_is_not():
@@ -75,7 +75,7 @@ def test_the_errors_are_those_of_the_whole_covariance_matrix():
 def test_very_many_players_get_nearly_the_same(monkeypatch):
     games = simulated_league(3, 4000, players=40)
     exact = uttt.openings(games)
-    monkeypatch.setattr(fitting, "EXACT_PLAYERS", 10)
+    monkeypatch.setattr(logistic_regression, "EXACT_PLAYERS", 10)
     pd.testing.assert_frame_equal(uttt.openings(games), exact, atol=0.004)
 
 
@@ -111,7 +111,7 @@ def test_unnamed_players_get_no_adjustment_and_are_told(cli):
 
 @pytest.mark.parametrize("exact_players", [1500, 2])
 def test_one_who_always_starts_cannot_be_told_from_the_start(monkeypatch, exact_players):
-    monkeypatch.setattr(fitting, "EXACT_PLAYERS", exact_players)
+    monkeypatch.setattr(logistic_regression, "EXACT_PLAYERS", exact_players)
     with pytest.warns(uttt.ReadWarning, match="always starts"):
         assert uttt.openings(simulated_league(8).assign(O="the machine")).adjusted.isna().all()
 
@@ -126,7 +126,7 @@ def test_games_with_an_unnamed_player_are_left_out_of_the_fit_with_a_note():
 def test_perfect_scores_stay_finite_and_unsure():
     rows = pd.DataFrame({"starter": ["a", "b"], "second": ["b", "a"], "outcome": 1, "choice": [4, 5], "n": [2, 1]})
     with warnings.catch_warnings(action="error"):
-        table = adjust(rows).table
+        table = adjust_scores(rows).table
     assert ((table.adjusted_low < 0.5) & (table.adjusted > 0.5) & (table.adjusted_high < 1)).all()
 
 

@@ -8,7 +8,8 @@ from browsing import HOSTILE, Board
 from support import LEAGUE, SAMPLES, random_game
 
 import uttt_notation as uttt
-from uttt_notation.render import board as board_module
+from uttt_notation.render import board_page as board_module
+from uttt_notation.render.html_page import MAX_PAGE_BYTES
 
 
 @pytest.fixture(scope="module")
@@ -236,7 +237,9 @@ def test_the_explorer_gives_what_explore_does_at_any_depth(visit):
 
 
 def test_a_collection_that_does_not_fit_is_sampled_and_says_so(visit, monkeypatch):
-    monkeypatch.setattr(board_module, "MOST_BYTES", board_module.MOST_BYTES - board_module.room_for_games() + 50_000)
+    monkeypatch.setattr(
+        board_module, "MAX_PAGE_BYTES", MAX_PAGE_BYTES - board_module.bytes_available_for_games() + 50_000
+    )
     with pytest.warns(uttt.ReadWarning, match="a random sample of (.*) of the 4,000 games") as told:
         board = of(visit, uttt.generate(4000))
     kept = re.search("sample of (.*) of", str(told[0].message))[1]

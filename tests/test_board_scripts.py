@@ -9,12 +9,12 @@ import pytest
 from support import ALL_RULES, SAMPLES, SOME_RULES, random_game
 
 import uttt_notation as uttt
-from uttt_notation.api.game import record_of
-from uttt_notation.engine.reasons import Error, reason_for
+from uttt_notation.api.game import game_to_tree
+from uttt_notation.engine.error_reasons import ErrorContext, explain_error
 from uttt_notation.notations.moves import NOTATIONS
-from uttt_notation.records.reviews import KINDS, NO_KIND
-from uttt_notation.render import packing
-from uttt_notation.render.bundles import bundle
+from uttt_notation.records.review_comments import ERROR_KINDS, NO_KIND
+from uttt_notation.render import page_data
+from uttt_notation.render.script_bundler import bundle
 
 FLAT_RULES = [rules for rules in SOME_RULES if "recursive" not in rules]
 MODULES = "packed", "kernel", "reading", "writing", "engine", "review", "annotating", "reasons"
@@ -25,12 +25,12 @@ def run(browser):
     """Calls a function, in which `s` has all that the scripts export."""
     page = browser.new_page()
     page.evaluate(f"window.s = {bundle(*MODULES)}; null")
-    facts = json.loads(gzip.decompress(base64.b64decode(packing.packed_facts())))
+    facts = json.loads(gzip.decompress(base64.b64decode(page_data.packed_facts())))
     start = """async ([wasm, network, facts]) => {
         await s.startKernel(await s.unpack({textContent: wasm}), facts);
         window.engine = new s.Engine(await s.unpack({textContent: network}));
     }"""
-    page.evaluate(start, [packing.packed_kernel(), packing.packed_network(), facts])
+    page.evaluate(start, [page_data.packed_kernel(), page_data.packed_network(), facts])
     return page.evaluate
 
 
@@ -48,7 +48,9 @@ def test_random_games_have_the_librarys_positions_under_every_rule_set(run):
     script = """texts => JSON.stringify(texts.map((text) => s.readGames(text)[0].root.onwards.map(
         ({position}) => [position.turn, position.result, position.legal])))"""
     for game, found in zip(games, json.loads(run(script, [game.upgn() for game in games])), strict=True):
-        assert found == [[state.turn, state.result, state.legal()] for state in record_of(game).positions()], game.rules
+        assert found == [[state.turn, state.result, state.legal_moves()] for state in game_to_tree(game).positions()], (
+            game.rules
+        )
 
 
 @pytest.mark.parametrize("notation", NOTATIONS)
@@ -130,13 +132,13 @@ def test_reasons_are_the_librarys_for_any_three_moves(run):
     chance, kinds = random.Random(1), set()
     for seed, rules in enumerate(FLAT_RULES * 6):
         game, errors, expected = random_game(rules, seed), [], []
-        for ply, before in enumerate(record_of(game).positions()):
-            if len(before.legal()) > 1:
-                played, better = chance.sample(before.legal(), 2)
-                reply = chance.choice(before.play(played).legal() or [None])
-                kind, why = reason_for(Error(before, played, better, reply, ("X", "O")))
+        for ply, before in enumerate(game_to_tree(game).positions()):
+            if len(before.legal_moves()) > 1:
+                played, better = chance.sample(before.legal_moves(), 2)
+                reply = chance.choice(before.play(played).legal_moves() or [None])
+                kind, why = explain_error(ErrorContext(before, played, better, reply, ("X", "O")))
                 errors.append([ply, played, better, reply])
                 expected.append([kind or NO_KIND, why])
         assert run(script, [game.upgn(), errors]) == expected
         kinds |= {kind for kind, _ in expected}
-    assert kinds == {*KINDS, NO_KIND}
+    assert kinds == {*ERROR_KINDS, NO_KIND}

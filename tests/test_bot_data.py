@@ -33,7 +33,7 @@ LOGS = {
 
 
 def mirrored(game, symmetry):
-    moves = [GRID.spellings[symmetries()[symmetry][GRID.read(move)]] for move in game.moves]
+    moves = [GRID.square_names[symmetries()[symmetry][GRID.parse(move)]] for move in game.moves]
     return uttt.Game(moves, rules=game.rules, first=game.tags.get("First"))
 
 
@@ -95,7 +95,9 @@ def test_keys_never_change():
 def test_training_planes_show_the_position_from_the_movers_side():
     games = [*FLAT, FROM_A_POSITION]
     [arrays] = uttt.training_data(games)
-    place_of = {name: int(NOTATIONS["grid-index"].spellings[square]) for square, name in enumerate(GRID.spellings)}
+    place_of = {
+        name: int(NOTATIONS["grid-index"].square_names[square]) for square, name in enumerate(GRID.square_names)
+    }
     rows = [(game, ply) for game in games for ply in range(len(game.moves))]
     for row, (game, ply) in enumerate(rows):
         position, planes = game.position(ply), arrays["planes"][row]

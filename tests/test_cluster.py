@@ -11,7 +11,7 @@ import pytest
 from support import LEAGUE, saved
 
 import uttt_notation as uttt
-from uttt_notation.api.inputs import collect
+from uttt_notation.api.inputs import open_collection
 from uttt_notation.formats.tables import parquet
 from uttt_notation.pipeline import cluster
 
@@ -33,7 +33,7 @@ def address():
 
 @pytest.fixture
 def files(tmp_path, monkeypatch):
-    monkeypatch.setattr(cluster, "RANGE", 30_000)
+    monkeypatch.setattr(cluster, "PIECE_BYTES", 30_000)
     monkeypatch.setattr(parquet, "GROUP_GAMES", 1)
     text = LEAGUE.read_text()
     saved(tmp_path, text.replace(" 3. e5 ", " 3. a1 a1 ").replace(" 4. e4 ", " {oops 4. e4 "), "bad.upgn")
@@ -78,8 +78,8 @@ def count_or_die(marker, batch):
 
 
 def test_a_worker_killed_mid_run_loses_nothing(address, tmp_path, monkeypatch):
-    monkeypatch.setattr(cluster, "RANGE", 30_000)
-    parts = list(collect(LEAGUE, {"scheduler": address}).each(partial(count_or_die, tmp_path / "died")))
+    monkeypatch.setattr(cluster, "PIECE_BYTES", 30_000)
+    parts = list(open_collection(LEAGUE, {"scheduler": address}).each(partial(count_or_die, tmp_path / "died")))
     assert (tmp_path / "died").exists()
     assert len(parts) > 4
     assert [name for part in parts for name in part] == [str(number) for number in range(1, 601)]
@@ -90,7 +90,7 @@ def die(batch):
 
 
 def test_a_cluster_whose_last_worker_dies_is_given_up(monkeypatch):
-    monkeypatch.setattr(cluster, "PATIENCE", 1)
+    monkeypatch.setattr(cluster, "WORKER_TIMEOUT", 1)
     scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": scheduler}
     with distributed.LocalCluster(n_workers=0, **options) as local:
@@ -100,7 +100,7 @@ def test_a_cluster_whose_last_worker_dies_is_given_up(monkeypatch):
             try:
                 local.wait_for_workers(1, timeout=60)
                 with pytest.raises(uttt.UtttError, match="no worker"):
-                    list(collect(LEAGUE, {"scheduler": local.scheduler_address}).each(die))
+                    list(open_collection(LEAGUE, {"scheduler": local.scheduler_address}).each(die))
                 assert worker.wait(60) == -signal.SIGKILL
             finally:
                 worker.kill()

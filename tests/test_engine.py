@@ -7,9 +7,9 @@ import pytest
 from support import FLAT_RULES, SAMPLES, SOME_RULES, endgames, minimax, random_game
 
 import uttt_notation as uttt
-from uttt_notation.api.game import record_of
-from uttt_notation.engine.engine import Engine, by_playouts
-from uttt_notation.kernel.search import Finding
+from uttt_notation.api.game import game_to_tree
+from uttt_notation.engine.engine import Engine, search_with_playouts
+from uttt_notation.kernel.search import SearchResult
 
 SOLVED_RULES = [rules for rules in FLAT_RULES if "start" not in rules and "half-points most-boards" not in rules]
 
@@ -45,10 +45,10 @@ def test_the_solver_agrees_with_minimax_when_the_first_board_wins(rules):
 @pytest.mark.parametrize("rules", [rules for rules in SOME_RULES[:12] if rules != "first-board"])
 def test_deeper_values_are_consistent_with_their_successors(rules):
     for seed in range(3):
-        states = record_of(random_game(rules, seed)).positions()
-        state = next((state for state in states[:-1] if state.playable() <= 26), states[-2])
+        states = game_to_tree(random_game(rules, seed)).positions()
+        state = next((state for state in states[:-1] if state.playable_count() <= 26), states[-2])
         found = Engine(0, 1 << 16).prove(state)
-        after = {square: Engine(0, 1 << 16).prove(state.play(square)).result for square in state.legal()}
+        after = {square: Engine(0, 1 << 16).prove(state.play(square)).result for square in state.legal_moves()}
         assert found.result == after[found.best] != 0
         assert found.result == next(
             result for result in (state.turn + 1, 3, 2 - state.turn) if result in after.values()
@@ -69,7 +69,7 @@ def test_recursive_games_are_refused_clearly(cli):
 
 
 SEARCHES = {
-    "playouts": lambda state: by_playouts(state, 5000, 1),
+    "playouts": lambda state: search_with_playouts(state, 5000, 1),
     "network": lambda state: Engine(20_000, 0).estimate(state, 20_000),
     "mirrored": lambda state: Engine(20_000, 0, seed=5).estimate(state, 20_000),
     "with the solver": lambda state: Engine(20_000, 20_000).choose(state, 20_000),
@@ -93,7 +93,7 @@ def test_the_search_has_what_the_solver_left_of_the_time(monkeypatch, solving, s
     monkeypatch.setattr(
         "uttt_notation.engine.engine.time", SimpleNamespace(perf_counter=iter([7, 7 + solving]).__next__)
     )
-    monkeypatch.setattr(player, "prove", lambda *_: Finding(0, 0, ()))
+    monkeypatch.setattr(player, "prove", lambda *_: SearchResult(0, 0, ()))
     monkeypatch.setattr(player, "estimate", lambda state, evaluations, seconds: limits.append(seconds))
     player.choose(next(endgames("standard", 60, 10)), seconds=1)
     assert limits == [pytest.approx(searching)]
@@ -110,8 +110,8 @@ def test_the_search_proves_what_the_solver_does_along_a_game(rules):
     proved = 0
     for game in uttt.generate(6, rules=rules, players=["engine-300"]):
         engine = Engine(30_000, 1 << 20)
-        for state in record_of(game).positions()[:-1]:
-            found = engine.estimate(state, 30_000 if state.playable() < 34 else 100)
+        for state in game_to_tree(game).positions()[:-1]:
+            found = engine.estimate(state, 30_000 if state.playable_count() < 34 else 100)
             if found.result:
                 assert found.result == engine.prove(state).result == engine.prove(state.play(found.best)).result
                 proved += 1
@@ -120,11 +120,11 @@ def test_the_search_proves_what_the_solver_does_along_a_game(rules):
 
 @pytest.mark.parametrize("rules", ["standard", "open-boards"])
 def test_a_barred_move_is_not_chosen(rules):
-    for state in record_of(random_game(rules, 3)).positions()[:-1:4]:
+    for state in game_to_tree(random_game(rules, 3)).positions()[:-1:4]:
         engine = Engine(500, 0)
         best = engine.estimate(state, 500).best
-        if len(state.legal()) > 1:
-            assert engine.estimate(state, 500, barred=best).best in set(state.legal()) - {best}
+        if len(state.legal_moves()) > 1:
+            assert engine.estimate(state, 500, barred=best).best in set(state.legal_moves()) - {best}
 
 
 @pytest.mark.parametrize("rules", ["standard", "most-boards"])
@@ -137,7 +137,7 @@ def test_the_engine_beats_playouts_that_take_far_longer(rules):
 def test_evaluate_gives_every_move_its_exact_value_best_first(rules):
     results = ["", "1-0", "0-1", "1/2-1/2"]
     for state in islice(endgames(rules, 100, 10), 12):
-        position = uttt.Position._of(state)
+        position = uttt.Position._from_state(state)
         found = uttt.evaluate(position)
         assert found.value == results[minimax(state)]
         assert sorted(found.moves) == sorted(position.legal_moves)

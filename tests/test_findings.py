@@ -8,15 +8,15 @@ import pytest
 from support import results_frame, simulated_league
 
 import uttt_notation as uttt
-from uttt_notation.api.inputs import collect
-from uttt_notation.render import findings
-from uttt_notation.stats.study import Study
+from uttt_notation.api.inputs import open_collection
+from uttt_notation.render import report_headlines
+from uttt_notation.stats.report_data import ReportData
 
 POINTS = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}
 
 
 def study_of(games):
-    [study] = collect(games, {}).player_sums(Study.of).values()
+    [study] = open_collection(games, {}).player_sums(ReportData.from_batch).values()
     return study
 
 
@@ -35,7 +35,7 @@ def test_a_first_move_is_set_against_all_the_others_rare_ones_too(seed, is_named
     common = simulated_league(seed, 500, planted=350, moves=3)
     rare = results_frame("p1", "p2", "0-1", np.repeat(["a9", "b9", "c9", "c8", "b8", "e9"], 9))
     games = pd.concat([common, rare, results_frame(["p1"] * 7, "p2", "*", "d6")], ignore_index=True)
-    claim, evidence = findings.best_first_move(
+    claim, evidence = report_headlines.best_first_move(
         study_of(games if is_named else games.drop(columns=["X", "O"])).first_moves
     )
     points, is_best = games.result.map(POINTS), games.moves == "d6"
@@ -53,20 +53,20 @@ def test_a_first_move_is_set_against_all_the_others_rare_ones_too(seed, is_named
 
 def test_the_favourite_of_the_strong_makes_no_headline():
     games = simulated_league(2, 8000)
-    assert findings.best_first_move(study_of(games).first_moves).claim == "No first move stands out."
+    assert report_headlines.best_first_move(study_of(games).first_moves).claim == "No first move stands out."
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_strongest_and_a_chosen_player(seed):
     games = simulated_league(seed, 1500, players=4)
     study, points = study_of(games), points_by_player(games)
-    claim, evidence = findings.strongest(study.rated)
+    claim, evidence = report_headlines.strongest(study.rating_fit)
     scored, played, lead = map(as_number, re.findall(r" ([\d,½]+)", evidence))
     assert (claim, scored, played) == ("p3 is the strongest of 4 players.", points.sum()["p3"], points.count()["p3"])
     assert lead == pytest.approx(120 * 3.4 / 3, abs=50)
-    assert "not clearly" in findings.strongest(study_of(simulated_league(seed, 200, spread=0)).rated).claim
+    assert "not clearly" in report_headlines.strongest(study_of(simulated_league(seed, 200, spread=0)).rating_fit).claim
 
-    claim, evidence = findings.own_score(study, findings.Focus("p3", lambda name: name == "p3"))
+    claim, evidence = report_headlines.own_score(study, report_headlines.FocusPlayer("p3", lambda name: name == "p3"))
     counts = points.get_group("p3").value_counts()
     assert claim == f"p3 scored {points.mean()['p3']:.1%} in {points.count()['p3']} games."
     assert f"won {counts[1]}, drew {counts[0.5]} and lost {counts[0]}" in evidence
@@ -76,25 +76,25 @@ def test_the_strongest_and_a_chosen_player(seed):
 def test_the_leader_and_the_starters_tally_of_a_few_games(seed):
     games = simulated_league(seed, 12, spread=30)
     study, points = study_of(games), points_by_player(games).sum()
-    claim, _ = findings.leader(study.standings)
+    claim, _ = report_headlines.leader(study.standings)
     leaders = set(points.index[points == points.max()])
     assert set(re.findall(r"p\d", claim)) == leaders or claim.startswith(f"{len(leaders)} players")
     assert as_number(re.search(r"with (\S+) point", claim)[1]) == points.max()
     wins, draws, losses = ((games.result == result).sum() for result in POINTS)
-    assert findings.starters_tally(study.summary).claim.endswith(f"won {wins}, drew {draws} and lost {losses}.")
+    assert report_headlines.starters_tally(study.summary).claim.endswith(f"won {wins}, drew {draws} and lost {losses}.")
 
 
 def test_starting_is_credited_only_with_what_the_players_do_not_explain():
     games = simulated_league(2, 6000, players=2, spread=60)
     strong_start = games[(games.X == "p1") | (games.index % 8 == 0)]
-    claim, evidence = findings.starting(study_of(strong_start).first_player)
+    claim, evidence = report_headlines.starting(study_of(strong_start).first_player)
     raw, adjusted = map(float, re.findall(r"([\d.]+)%", evidence)[:2])
     assert raw == pytest.approx(100 * strong_start.result.map(POINTS).mean(), abs=0.05)
     assert (claim, raw > 70, adjusted) == ("Starting is an advantage.", True, pytest.approx(54.3, abs=2.5))
-    assert "cannot show" in findings.starting(study_of(games[games.X == "p1"]).first_player).claim
-    assert "No adjustment" in findings.starting(study_of(games.drop(columns=["X", "O"])).first_player).evidence
+    assert "cannot show" in report_headlines.starting(study_of(games[games.X == "p1"]).first_player).claim
+    assert "No adjustment" in report_headlines.starting(study_of(games.drop(columns=["X", "O"])).first_player).evidence
     reversed_games = games.assign(result=games.result.replace({"1-0": "0-1", "0-1": "1-0"}))
-    assert "disadvantage" in findings.starting(study_of(reversed_games).first_player).claim
+    assert "disadvantage" in report_headlines.starting(study_of(reversed_games).first_player).claim
 
 
 def test_lengths_missing_results_and_thrown_wins():
@@ -103,16 +103,16 @@ def test_lengths_missing_results_and_thrown_wins():
     games = [*analysed, *played[5:], uttt.Game("e5 d6")]
     study, plies = study_of(games), [len(game.moves) for game in games]
     draws = sum(game.result == "1/2-1/2" for game in games) / 40
-    assert findings.length(study.summary) == (
+    assert report_headlines.length(study.summary) == (
         f"A game lasts {np.mean(plies):.0f} plies on average.",
         f"The shortest took 2 and the longest {max(plies)} plies. {draws:.1%} of the results are draws.",
     )
-    assert findings.undecided(study.summary).claim == "1 game had no result."
+    assert report_headlines.undecided(study.summary).claim == "1 game had no result."
     thrown = 0
     for game in analysed:
         values = {ply: re.search(r"eval (\S+)\]", texts[0])[1] for ply, texts in game.comments.items() if ply}
         thrown += sum(values.get(ply - 1) == ("0-1", "1-0")[ply % 2] != values[ply] for ply in values if ply > 1)
-    assert findings.thrown_wins(study).claim == f"A proved win was thrown away {thrown} times."
+    assert report_headlines.thrown_wins(study).claim == f"A proved win was thrown away {thrown} times."
 
 
 def test_only_tips_that_are_clear_among_so_many_are_counted():
@@ -124,8 +124,8 @@ def test_only_tips_that_are_clear_among_so_many_are_counted():
         ("d", "keep threats", np.nan, np.nan, np.nan),
     ]
     frame = pd.DataFrame(rows, columns=["id", "advice", "effect", "low", "high"])
-    claim, evidence = findings.tips(frame, is_rated=True)
+    claim, evidence = report_headlines.tips(frame, is_rated=True)
     assert claim == "Of 3 rule-book tips tested, 1 clearly holds here and 1 clearly fails."
     assert "“give no free choice” scored 10.0 percentage points less, allowing for their ratings" in evidence
-    assert "not allowing" in findings.tips(frame, is_rated=False).evidence
-    assert findings.tips(frame.iloc[[0, 3, 3, 4]], is_rated=True) is None
+    assert "not allowing" in report_headlines.tips(frame, is_rated=False).evidence
+    assert report_headlines.tips(frame.iloc[[0, 3, 3, 4]], is_rated=True) is None

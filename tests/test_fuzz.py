@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support import ROOT
 
 from uttt_notation.kernel.network import packed_shipped_weights
-from uttt_notation.referee.options import Options
+from uttt_notation.referee.read_settings import ReadSettings
 
 
 @pytest.mark.parametrize("first", [0, 60])
@@ -21,9 +21,9 @@ def test_grammar_and_tokeniser_agree_on_valid_mutated_and_messy_games(first):
 def test_a_block_may_end_at_any_byte(format):
     games = [some_games()[number] for number in (4, 8, 20)]
     text = written(games, format).decode().replace("\n", "\r\n").replace(games[1].moves[2], games[1].moves[1], 1)
-    whole = outcome(text, Options())
+    whole = outcome(text, ReadSettings())
     assert [row["valid"] for row in whole["verdicts"]].count(False) >= 1 < len(whole["verdicts"])
-    assert [size for size in range(4, 150) if outcome(text, Options(), size) != whole] == []
+    assert [size for size in range(4, 150) if outcome(text, ReadSettings(), size) != whole] == []
 
 
 def test_any_file_is_read_or_refused_and_what_is_read_round_trips():

@@ -13,7 +13,7 @@ import pytest
 from support import ROOT, UTTT, heed_signals, saved
 
 import uttt_notation as uttt
-from uttt_notation.matches.clocks import Timing
+from uttt_notation.matches.clocks import TimeControl
 from uttt_notation.matches.codingame import CodinGame
 from uttt_notation.matches.riddles import Riddles
 
@@ -217,9 +217,9 @@ def test_check_explains(cli, fault, code, said):
 @pytest.mark.parametrize(
     ("clock", "left"),
     [
-        (CodinGame.clock(Timing(100, None, 0)), [1000, 100, 100]),
-        (Riddles.clock(Timing(100, None, 0)), [10_000, 10_000, 9950]),
-        (Timing(100, 500, 0).clock(), [500, 590, 540]),
+        (CodinGame.clock(TimeControl(100, None, 0)), [1000, 100, 100]),
+        (Riddles.clock(TimeControl(100, None, 0)), [10_000, 10_000, 9950]),
+        (TimeControl(100, 500, 0).clock(), [500, 590, 540]),
     ],
 )
 def test_clocks(clock, left):

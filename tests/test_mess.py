@@ -10,7 +10,7 @@ import pytest
 from support import random_game, saved, verdicts
 
 import uttt_notation as uttt
-from uttt_notation.api.game import record_of
+from uttt_notation.api.game import game_to_tree
 from uttt_notation.notations.moves import NOTATIONS
 
 GAMES = [
@@ -70,7 +70,7 @@ def test_an_export_is_canonical(cli, tmp_path):
 
 
 def spelled(game, notation="grid"):
-    return [NOTATIONS[notation].spellings[square] for square in record_of(game).main.squares]
+    return [NOTATIONS[notation].square_names[square] for square in game_to_tree(game).main.squares]
 
 
 def pairs(moves):

@@ -8,7 +8,7 @@ import pytest
 from support import random_game
 
 import uttt_notation as uttt
-from uttt_notation.api.game import record_of
+from uttt_notation.api.game import game_to_tree
 from uttt_notation.engine.engine import NEVER, Engine
 from uttt_notation.kernel.network import (
     FREE_CHOICE,
@@ -20,14 +20,14 @@ from uttt_notation.kernel.network import (
     Weights,
     kinds_of_patterns,
 )
-from uttt_notation.kernel.search import Limits, Searcher
+from uttt_notation.kernel.search import Searcher, SearchLimits
 from uttt_notation.learning import guide
 from uttt_notation.learning.examples import batches
 from uttt_notation.learning.network import STARTS, Pass, error_and_gradient
 from uttt_notation.learning.rounds import Plan, Training
 from uttt_notation.learning.tables import untrained
 from uttt_notation.learning.weights import quantised, restored
-from uttt_notation.notations.positions import ufen
+from uttt_notation.notations.positions import to_ufen
 
 SMALL = Plan(lessons=8000, evaluations=30, reuse=8, window=10, rate=0.01)
 
@@ -45,8 +45,8 @@ def value_in_floating_point(parameters, state):
 def test_the_kernel_gives_the_values_of_the_trained_network(rules):
     parameters, differences = restored(Weights.load(SHIPPED)), []
     for seed in range(3):
-        for state in record_of(random_game(rules, seed)).positions()[:40]:
-            found = Searcher(1000).search(ufen(state), state.rules.bits, None, Limits(1, 0, NEVER))
+        for state in game_to_tree(random_game(rules, seed)).positions()[:40]:
+            found = Searcher(1000).search(to_ufen(state), state.rules.bits, None, SearchLimits(1, 0, NEVER))
             if not found.result:
                 expected = value_in_floating_point(parameters, state.play(found.best))
                 differences.append(abs(found.value - (expected if state.turn else -expected)))
@@ -96,7 +96,7 @@ def test_the_guide_saves_nodes_and_changes_no_result():
     shipped = Weights.load(SHIPPED)
     unguided = shipped._replace(guide_last=0 * shipped.guide_last, guide_bias=0 * shipped.guide_bias)
     games = uttt.generate(20, players=["engine-100"])
-    states = [next(state for state in record_of(game).positions() if state.playable() <= 30) for game in games]
+    states = [next(state for state in game_to_tree(game).positions() if state.playable_count() <= 30) for game in games]
     ours, plain = (
         [Engine(0, 1 << 16, weights=each.packed()).prove(state) for state in states] for each in (shipped, unguided)
     )

@@ -23,7 +23,7 @@ AFTER_TWO = {
 
 @pytest.mark.parametrize("name", NOTATIONS)
 def test_each_spelling_of_one_square(name):
-    assert NOTATIONS[name].spellings[38] == EXAMPLES[name][0]
+    assert NOTATIONS[name].square_names[38] == EXAMPLES[name][0]
     for text in EXAMPLES[name]:
         assert uttt.Game(f"1. {text}", notation=name).moves == ["f6"]
 
@@ -38,7 +38,7 @@ def test_each_spelling_of_one_position(name):
 @given(st.sampled_from(ALL_RULES), st.integers(), st.integers(0, 700))
 def test_ufen_holds_every_position(rules, seed, plies):
     state = random_squares(rules, seed, plies if "recursive" in rules else plies % 82)[1]
-    assert uttt.Position(uttt.Position._of(state).text(), rules=rules)._state[:8] == state[:8]
+    assert uttt.Position(uttt.Position._from_state(state).text(), rules=rules)._state[:8] == state[:8]
 
 
 @given(
@@ -77,7 +77,7 @@ def test_bad_positions(text, cause):
 
 
 def spelled(name, seed, plies=None):
-    return [NOTATIONS[name].spellings[square] for square in random_squares(seed=seed, plies=plies)[0]]
+    return [NOTATIONS[name].square_names[square] for square in random_squares(seed=seed, plies=plies)[0]]
 
 
 @pytest.mark.parametrize("name", NOTATIONS)

@@ -12,10 +12,10 @@ from support import LEAGUE, random_game, saved, verdicts
 from test_mess import GAMES, LAYOUTS, MESS, TYPED, spelled
 
 import uttt_notation as uttt
-from uttt_notation.files import text as text_files
+from uttt_notation.files import text_stream as text_files
 from uttt_notation.formats import FORMATS
 from uttt_notation.kernel import reading as kernel
-from uttt_notation.notations import grammar
+from uttt_notation.notations import parsers
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -66,7 +66,7 @@ def test_every_format_reaches_the_one_referee(tmp_path, refusing_referee, format
 @pytest.fixture
 def parses(monkeypatch):
     """The texts that lark is given."""
-    texts, lark = [], type(grammar.parser("upgn"))
+    texts, lark = [], type(parsers.load_parser("upgn"))
     real = lark.parse_interactive
     monkeypatch.setattr(lark, "parse_interactive", lambda self, text: texts.append(text) or real(self, text))
     return texts
@@ -154,7 +154,7 @@ def test_utf_8_is_never_taken_for_western_text(tmp_path, name):
 @pytest.mark.parametrize("name", ["JOSÉ’S", "Zoë", "Åsa – Ørn", "“Søren”"])
 @pytest.mark.parametrize("before", [0, 400])
 def test_western_text_is_read_with_a_note(tmp_path, monkeypatch, name, before):
-    monkeypatch.setattr(text_files, "BLOCK", 1 << 16)
+    monkeypatch.setattr(text_files, "BLOCK_BYTES", 1 << 16)
     text = f"{GAMES[0].with_tags(X='a')}\n" * before + f'[X "{name}"]\n\n1. e5 *\n'
     with pytest.warns(uttt.ReadWarning, match="not UTF-8"):
         assert list(uttt.read(saved(tmp_path, text.encode("cp1252"))))[-1].tags["X"] == name
@@ -214,7 +214,7 @@ def test_a_long_table_with_odd_rows_among_the_usual(tmp_path, monkeypatch, a_row
     rows[-1][-1] += "x"
     with (tmp_path / "log.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(rows)
-    monkeypatch.setattr(text_files, "BLOCK", 1 << 16)
+    monkeypatch.setattr(text_files, "BLOCK_BYTES", 1 << 16)
     found = list(uttt.read(tmp_path / "log.csv", on_illegal="skip"))
     assert [(game.tags["X"], game.moves) for game in found] == [("Zoë, Z", game.moves) for game in games[:-1]]
     assert uttt.validate(tmp_path / "log.csv").line.iloc[-1] == len(rows)

@@ -7,7 +7,7 @@ import pytest
 from support import random_game, saved, verdicts
 
 import uttt_notation as uttt
-from uttt_notation.records.evaluations import read_eval
+from uttt_notation.records.eval_comments import parse_eval
 
 FINISHED = next(game for seed in range(99) if (game := random_game(seed=seed)).result == "1-0")
 
@@ -58,7 +58,7 @@ def test_a_move_off_the_board_forfeits_only_on_request(tmp_path):
 
 
 def test_an_evaluation_may_have_a_depth():
-    assert read_eval(["[%eval 0.12,20]"]) == (0, 0.12)
+    assert parse_eval(["[%eval 0.12,20]"]) == (0, 0.12)
 
 
 def test_repair_puts_no_word_of_its_own_among_the_moves(cli, tmp_path):

@@ -9,12 +9,12 @@ import pytest
 from support import random_game, saved, verdicts
 
 import uttt_notation as uttt
-from uttt_notation.api.game import record_of
+from uttt_notation.api.game import game_to_tree
 from uttt_notation.game.squares import row_column
 from uttt_notation.notations.moves import NOTATIONS
 
 GAME = random_game(seed=1)
-SQUARES = record_of(GAME).main.squares
+SQUARES = game_to_tree(GAME).main.squares
 PLACES = [row_column(square) for square in SQUARES]
 WINNER = {"1-0": "Ada", "0-1": "Ben"}[GAME.result]
 PAIRS = [[*GAME.moves, ""][ply : ply + 2] for ply in range(0, len(SQUARES), 2)]
@@ -101,7 +101,7 @@ def test_the_workbook_reads_back_what_is_typed_into_it(cli, tmp_path, notation):
     sheet = book["Game 2"]
     sheet["B1"], sheet["B2"], sheet["B4"] = "Ada", "Ben", "O"
     for place, square in enumerate(SQUARES, 1):
-        cell = sheet.cell(10 + place // 2, 2 + place % 2, NOTATIONS[notation].spellings[square])
+        cell = sheet.cell(10 + place // 2, 2 + place % 2, NOTATIONS[notation].square_names[square])
         assert cell.number_format == "@"
     book.save("class.xlsx")
     assert list(uttt.read("class.xlsx")) == [uttt.Game(GAME.moves, first="O", tags={"X": "Ada", "O": "Ben"})]

@@ -10,11 +10,11 @@ import pytest
 from support import outcomes, random_game, results_frame
 
 import uttt_notation as uttt
-from uttt_notation.api.game import batch_of_games, record_of
+from uttt_notation.api.game import game_to_tree, games_to_batch
 from uttt_notation.game.rules import STANDARD, parse_rules
 from uttt_notation.records.batch import Batch
-from uttt_notation.referee.trees import batch_of
-from uttt_notation.stats import advice, compare, fitting, occasions, ratings, repeats
+from uttt_notation.referee.trees_to_batch import trees_to_batch
+from uttt_notation.stats import advice, advice_opportunities, head_to_head, logistic_regression, ratings, repeated_games
 from uttt_notation.stats.pairings import POINTS
 from uttt_notation.stats.sprt import Sprt
 
@@ -25,7 +25,7 @@ def test_rating_intervals_cover_the_truth():
     for _ in range(300):
         one, other = chance.integers(0, 5, (2, 400))
         results = outcomes(chance, ratings.expected_score(truth[one] - truth[other] + 40))
-        fit = ratings.fit(pd.DataFrame({"starter": one, "second": other, "outcome": results, "n": 1}))
+        fit = ratings.fit_ratings(pd.DataFrame({"starter": one, "second": other, "outcome": results, "n": 1}))
         players = fit.players.sort_values("player")
         covered.append(
             [*((players.low < truth) & (truth < players.high)), abs(fit.advantage - 40) < 1.96 * fit.advantage_error]
@@ -45,10 +45,10 @@ def test_comparison_intervals_cover_the_truth_with_lopsided_openings():
         opening = chance.choice(bias, 150)
         both = [POINTS[outcomes(chance, ratings.expected_score(30 + sign * opening))] for sign in (1, -1)]
         paired, single = (
-            compare._tested(sum(both), np.full(150, 2), Sprt(0, 10, "logistic")),
-            compare._tested(np.concatenate(both), np.ones(300), Sprt(0, 10, "logistic")),
+            head_to_head._tested(sum(both), np.full(150, 2), Sprt(0, 10, "logistic")),
+            head_to_head._tested(np.concatenate(both), np.ones(300), Sprt(0, 10, "logistic")),
         )
-        covered.append(paired["low"] < compare._elo(mean) < paired["high"])
+        covered.append(paired["low"] < head_to_head._elo(mean) < paired["high"])
         widths.append((paired["high"] - paired["low"]) / (single["high"] - single["low"]))
     print(f"comparisons cover {np.mean(covered):.1%}")
     assert np.mean(covered) == pytest.approx(0.95, abs=0.03)
@@ -85,9 +85,9 @@ def test_the_fit_for_many_players_agrees_with_the_exact_one(monkeypatch):
             "n": 1,
         }
     )
-    exact = ratings.fit(scored).players
-    monkeypatch.setattr(fitting, "EXACT_PLAYERS", 10)
-    pd.testing.assert_frame_equal(ratings.fit(scored).players, exact, atol=3)
+    exact = ratings.fit_ratings(scored).players
+    monkeypatch.setattr(logistic_regression, "EXACT_PLAYERS", 10)
+    pd.testing.assert_frame_equal(ratings.fit_ratings(scored).players, exact, atol=3)
 
 
 def ladder(versions):
@@ -110,7 +110,7 @@ def test_a_long_ladder_is_fitted_to_its_ends(versions):
 
 
 def test_a_fit_that_stops_early_says_so(monkeypatch):
-    monkeypatch.setattr(fitting, "MOST_STEPS", 1)
+    monkeypatch.setattr(logistic_regression, "MOST_STEPS", 1)
     with pytest.warns(uttt.ReadWarning, match="stopped before it had settled"):
         uttt.ratings(ladder(5))
 
@@ -127,8 +127,10 @@ def test_ratings_and_the_report_warn_of_repeats(cli):
 
 @pytest.mark.parametrize("copies", [0, 2])
 def test_repeats_among_very_many_games_are_estimated_in_bounded_memory(random_batch, monkeypatch, copies):
-    monkeypatch.setattr(repeats, "MOST_KEYS", 2000)
-    total, *others = (repeats.Repeats(random_batch.take(rows)) for rows in np.split(np.arange(4000), 20) * (1 + copies))
+    monkeypatch.setattr(repeated_games, "MOST_KEYS", 2000)
+    total, *others = (
+        repeated_games.RepeatedGames(random_batch.take(rows)) for rows in np.split(np.arange(4000), 20) * (1 + copies)
+    )
     for other in others:
         total.add(other)
     assert total.count() == pytest.approx(4000 * copies, rel=0.1)
@@ -162,53 +164,57 @@ def wins_a_board(state, square):
 
 def threats(state, side):
     free = state._replace(turn=side, target=0)
-    return {square // 9 for square in free.legal() if wins_a_board(free, square)}
+    return {square // 9 for square in free.legal_moves() if wins_a_board(free, square)}
 
 
 def squeezes(state, square):
     after = state.play(square)
-    replies = (after.play(reply) for reply in after.legal())
+    replies = (after.play(reply) for reply in after.legal_moves())
     return bool(after.target and not after.result) and all(
-        reply.turn == state.turn and any(wins_a_board(reply, move) for move in reply.legal()) for reply in replies
+        reply.turn == state.turn and any(wins_a_board(reply, move) for move in reply.legal_moves()) for reply in replies
     )
 
 
 @pytest.mark.parametrize("rules", ["standard", "open-boards", "lose-turn", "free-anywhere"])
 def test_occasions_against_the_referee(rules):
-    games = [record_of(random_game(rules, seed)) for seed in range(40)]
-    for record, seen in zip(games, occasions.first_occasions(batch_of(games), parse_rules(rules)), strict=True):
+    games = [game_to_tree(random_game(rules, seed)) for seed in range(40)]
+    for record, seen in zip(
+        games, advice_opportunities.first_opportunities(trees_to_batch(games), parse_rules(rules)), strict=True
+    ):
         states, squares, expected = record.positions(), record.main.squares, {}
         for ply, (state, square) in enumerate(zip(states, squares, strict=False)):
-            winning = [move for move in state.legal() if wins_a_board(state, move)]
+            winning = [move for move in state.legal_moves() if wins_a_board(state, move)]
             after = [state.play(move)._replace(result=0) for move in winning]
             if square in winning:
                 expected.setdefault("centre", (state.turn, square // 9 == 4))
             costly = all(
-                next_.turn != state.turn and any(wins_a_board(next_, reply) for reply in next_.legal())
+                next_.turn != state.turn and any(wins_a_board(next_, reply) for reply in next_.legal_moves())
                 for next_ in after
             )
-            if state.target and winning and costly and len(winning) < len(state.legal()):
+            if state.target and winning and costly and len(winning) < len(state.legal_moves()):
                 expected.setdefault("poisoned", (state.turn, square not in winning))
             if ply and not state.target and states[ply + 1].target and not states[ply + 1].result:
                 marks = Counter(state.owner(10 + 9 * (square % 9) + cell) for cell in range(9))
                 expected.setdefault("send", (state.turn, marks[1 + state.turn] > marks[2 - state.turn]))
-            if "squeeze" not in expected and not any(after.result for after in map(state.play, state.legal())):
-                choices = {move: squeezes(state, move) for move in state.legal()}
+            if "squeeze" not in expected and not any(after.result for after in map(state.play, state.legal_moves())):
+                choices = {move: squeezes(state, move) for move in state.legal_moves()}
                 expected |= {"squeeze": (state.turn, choices[square])} if len(set(choices.values())) == 2 else {}
         expected.setdefault("squeeze", (-1, 0))
         expected["threats"] = states[29].turn, len(threats(states[30], states[29].turn)) >= 2
-        assert {kind: tuple(seen[occasions.KINDS.index(kind)][:2]) for kind in expected} == expected
+        assert {kind: tuple(seen[advice_opportunities.KINDS.index(kind)][:2]) for kind in expected} == expected
 
 
 @pytest.fixture(scope="module")
 def random_batch():
-    return batch_of_games(list(uttt.generate(4000, seed=1)))
+    return games_to_batch(list(uttt.generate(4000, seed=1)))
 
 
 def simulated(batch, seed, kind, effect):
     """Strong players win more and also follow the advice more, which must not pass for its effect."""
     chance = np.random.default_rng(seed)
-    side, followed, _ = occasions.first_occasions(batch, STANDARD)[:, occasions.KINDS.index(kind)].T
+    side, followed, _ = advice_opportunities.first_opportunities(batch, STANDARD)[
+        :, advice_opportunities.KINDS.index(kind)
+    ].T
     strong = np.stack(
         [chance.random(len(batch)) < np.where(side == each, 0.25 + 0.5 * followed, 0.5) for each in (0, 1)]
     )
@@ -222,10 +228,14 @@ def simulated(batch, seed, kind, effect):
         ("tags", tags),
     ):
         table = table.set_column(table.schema.get_field_index(name), name, values)
-    return advice.table(STANDARD, {STANDARD: advice.Evidence.of(Batch(table), STANDARD)}).set_index("id").loc[kind]
+    return (
+        advice.advice_table(STANDARD, {STANDARD: advice.AdviceEvidence.from_batch(Batch(table), STANDARD)})
+        .set_index("id")
+        .loc[kind]
+    )
 
 
-@pytest.mark.parametrize("kind", occasions.KINDS)
+@pytest.mark.parametrize("kind", advice_opportunities.KINDS)
 def test_a_planted_effect_is_found(random_batch, kind):
     for effect, verdict in ((0.15, "supported"), (-0.15, "contradicted")):
         row = simulated(random_batch, 1, kind, effect)
@@ -235,7 +245,9 @@ def test_a_planted_effect_is_found(random_batch, kind):
 
 @pytest.mark.release
 def test_no_effect_is_found_where_there_is_none(random_batch):
-    verdicts = Counter(simulated(random_batch, seed, occasions.KINDS[seed % 7], 0).verdict for seed in range(350))
+    verdicts = Counter(
+        simulated(random_batch, seed, advice_opportunities.KINDS[seed % 7], 0).verdict for seed in range(350)
+    )
     print(verdicts)
     assert verdicts["too few games"] + verdicts["no clear effect"] >= 0.92 * 350
 

@@ -5,7 +5,7 @@ import uttt_notation as uttt
 from uttt_notation.game.rules import STANDARD
 from uttt_notation.game.state import State
 from uttt_notation.notations.moves import GRID
-from uttt_notation.repairs.slips import MOST_SLIPS, Search, reversed_square
+from uttt_notation.repairs.move_edits import MOST_SLIPS, EditSearch, reversed_square
 
 GAME = random_game(seed=1)
 SLIPS = {
@@ -15,7 +15,7 @@ SLIPS = {
     "swapped": lambda moves, at: [*moves[:at], moves[at + 1], moves[at], *moves[at + 2 :]],
     "reversed": lambda moves, at: [
         *moves[:at],
-        GRID.spellings[reversed_square(GRID.read(moves[at]))],
+        GRID.square_names[reversed_square(GRID.parse(moves[at]))],
         *moves[at + 1 :],
     ],
     "unreadable": lambda moves, at: [*moves[:at], "k0", *moves[at + 1 :]],
@@ -75,8 +75,8 @@ def test_a_recursive_game(tmp_path):
 
 def test_pruning_never_hides_a_repair():
     for seed, (one, other) in enumerate([("missing", "swapped"), ("mistyped", "doubled"), ("reversed", "missing")] * 3):
-        written = [GRID.read(move) for move in SLIPS[one](SLIPS[other](random_moves(seed=seed), 40), 5 * seed)]
-        pruned, full = (Search(written, [""] * len(written), State(STANDARD), GRID, 10**7) for _ in range(2))
+        written = [GRID.parse(move) for move in SLIPS[one](SLIPS[other](random_moves(seed=seed), 40), 5 * seed)]
+        pruned, full = (EditSearch(written, [""] * len(written), State(STANDARD), GRID, 10**7) for _ in range(2))
         full.needed = [[0] * 100] * (MOST_SLIPS + 1)
         assert sorted(pruned.candidates(2)) == sorted(full.candidates(2)) != []
 

@@ -8,10 +8,10 @@ import pytest
 from support import SAMPLES, SOME_RULES, minimax, random_game
 
 import uttt_notation as uttt
-from uttt_notation.api.game import record_of
-from uttt_notation.engine.reasons import Error, reason_for
+from uttt_notation.api.game import game_to_tree
+from uttt_notation.engine.error_reasons import ErrorContext, explain_error
 from uttt_notation.game.squares import BOARD_NAMES, LINE_MASKS, LINE_NAMES
-from uttt_notation.records.reviews import KINDS
+from uttt_notation.records.review_comments import ERROR_KINDS
 
 SMALL = {"nodes": 30_000, "simulations": 200}
 SMALL_FLAGS = "--nodes", 30_000, "--simulations", 100
@@ -21,16 +21,16 @@ RESULTS = ["", "1-0", "0-1", "1/2-1/2"]
 @pytest.mark.parametrize("rules", ["standard", "lose-turn most-boards", "open-boards"])
 def test_analysis_is_true_repeatable_and_keeps_the_users_notes(rules):
     games = (random_game(rules, seed) for seed in range(4, 99))
-    moves = next(game for game in games if record_of(game).positions()[-3].playable() <= 11).moves
+    moves = next(game for game in games if game_to_tree(game).positions()[-3].playable_count() <= 11).moves
     game = uttt.Game(f"{moves[0]}! {{mine}} ({moves[0]}) {' '.join(moves[1:])}", rules=rules)
     analysed = uttt.analyse(game, **SMALL)
     assert analysed == uttt.analyse(game, **SMALL) == uttt.analyse(analysed, **SMALL) == uttt.loads(str(analysed))[0]
     assert (analysed.moves, analysed.comments[1][0]) == (moves, "mine")
     assert re.fullmatch(r"\[%eval -?0\.\d\d\] estimated", analysed.comments[1][1])
     assert "proved" in analysed.comments[len(moves) - 4][0]  # the last plies alone can be proved with no solver
-    states = record_of(game).positions()
-    for ply, move in enumerate((move for move in record_of(analysed).main.moves if move.square >= 0), 1):
-        if states[ply - 1].playable() <= 11:
+    states = game_to_tree(game).positions()
+    for ply, move in enumerate((move for move in game_to_tree(analysed).main.moves if move.square >= 0), 1):
+        if states[ply - 1].playable_count() <= 11:
             before, after = minimax(states[ply - 1]), minimax(states[ply])
             assert move.comments[0] == f"[%eval {RESULTS[after]}] proved"
             assert move.glyphs == ([] if before == after else [2] if after == 3 else [4])
@@ -82,7 +82,7 @@ def test_the_weaker_player_is_less_accurate_and_the_report_says_what_they_get_wr
     assert table.times["random"] == mistakes.kind.value_counts()[table.commonest["random"]]
     assert table.times["random"] == mistakes.kind.value_counts().max()
     cli("report", "out.upgn", "-o", "report.html")
-    assert f"the commonest error is {KINDS[table.commonest['random']]}" in (tmp_path / "report.html").read_text()
+    assert f"the commonest error is {ERROR_KINDS[table.commonest['random']]}" in (tmp_path / "report.html").read_text()
 
 
 def test_a_decisive_game_has_the_losers_error_as_its_turning_point_or_says_that_none_was_found(reviewed):
@@ -163,7 +163,9 @@ def won_by(end, side, way):
 
 def gives_away(state, square):
     after = state.play(square)
-    return after.turn != state.turn and (after.owner(1 + square % 9) or any(took(after, m) for m in after.legal()))
+    return after.turn != state.turn and (
+        after.owner(1 + square % 9) or any(took(after, m) for m in after.legal_moves())
+    )
 
 
 def does(state, square, deed):
@@ -179,12 +181,12 @@ def does(state, square, deed):
     if deed == "make two in a row":
         return bool(twos(after, side, board) - twos(state, side, board))
     if deed == f"leave {'OX'[side]} only moves that give away a board or a free choice":
-        return after.turn != side and not after.result and all(gives_away(after, move) for move in after.legal())
+        return after.turn != side and not after.result and all(gives_away(after, move) for move in after.legal_moves())
     return won_by(after, side, deed)
 
 
 def could(state, deed):
-    return any(does(state, square, deed) for square in state.legal())
+    return any(does(state, square, deed) for square in state.legal_moves())
 
 
 def is_confirmed(sentence, before, played):  # noqa: C901 (a branch a sentence)
@@ -198,7 +200,7 @@ def is_confirmed(sentence, before, played):  # noqa: C901 (a branch a sentence)
             return False
         if where == "a finished board":
             return bool(after.owner(1 + played % 9)) and not after.target
-        return {f"the {BOARD_NAMES[square // 9]} board" for square in after.legal()} == {where}
+        return {f"the {BOARD_NAMES[square // 9]} board" for square in after.legal_moves()} == {where}
 
     if found := said("This sent {you} to (.+), (?:where {you} could|so {you} could go anywhere and) (.+)"):
         return sent_to(found[1]) and could(after, found[2])
@@ -209,13 +211,13 @@ def is_confirmed(sentence, before, played):  # noqa: C901 (a branch a sentence)
     if found := said("This ended the game, and let {you} (.+)"):
         return won_by(after, 1 - side, found[1])
     if said("{me} could have sent {you} to a finished board, and so played again"):
-        return any(before.play(square).turn == side for square in before.legal())
+        return any(before.play(square).turn == side for square in before.legal_moves())
     if found := said("{me} took (.+), but could have taken (.+)"):
         return does(before, played, f"take {found[1]}") and could(before, f"take {found[2]}")
     if found := said("{me} could have taken (.+)"):
         return could(before, f"take {found[1]}") and not took(before, played)
     if found := said("{me} did not have to take (.+), and doing so sent {you} to (.+)"):
-        had_a_choice = not all(took(before, square) for square in before.legal())
+        had_a_choice = not all(took(before, square) for square in before.legal_moves())
         return had_a_choice and does(before, played, f"take {found[1]}") and sent_to(found[2])
     if found := said("{me} could have blocked (.+)"):
         return could(before, f"block {found[1]}")
@@ -226,17 +228,17 @@ def test_every_sentence_is_confirmed_by_the_referee():
     """For any three moves, good or not, so that it holds whatever the engine chooses."""
     chance, kinds = random.Random(1), set()
     for seed, rules in enumerate([rules for rules in SOME_RULES if "recursive" not in rules] * 6):
-        for before in record_of(random_game(rules, seed)).positions()[:-1]:
-            if len(before.legal()) < 2:
+        for before in game_to_tree(random_game(rules, seed)).positions()[:-1]:
+            if len(before.legal_moves()) < 2:
                 continue
-            played, better = chance.sample(before.legal(), 2)
+            played, better = chance.sample(before.legal_moves(), 2)
             after = before.play(played)
             if after.result != before.turn + 1:
-                reply = None if after.result else chance.choice(after.legal())
-                kind, sentence = reason_for(Error(before, played, better, reply, ("X", "O")))
+                reply = None if after.result else chance.choice(after.legal_moves())
+                kind, sentence = explain_error(ErrorContext(before, played, better, reply, ("X", "O")))
                 assert is_confirmed(sentence, before, played), (rules, seed, sentence)
                 kinds.add(kind)
-    assert kinds == {*KINDS, None}
+    assert kinds == {*ERROR_KINDS, None}
 
 
 def test_a_false_sentence_is_not_confirmed():
@@ -250,8 +252,8 @@ def moves_to_win(state, side, most):
     if state.result:
         return 0 if state.result == side + 1 else 99
     if state.turn == side:
-        return 1 + min(moves_to_win(state.play(move), side, most - 1) for move in state.legal()) if most else 99
-    return max(moves_to_win(state.play(move), side, most) for move in state.legal()) if most else 99
+        return 1 + min(moves_to_win(state.play(move), side, most - 1) for move in state.legal_moves()) if most else 99
+    return max(moves_to_win(state.play(move), side, most) for move in state.legal_moves()) if most else 99
 
 
 @pytest.mark.parametrize("grade", [1, 2, 3])

@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 from support import ALL_RULES, SOME_RULES, random_game, random_squares
 
 import uttt_notation as uttt
-from uttt_notation.api.game import game_of, record_of
+from uttt_notation.api.game import game_to_tree, tree_to_game
 from uttt_notation.basics.text import clean_comment
 from uttt_notation.formats import FORMATS
 from uttt_notation.formats.base import EVERYTHING
 from uttt_notation.game.rules import parse_rules
 from uttt_notation.game.state import State
 from uttt_notation.notations.moves import NOTATIONS
-from uttt_notation.records.tree import PASS, Line, Move, Record
+from uttt_notation.records.game_tree import PASS, GameTree, MoveNode, Variation
 
 BOTH_WAYS = [name for name, format in FORMATS.items() if format.read and format.write]
 LOSSLESS = [name for name in BOTH_WAYS if FORMATS[name].keeps == EVERYTHING]
@@ -48,13 +48,15 @@ NAMES = st.sampled_from(["X", "O", "Event", "Rules", "moves", "annotated", "Winn
 
 @st.composite
 def lines(draw, state, depth=0):
-    line = Line(comments=draw(COMMENTS))
+    line = Variation(comments=draw(COMMENTS))
     for _ in range(draw(st.integers(0, 8 if depth == 0 else 3))):
         if state.result:
             break
         if state.turn_was_lost and line.moves:
-            line.moves.append(Move(PASS, draw(COMMENTS)))
-        move = Move(draw(st.sampled_from(state.legal())), draw(COMMENTS), draw(st.lists(st.integers(0, 9), max_size=2)))
+            line.moves.append(MoveNode(PASS, draw(COMMENTS)))
+        move = MoveNode(
+            draw(st.sampled_from(state.legal_moves())), draw(COMMENTS), draw(st.lists(st.integers(0, 9), max_size=2))
+        )
         if depth < 2 and draw(st.integers(0, 3)) == 0:
             move.variations = draw(st.lists(lines(state, depth + 1), max_size=2))
         line.moves.append(move)
@@ -67,19 +69,19 @@ def annotated_games(draw):
     rules = draw(st.sampled_from(ALL_RULES))
     plies = draw(st.sampled_from([0, 40]))
     start = random_squares(rules, draw(st.integers()), plies, draw(st.integers(0, 1)))[1]._replace(turn_was_lost=False)
-    record = Record(
+    record = GameTree(
         draw(lines(start)), start=start, has_position=plies > 0, tags=draw(st.dictionaries(NAMES, TEXT.map(str.strip)))
     )
-    return game_of(record)
+    return tree_to_game(record)
 
 
 @given(annotated_games(), st.sampled_from(list(NOTATIONS)))
 def test_an_export_reads_back_as_the_same_record(game, notation):
     text = game.upgn(notation)
     [again] = uttt.loads(text)
-    assert (record_of(again).main, record_of(again).start, again.tags) == (
-        record_of(game).main,
-        record_of(game).start,
+    assert (game_to_tree(again).main, game_to_tree(again).start, again.tags) == (
+        game_to_tree(game).main,
+        game_to_tree(game).start,
         game.tags,
     )
     assert again.upgn(notation) == text
@@ -105,7 +107,7 @@ def test_every_rule_set_through_every_format_and_notation(tmp_path, format, rule
         with pytest.raises(uttt.UtttError, match="cannot hold"):
             uttt.write(games, path, to=format)
         return
-    fixed = spec.fixed_spelling or format == "positions" or "recursive" in rules
+    fixed = spec.has_fixed_notation or format == "positions" or "recursive" in rules
     for notation in [None] if fixed else NOTATIONS if rules in ("standard", "lose-turn") else ["grid", "index"]:
         uttt.write(games, path, to=format, to_notation=notation)
         told = {} if "rules" in spec.keeps else {"rules": rules}
@@ -147,7 +149,7 @@ def test_lost_turns_are_always_written_and_lines_are_short():
     for seed in range(10):
         game = random_game("lose-turn", seed)
         state, lost = State(parse_rules("lose-turn")), 0
-        for square in record_of(game).main.squares:
+        for square in game_to_tree(game).main.squares:
             lost, state = lost + state.turn_was_lost, state.play(square)
         assert str(game).count("--") == lost
         assert max(map(len, str(game).splitlines())) < 80
@@ -196,7 +198,7 @@ def test_arrays_show_each_position_as_the_referee_does(tmp_path):
     uttt.write(games, tmp_path / "train.npz")
     arrays = dict(np.load(tmp_path / "train.npz"))
     states = [game.position(ply)._state for game in games for ply in range(len(game.moves))]
-    assert [np.flatnonzero(row).tolist() for row in arrays["legal"]] == [state.legal() for state in states]
+    assert [np.flatnonzero(row).tolist() for row in arrays["legal"]] == [state.legal_moves() for state in states]
     assert np.hstack([arrays["boards"], arrays["cells"]]).tolist() == [
         [state.owner(node) for node in range(1, 91)] for state in states
     ]

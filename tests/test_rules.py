@@ -9,17 +9,17 @@ from support import ALL_RULES, random_game, random_moves, random_squares, saved,
 
 import uttt_notation as uttt
 from uttt_notation.game.rules import STANDARD, parse_rules
-from uttt_notation.game.squares import smallest_image, symmetries
-from uttt_notation.game.state import State, parts
+from uttt_notation.game.squares import canonical_image, symmetries
+from uttt_notation.game.state import State, child_mask
 from uttt_notation.kernel.reading import perft
-from uttt_notation.notations.moves import default_spellings
-from uttt_notation.notations.positions import ufen
+from uttt_notation.notations.moves import default_square_names
+from uttt_notation.notations.positions import to_ufen
 
 
 def sequences(state, depth):
     if depth == 1:
         return state.legal_mask().bit_count()
-    return sum(sequences(state.play(square), depth - 1) for square in state.legal())
+    return sum(sequences(state.play(square), depth - 1) for square in state.legal_moves())
 
 
 def test_published_move_counts():
@@ -34,26 +34,26 @@ def test_the_referee_counts_the_same_sequences_as_the_plain_rules(rules):
     squares, _ = random_squares(rules, seed=parse_rules(rules).bits)
     states = list(accumulate(squares, State.play, initial=State(parse_rules(rules))))
     for state, depth in ((states[0], 2), (states[len(states) * 3 // 4], 3), (states[-3], 3 + ("rec" not in rules))):
-        assert perft(ufen(state), state.rules.bits, depth) == sequences(state, depth)
+        assert perft(to_ufen(state), state.rules.bits, depth) == sequences(state, depth)
 
 
 @pytest.mark.parametrize("rules", ALL_RULES[::7])
 def test_the_referee_rules_as_the_plain_rules_do_on_games_with_a_wrong_move(tmp_path, rules):
-    chance, names, expected, texts = random.Random(rules), default_spellings(parse_rules(rules).levels), [], []
+    chance, names, expected, texts = random.Random(rules), default_square_names(parse_rules(rules).levels), [], []
     for seed in range(3 if "recursive" in rules else 12):
         squares, end = random_squares(rules, seed)
         ply = chance.randrange(len(squares) + 1) if seed else len(squares)
         state = reduce(State.play, squares[:ply], State(end.rules))
-        wrong = chance.choice([square for square in range(len(names)) if state.fault(square)] or [None])
+        wrong = chance.choice([square for square in range(len(names)) if state.move_error(square)] or [None])
         if wrong is not None:
-            expected.append((state.fault(wrong), ply + 1))
+            expected.append((state.move_error(wrong), ply + 1))
             texts.append(f'[Variant "{rules}"] {" ".join(names[square] for square in [*squares[:ply], wrong])} *\n')
     frame = uttt.validate(saved(tmp_path, "".join(texts)))
     assert list(zip(frame.code, frame.ply, strict=True)) == expected
 
 
 def test_there_are_fifteen_first_moves():
-    assert len({smallest_image([square]) for square in range(81)}) == 15
+    assert len({canonical_image([square]) for square in range(81)}) == 15
 
 
 @given(st.sampled_from(ALL_RULES), st.integers(), st.integers(0, 7))
@@ -62,21 +62,23 @@ def test_a_mirrored_game_is_legal_and_ends_the_same(rules, seed, symmetry):
     state = State(parse_rules(rules))
     for square in squares:
         image = symmetries(state.rules.levels)[symmetry][square]
-        assert state.fault(image) is None
+        assert state.move_error(image) is None
         state = state.play(image)
-    assert state == end.mirrored(symmetry)
+    assert state == end.mirror_image(symmetry)
     assert state.result == end.result != 0
 
 
 @given(st.sampled_from(ALL_RULES), st.integers())
 def test_who_starts_only_exchanges_the_sides(rules, seed):
-    assert random_squares(rules, seed, first=1)[1] == random_squares(rules, seed)[1].sides_exchanged()
+    assert random_squares(rules, seed, first=1)[1] == random_squares(rules, seed)[1].with_sides_swapped()
 
 
 @given(st.sampled_from(ALL_RULES), st.integers(), st.integers(0, 500))
 def test_a_move_is_legal_just_when_it_has_no_fault(rules, seed, plies):
     state = random_squares(rules, seed, plies if "recursive" in rules else plies % 70)[1]
-    assert state.legal() == [square for square in range(9**state.rules.levels) if state.fault(square) is None]
+    assert state.legal_moves() == [
+        square for square in range(9**state.rules.levels) if state.move_error(square) is None
+    ]
 
 
 def test_agrees_with_openspiel():
@@ -86,11 +88,11 @@ def test_agrees_with_openspiel():
         theirs, ours = game.new_initial_state(), State(STANDARD)
         while not theirs.is_terminal():
             assert theirs.current_player() == ours.turn
-            square = chance.choice(ours.legal())
+            square = chance.choice(ours.legal_moves())
             if not ours.target:
-                assert theirs.legal_actions() == sorted({legal // 9 for legal in ours.legal()})
+                assert theirs.legal_actions() == sorted({legal // 9 for legal in ours.legal_moves()})
                 theirs.apply_action(square // 9)
-            assert theirs.legal_actions() == [legal % 9 for legal in ours.legal() if legal // 9 == square // 9]
+            assert theirs.legal_actions() == [legal % 9 for legal in ours.legal_moves() if legal // 9 == square // 9]
             theirs.apply_action(square % 9)
             ours = ours.play(square)
         assert ours.result == {1: 1, -1: 2, 0: 3}[theirs.returns()[0]]
@@ -136,7 +138,7 @@ def test_tiebreaks_count_boards():
         x, o = end.score()
         most, halves = (random_squares(rules, seed)[1] for rules in ("most-boards", "half-points"))
         assert most.result == halves.result == (end.result if end.result != 3 else 1 if x > o else 2 if o > x else 3)
-        assert sum(halves.score()) == parts(end.decided, 0).bit_count()
+        assert sum(halves.score()) == child_mask(end.decided, 0).bit_count()
 
 
 def test_restricted_starts():

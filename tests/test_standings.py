@@ -9,8 +9,8 @@ import pytest
 from support import LEAGUE, results_frame, simulated_league
 
 import uttt_notation as uttt
-from uttt_notation.pipeline import loads
-from uttt_notation.stats import doubles
+from uttt_notation.pipeline import chunks
+from uttt_notation.stats import similar_names
 
 
 def played(*games, **tags):
@@ -68,7 +68,7 @@ def test_a_name_is_never_a_formula(cli):
 @pytest.fixture
 def typed(tmp_path, monkeypatch):
     """A league with two names typed in many ways, and the same league typed well. Batches are small."""
-    monkeypatch.setattr(loads, "LOAD_GAMES", 16)
+    monkeypatch.setattr(chunks, "CHUNK_GAMES", 16)
     names = {"p0": "Zoë O'Neil", "p1": "Ben Marsh"}
     slips = {"Zoë O'Neil": ["ZOË O’NEIL", "Zoe\u0308 O'Neil"], "Ben Marsh": ["ben  marsh", "Ben\xa0Marsh"]}
     clean = simulated_league(1, 120, players=4).replace(names)
@@ -107,7 +107,7 @@ def test_select_keeps_the_order_and_the_spelling(cli, typed):
 
 
 def test_names_that_ever_play_each_other_are_never_merged(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(loads, "LOAD_GAMES", 2)
+    monkeypatch.setattr(chunks, "CHUNK_GAMES", 2)
     (tmp_path / "games").mkdir()
     games = [("bot", "Z", "1-0"), ("Bot", "Z", "0-1"), ("Z", "bot", "0-1"), ("Y", "Z", "1-0"), ("Bot", "bot", "1-0")]
     for number, game in enumerate(games):
@@ -143,7 +143,7 @@ def test_an_offender_has_the_merged_name(cli):
 
 def doubles_among(one, other, *more):
     games = pd.DataFrame([(one, "zz", 1), (other, "zz", 2), *more], columns=["starter", "second", "n"])
-    return doubles.likely_doubles(games)
+    return similar_names.find_similar_names(games)
 
 
 @pytest.mark.parametrize(

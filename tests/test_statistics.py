@@ -8,9 +8,9 @@ import pytest
 from support import LEAGUE, random_game
 
 import uttt_notation as uttt
-from uttt_notation.api.game import record_of
-from uttt_notation.api.tables import TABLE_NAMES
-from uttt_notation.game.squares import BOARD_NAMES, smallest_image, symmetries
+from uttt_notation.api.game import game_to_tree
+from uttt_notation.collection.tables import TABLE_NAMES
+from uttt_notation.game.squares import BOARD_NAMES, canonical_image, symmetries
 from uttt_notation.notations.moves import GRID
 from uttt_notation.stats import intervals
 
@@ -53,8 +53,8 @@ def test_stats_json(cli, path, depth):
     [row] = cli("stats", path, "--depth", depth, "--json").rows
     openings = Counter(
         (
-            " ".join(GRID.spellings[square] for square in smallest_image(record_of(game).main.squares[:depth])),
-            outcome(game, record_of(game).start.turn),
+            " ".join(GRID.square_names[square] for square in canonical_image(game_to_tree(game).main.squares[:depth])),
+            outcome(game, game_to_tree(game).start.turn),
         )
         for game in GAMES
         if len(game.moves) >= depth
@@ -116,7 +116,7 @@ def test_intervals():
 def test_tempo():
     gifts, sends, falls = Counter(), Counter(), Counter()
     for game in GAMES:
-        states, squares = record_of(game).positions(), record_of(game).main.squares
+        states, squares = game_to_tree(game).positions(), game_to_tree(game).main.squares
         for ply, square in enumerate(squares):
             board = 1 + square // 9
             won = states[ply + 1].owner(board) in (1, 2)
@@ -137,7 +137,7 @@ def test_tempo():
 
 def mirrored(game, symmetry):
     return uttt.Game(
-        [symmetries()[symmetry][square] for square in record_of(game).main.squares],
+        [symmetries()[symmetry][square] for square in game_to_tree(game).main.squares],
         notation="index",
         rules=game.rules,
         result=game.result,
@@ -152,10 +152,12 @@ def test_explore(ply, exact):
     for game in games:
         if len(game.moves) > ply:
             state = game.position(ply)._state
-            same = state.sides_exchanged() if record_of(game).start.turn else state
-            square = record_of(game).main.squares[ply]
-            images = [symmetries()[n][square] for n in range(1 if exact else 8) if same.mirrored(n).key() == goal.key()]
-            counts.update([(GRID.spellings[min(images)], outcome(game, state.turn))] if images else [])
+            same = state.with_sides_swapped() if game_to_tree(game).start.turn else state
+            square = game_to_tree(game).main.squares[ply]
+            images = [
+                symmetries()[n][square] for n in range(1 if exact else 8) if same.mirror_image(n).key() == goal.key()
+            ]
+            counts.update([(GRID.square_names[min(images)], outcome(game, state.turn))] if images else [])
     found = uttt.explore(games, GAMES[1].position(ply), exact=exact).set_index("move")
     assert found[["games", "wins", "draws", "losses"]].to_dict("index") == as_tallies(counts)
 

@@ -12,7 +12,7 @@ import pytest
 from support import random_game, random_moves, saved, verdicts
 
 import uttt_notation as uttt
-from uttt_notation.api.game import record_of
+from uttt_notation.api.game import game_to_tree
 from uttt_notation.basics import limits
 from uttt_notation.game.squares import row_column
 from uttt_notation.notations.moves import NOTATIONS
@@ -26,11 +26,11 @@ CODES = {"1-0": 1, "0-1": 2, "1/2-1/2": 0}
 
 
 def squares(game):
-    return record_of(game).main.squares
+    return game_to_tree(game).main.squares
 
 
 def spelled(game, notation="board-cell"):
-    return [NOTATIONS[notation].spellings[square] for square in squares(game)]
+    return [NOTATIONS[notation].square_names[square] for square in squares(game)]
 
 
 def fours(game, base=0):
@@ -38,7 +38,7 @@ def fours(game, base=0):
 
 
 def actions(game):
-    states = record_of(game).positions()
+    states = game_to_tree(game).positions()
     pairs = zip(states, squares(game), strict=False)
     return [n for state, square in pairs for n in divmod(square, 9)[bool(state.target) :]]
 
@@ -590,7 +590,7 @@ def test_the_riddles_wrappers_result_has_the_whole_game():
 
 def test_a_bots_own_log_may_start_late_and_is_said_to_lack_its_losses():
     fields = [",".join(board) for board in boards(GAMES[0], ".01")[10:15:2]]
-    target = record_of(GAMES[0]).positions()[10].target
+    target = game_to_tree(GAMES[0]).positions()[10].target
     macroboard = ",".join("-1" if board == target else "." for board in range(1, 10))
     with pytest.warns(uttt.ReadWarning, match="games that it lost"):
         [game] = uttt.loads(

@@ -1,7 +1,12 @@
 """Read, referee, convert and study Ultimate Tic-Tac-Toe game records.
 
-The names in `__all__` are the public API, and docs/library.md describes them. Every module is internal.
-Each name is loaded when it is first used, from the list in __init__.pyi, so importing the package costs almost nothing.
+    >>> import uttt_notation as uttt
+    >>> game = next(uttt.read("sample_games/league.upgn"))
+    >>> game.result
+    '0-1'
+
+The names in `__all__` are the public API, and docs/library.md describes them. Every submodule is internal.
+`__init__.pyi` lists the names. Each is imported when it is first used, so importing this package is quick.
 """
 
 import lazy_loader

@@ -10,13 +10,12 @@ import json
 import tempfile
 from pathlib import Path
 
-from typer.main import get_command
 from typer.testing import CliRunner
-from uttt_notation.cli.main import build
+from uttt_notation.cli.main import COMMAND_NAMES, build_app, load_command
 
 import uttt_notation as uttt
 from uttt_notation.api.inputs import ReadOptions
-from uttt_notation.api.tables import TABLE_NAMES
+from uttt_notation.collection.tables import TABLE_NAMES
 from uttt_notation.formats import FORMATS
 from uttt_notation.notations.moves import NOTATIONS
 from uttt_notation.render.charts import FIGURES
@@ -95,7 +94,8 @@ def column_lines():
 
 
 def flag_lines():
-    for name, command in get_command(build()).commands.items():
+    for name in COMMAND_NAMES:
+        command = load_command(name)
         flags = [flag for parameter in command.params for flag in parameter.opts if flag.startswith("-")]
         yield f"uttt {name}"
         yield from (f"uttt {name} {flag}" for flag in flags)
@@ -132,7 +132,7 @@ def json_key_lines(folder):
         *([name, game, "--json"] for name in ("replay", "explore", "ratings", "compare")),
     ]
     for words in runs:
-        output = CliRunner().invoke(build(words[0]), list(map(str, words))).stdout
+        output = CliRunner().invoke(build_app(), list(map(str, words))).stdout
         for line in output.splitlines():
             yield from key_paths(f"json {words[0]}", json.loads(line))
 

@@ -1,8 +1,5 @@
-"""The public functions and classes, and all that the commands call.
+"""The public functions and classes, which users reach as `uttt_notation.NAME`.
 
-__init__.pyi lists the latter. Each is loaded when it is first used, so a command pays only for what it needs.
+Two modules here have nothing public: `inputs` handles the arguments that most functions share, and `batch_cache`
+stores the data behind `Game` objects.
 """
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,76 +1,66 @@
-"""Reading, choosing and writing games."""
+"""The public functions that read, select and write games."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from typing import Unpack
 
-from ..basics.errors import UtttError
-from ..basics.notes import Notes
-from ..files.output import refuse_inputs, whole_file
+from ..basics.notes import Notes, warn_caller
+from ..collection.collection import Collection
+from ..collection.inputs import ChunkInput
+from ..collection.reporters import RaisingReporter
+from ..files.output_file import check_not_an_input
 from ..formats.source import Source, text_input
-from ..pipeline.loads import source_loads
-from ..pipeline.part import parts_of, same_batch
-from ..pipeline.writing import Writer, choose_format
-from ..referee.problems import Problem
-from ..stats.filters import Filter
-from .collection import Collection
-from .game import Game, games_in
-from .inputs import Data, PathLike, ReadOptions, Warner, collect, options_of, warn
+from ..pipeline.chunks import source_chunks
+from ..pipeline.writer import GameWriter, choose_format
+from ..stats.game_filter import GameFilter
+from .game import Game, batch_to_games, batches_to_games
+from .inputs import GameSource, PathLike, ReadOptions, make_reporter, open_collection, parse_options
 
 
-def read(source: Data, **options: Unpack[ReadOptions]) -> Iterator[Game]:
-    """The games of files or folders in any format, or of a `games()` frame, one at a time.
+def read(source: GameSource, **options: Unpack[ReadOptions]) -> Iterator[Game]:
+    """Return an iterator over the games in files or folders of any format, or in the rows of a `games()` frame.
 
-    Raises InvalidGame on reaching a bad game, unless `on_illegal` says otherwise, and ReadError for a bad file.
+    The iterator raises InvalidGame when it reaches an invalid game, unless `on_illegal` says otherwise. It raises
+    ReadError for a file that cannot be read.
 
     >>> next(uttt.read("sample_games/league.upgn")).tags["X"]
     'random'
     >>> len(list(uttt.read("sample_games/faulty/unclosed-comment.upgn", on_illegal="skip")))
     1
     """
-    return _in_turn(collect(source, options), Warner(options))
+    reporter = make_reporter(options, leaves_problems_to_caller=True)
+    return _iterate_games(open_collection(source, options, reporter=reporter), reporter)
 
 
 def loads(text: str, **options: Unpack[ReadOptions]) -> list[Game]:
-    """The games in a string, in any text format. It raises as `read` does.
+    """Return the games in a string, which may be in any text format. It raises the same errors as `read`.
 
     >>> [game.moves for game in uttt.loads('{"moves": ["e5", "d6", "b8", "e4"]}')]
     [['e5', 'd6', 'b8', 'e4']]
     """
-    reading, warner = options_of(options), Warner(options)
-    source = Source(text_input(text), replace(reading, encoding="utf-8"))
-    collection = Collection(partial(parts_of, source_loads(source), reading), warner, warner.notes)
-    return list(_in_turn(collection.aliased(reading.aliases), warner))
+    settings = parse_options(options)
+    reporter = make_reporter(options, leaves_problems_to_caller=True)
+    chunks = source_chunks(Source(text_input(text), replace(settings, encoding="utf-8")))
+    collection = Collection(ChunkInput(chunks, settings), reporter, aliases=settings.aliases)
+    return list(_iterate_games(collection, reporter))
 
 
-def _in_turn(collection: Collection, warner: Warner) -> Iterator[Game]:
-    """Give the games before a bad one first, and only then raise."""
-    for part in warner.parts_with_problems(collection, same_batch):
-        games, given = games_in(part.value) if part.value else iter(()), 0
-        for problem in part.problems:
-            yield from islice(games, problem.row - given)
-            given = problem.row
-            warner.tell_problem(problem)
+def _iterate_games(collection: Collection, reporter: RaisingReporter) -> Iterator[Game]:
+    """Yield the games in order. An invalid game is reported only after all the games before it have been yielded."""
+    for result in collection.validation_results(with_games=True):
+        games = batch_to_games(result.value) if result.value else iter(())
+        games_yielded = 0
+        for problem in result.problems:
+            yield from islice(games, problem.row - games_yielded)
+            games_yielded = problem.row
+            reporter.report_problem(problem)
         yield from games
 
 
-def find_game(collection: Collection, number: int) -> tuple[Game | None, Problem | None]:
-    """One game of a file, if it is valid or kept, and its problem. Other games' faults are of no concern."""
-    games = 0
-    for part in collection.parts(same_batch):
-        games += part.count
-        if games >= number:
-            problem = next((problem for problem in part.problems if problem.game == number), None)
-            found = games_in(part.value.take(part.value["game"] == number)) if part.value else iter(())
-            return next(found, None), problem
-    return None, None
-
-
 def select(
-    source: Data,
+    source: GameSource,
     *,
     player: str | Sequence[str] | None = None,
     side: str | None = None,
@@ -88,20 +78,23 @@ def select(
     seed: int = 0,
     **options: Unpack[ReadOptions],
 ) -> Iterator[Game]:
-    """The games that pass every filter given, as for `uttt select`. Raises UtttError for a filter that is unclear.
+    """Return an iterator over the games that pass every filter given. The filters are the flags of `uttt select`.
+
+    `side`, and a `result` of "win" or "loss", refer to the first `player`. Raises UtttError for a filter that cannot be
+    understood.
 
     >>> losses = uttt.select("sample_games/league.upgn", player="random", side="X", result="loss")
     >>> {(game.tags["X"], game.result) for game in losses}
     {('random', '0-1')}
     """
-    wanted = Filter.from_text(
+    game_filter = GameFilter.from_text(
         player, side, result, since, until, where, variant, min_plies, max_plies, opening, reached, unique, sample, seed
     )
-    return chain.from_iterable(map(games_in, collect(source, options, wanted).batches()))
+    return batches_to_games(open_collection(source, options, game_filter).batches())
 
 
 def write(
-    games: Data,
+    games: GameSource,
     path: PathLike,
     *,
     to: str | None = None,
@@ -109,19 +102,20 @@ def write(
     portable: bool = False,
     **options: Unpack[ReadOptions],
 ) -> int:
-    """Write games in the format `to`, or the one that the name stands for, and return how many.
+    """Write games to a file, and return how many were written.
 
-    The file appears whole or not at all. What the format cannot hold gives a ReadWarning; a game that it cannot
-    hold at all raises UtttError. `portable` writes only what the program that owns upgn, utn or ugn accepts.
+    The format is `to`, or else follows from the file's extension. With `portable`, only what the original program of
+    upgn, utn or ugn accepts is written. The file appears whole or not at all.
+
+    Anything that the format cannot store, such as comments, gives a ReadWarning. Raises UtttError if it cannot store
+    some game at all.
 
     >>> uttt.write("sample_games/league.upgn", "league.parquet")
     600
     """
-    collection, name = collect(games, options), os.fspath(path)
-    refuse_inputs(name, collection.files)
-    writer = Writer(choose_format(to, name, portable=portable), to_notation, Notes(warn))
-    with whole_file(name) as stream:
-        writer.write(collection.batches(), stream, name)
-        if writer.left_out:
-            raise UtttError(f"{name}: {writer.format.name} cannot hold {writer.left_out} of these games at all")
+    collection = open_collection(games, options)
+    name = os.fspath(path)
+    check_not_an_input(name, collection.files)
+    writer = GameWriter(choose_format(to, name, portable=portable), to_notation, Notes(warn_caller))
+    writer.write_all_or_nothing(collection.batches(), name)
     return writer.written

@@ -1,34 +1,34 @@
-"""Turns whatever a caller passes as games (paths, a frame, Game objects) into a collection."""
+"""Turns whatever a caller passes as games (paths, a DataFrame or Game objects) into a Collection."""
 
 import os
 import sys
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
 from itertools import chain, islice
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, cast
 
-from ..basics.errors import ReadWarning, UtttError
-from ..basics.notes import Notes
-from ..pipeline.part import Part, Work
-from ..referee.options import Options
-from ..referee.problems import Problem
-from ..stats.filters import EVERY_GAME, Filter
-from .collection import Collection
-from .frame_input import frame_parts
-from .game import Game, batch_of_games
+from ..basics.errors import UtttError
+from ..basics.notes import Notes, warn_caller
+from ..collection.collection import Collection
+from ..collection.inputs import BatchInput, ChunkInput
+from ..collection.reporters import RaisingReporter
+from ..pipeline.dataframe_input import dataframe_chunks
+from ..records.batch import Batch
+from ..referee.read_settings import ReadSettings
+from ..stats.game_filter import NO_FILTER, GameFilter
+from .game import Game, games_to_batch
 
 if TYPE_CHECKING:
     import pandas as pd
 
 PathLike: TypeAlias = str | os.PathLike[str]
-Data: TypeAlias = "PathLike | Iterable[PathLike] | pd.DataFrame | Game | Iterable[Game]"
-_GAMES_TO_A_PART = 4096
+GameSource: TypeAlias = "PathLike | Iterable[PathLike] | pd.DataFrame | Game | Iterable[Game]"
+_GAMES_PER_BATCH = 4096
+# The only options that also make sense for games that are already in memory.
+_OPTIONS_FOR_ANY_SOURCE = {"on_illegal", "aliases"}
 
 
 class ReadOptions(TypedDict, total=False):
-    """The keyword arguments of every function that reads files. They match the command's flags."""
+    """The keyword arguments of every function that reads games. They match the command's flags."""
 
     format: str
     notation: str
@@ -45,82 +45,68 @@ class ReadOptions(TypedDict, total=False):
     scheduler: str
 
 
-def warn(message: str) -> None:
-    """Warn at the caller's own line."""
-    frame, level, package = sys._getframe(), 1, str(Path(__file__).parents[1])
-    while frame.f_back and frame.f_code.co_filename.startswith(package):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, ReadWarning, stacklevel=level)
-
-
-class Warner:
-    """Notes become warnings, and an invalid game raises unless `on_illegal` says otherwise."""
-
-    def __init__(self, given: ReadOptions) -> None:
-        self.is_tolerant = given.get("on_illegal", "raise") != "raise"
-        self.notes = Notes(warn)
-
-    def __call__(self, part: Part[Any]) -> None:
-        self.tell_notes(part)
-        for problem in part.problems:
-            self.tell_problem(problem)
-        self.raise_errors(part)
-
-    def tell_notes(self, part: Part[Any]) -> None:
-        for file, key, message in part.notes:
-            self.notes.add(f"{file} {key}", f"{file}: {message}")
-
-    def tell_problem(self, problem: Problem) -> None:
-        if not self.is_tolerant:
-            raise problem.error()
-        fate = "kept up to their illegal move" if problem.kept else "left out"
-        self.notes.add(f"{problem.file} {fate}", f"invalid games are {fate}, the first being {problem.headline()}")
-
-    def raise_errors(self, part: Part[Any]) -> None:
-        for error in part.errors:
-            raise error
-
-    def parts_with_problems(self, collection: Collection, work: "Work[Any] | None") -> Iterator[Part[Any]]:
-        """For a caller that deals with invalid games itself. A file's error is raised after its games."""
-        for part in collection.unheard_parts(work):
-            self.tell_notes(part)
-            yield part
-            self.raise_errors(part)
-
-
-def options_of(given: ReadOptions) -> Options:
-    if unknown := given.keys() - ReadOptions.__annotations__.keys():
+def parse_options(options: ReadOptions) -> ReadSettings:
+    """Check a caller's options. Raises TypeError for an unknown keyword, and UtttError for a wrong value."""
+    if unknown := options.keys() - ReadOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    plain: dict[str, Any] = {name: value for name, value in given.items() if name != "scheduler"}
-    if plain.get("on_illegal") == "raise":
-        del plain["on_illegal"]
-    return Options.from_text(**plain)
+    arguments: dict[str, Any] = dict(options)
+    arguments.pop("scheduler", None)
+    # To the referee, "raise" is the same as its default of leaving the game out. The reporter does the raising.
+    if arguments.get("on_illegal") == "raise":
+        del arguments["on_illegal"]
+    return ReadSettings.from_text(**arguments)
 
 
-def collect(data: Data, given: ReadOptions, wanted: Filter = EVERY_GAME) -> Collection:
-    options, warner = options_of(given), Warner(given)
-    if "pandas" in sys.modules and isinstance(data, sys.modules["pandas"].DataFrame):
-        _only_for_files(given)
-        frame = cast("pd.DataFrame", data)
-        parts = partial(frame_parts, frame, options, warner.notes)
-        return Collection(parts, warner, warner.notes, wanted, ["a data frame"]).aliased(options.aliases)
-    items: Iterator[Any] = iter([data] if isinstance(data, str | os.PathLike | Game) else data)
-    first = list(islice(items, 1))
-    if first and isinstance(first[0], str | os.PathLike):
-        names = [os.fspath(name) for name in chain(first, items)]
-        return Collection.of_files(names, options, warner, warner.notes, wanted, given.get("scheduler"))
-    _only_for_files(given)
-    games = partial(_game_parts, chain(first, items))
-    return Collection(games, warner, warner.notes, wanted, ["Python"]).aliased(options.aliases)
+def make_reporter(options: ReadOptions, leaves_problems_to_caller: bool = False) -> RaisingReporter:
+    """Return a reporter that turns notes into ReadWarnings, and treats invalid games as `on_illegal` says."""
+    tolerates_invalid_games = options.get("on_illegal", "raise") != "raise"
+    return RaisingReporter(Notes(warn_caller), tolerates_invalid_games, leaves_problems_to_caller)
 
 
-def _only_for_files(given: ReadOptions) -> None:
-    if unused := given.keys() - {"on_illegal", "aliases"}:
+def open_collection(
+    source: GameSource,
+    options: ReadOptions,
+    game_filter: GameFilter = NO_FILTER,
+    *,
+    reporter: RaisingReporter | None = None,
+    settings: ReadSettings | None = None,
+) -> Collection:
+    """Return the collection of the games in `source` that pass the filter. No game is read yet.
+
+    The `reporter` and the `settings` follow from the `options` unless they are given. Raises ReadError for a path that
+    does not exist, and UtttError for an option that does not apply to this kind of source.
+    """
+    settings = settings or parse_options(options)
+    reporter = reporter or make_reporter(options)
+    if _is_dataframe(source):
+        _refuse_file_options(options)
+        chunks = dataframe_chunks(cast("pd.DataFrame", source), reporter.notes)
+        return Collection(ChunkInput(chunks, settings), reporter, game_filter, settings.aliases, ["a data frame"])
+
+    items: Iterator[Any] = iter([source] if isinstance(source, str | os.PathLike | Game) else source)
+    first_item = list(islice(items, 1))
+    items = chain(first_item, items)
+    if first_item and isinstance(first_item[0], str | os.PathLike):
+        names = [os.fspath(name) for name in items]
+        return Collection.from_files(names, settings, reporter, game_filter, options.get("scheduler"))
+
+    _refuse_file_options(options)
+    return Collection(BatchInput(_group_into_batches(items)), reporter, game_filter, settings.aliases, ["Python"])
+
+
+def _is_dataframe(source: object) -> bool:
+    """Return whether `source` is a DataFrame, without importing pandas if the caller has not."""
+    return "pandas" in sys.modules and isinstance(source, sys.modules["pandas"].DataFrame)
+
+
+def _refuse_file_options(options: ReadOptions) -> None:
+    if unused := options.keys() - _OPTIONS_FOR_ANY_SOURCE:
         raise UtttError(f"{min(unused)} applies when files are read, and these games have been read already")
 
 
-def _game_parts(games: Iterator[Game], work: "Work[Any] | None") -> Iterator[Part[Any]]:
-    while some := list(islice(games, _GAMES_TO_A_PART)):
-        if strange := [game for game in some if not isinstance(game, Game)]:
-            raise TypeError(f"expected paths, a games() frame or Game objects, not {type(strange[0]).__name__}")
-        yield Part(len(some), value=work(batch_of_games(some)) if work else None)
+def _group_into_batches(games: Iterator[Game]) -> Iterator[Batch]:
+    while group := list(islice(games, _GAMES_PER_BATCH)):
+        for game in group:
+            if not isinstance(game, Game):
+                raise TypeError(f"expected paths, a games() frame or Game objects, not {type(game).__name__}")
+        yield games_to_batch(group)

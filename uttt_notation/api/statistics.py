@@ -1,4 +1,7 @@
-"""Statistics as DataFrames. Each has a `rules` column, since rule sets are never pooled."""
+"""The public functions that return statistics as DataFrames.
+
+Games under different rule sets are never pooled, so every table has a column `rules`.
+"""
 
 import warnings
 from collections.abc import Callable
@@ -8,59 +11,71 @@ from typing import Unpack
 import pandas as pd
 
 from ..basics.errors import UtttError
-from ..stats import ratings as elo
-from ..stats.filters import goal_of
+from ..collection.collection import Collection
+from ..collection.openings import compute_book, explore_position
+from ..collection.players import compare_players, compute_ratings, compute_standings
+from ..collection.summaries import SplitBy, parse_split_tags
+from ..collection.tables import compute_table
+from ..stats.game_filter import parse_target_position
+from ..stats.numeric_tags import NumericTags, convert_numeric_tags
 from ..stats.pairings import Pairings
-from ..stats.tables import stacked
-from .books import book_of
-from .collection import Collection
-from .exploring import explored
+from ..stats.ratings import cross_table as make_cross_table
+from ..stats.summary_tables import stack_groups
 from .game import Game
-from .inputs import Data, ReadOptions, collect
-from .numbers import Numbers, with_numbers
-from .players import matches, rated, standings_of
+from .inputs import GameSource, ReadOptions, open_collection
 from .position import Position
-from .summaries import By, tags_named
-from .tables import named_table
 
-_NO_RESULTS = "no game has a result and two different named players"
+_NO_RATED_GAMES = "no game has a result and two different named players"
 
 
-def _explained(
-    source: Data, options: ReadOptions, make: Callable[[Collection], pd.DataFrame], why_empty: str | None = None
+def _compute_frame(
+    source: GameSource,
+    options: ReadOptions,
+    compute: Callable[[Collection], pd.DataFrame],
+    reason_if_empty: str | None = None,
 ) -> pd.DataFrame:
-    """A table of some games. An empty one has its columns too, and a warning says why it is empty."""
-    collection = collect(source, options)
-    frame = make(collection)
+    """Return `compute`'s table for some games. An empty table keeps its columns, and a warning explains it."""
+    collection = open_collection(source, options)
+    frame = compute(collection)
     if len(frame.columns) <= 1:
-        why_empty = "there are no games"
+        reason_if_empty = "there are no games"
+        # The table of one empty game shows which columns there should be.
         with warnings.catch_warnings(action="ignore"), suppress(UtttError):
-            frame = make(collect(Game(), {})).iloc[:0]
-    if frame.empty and why_empty:
-        collection.notes.add("empty", f"the table is empty: {why_empty}")
+            frame = compute(open_collection(Game(), {})).iloc[:0]
+    if frame.empty and reason_if_empty:
+        collection.notes.add("empty", f"the table is empty: {reason_if_empty}")
     return frame
 
 
 def table(
-    source: Data, name: str, *, by: By = None, depth: int = 1, numbers: Numbers = False, **options: Unpack[ReadOptions]
+    source: GameSource,
+    name: str,
+    *,
+    by: SplitBy = None,
+    depth: int = 1,
+    numbers: NumericTags = False,
+    **options: Unpack[ReadOptions],
 ) -> pd.DataFrame:
-    """Any table of `uttt stats --table` by name. Raises UtttError for an unknown one, and lists them.
+    """Return any table of `uttt stats --table`, by its name.
 
-    `by` is a tag or a list of tags to split by. `numbers` reads their values as `games()` does.
+    `by` is a tag, or a list of tags, to split the games by. `numbers` converts those tags to numbers, as in `games()`.
+    `depth` is the length of an opening in plies. Raises UtttError, which lists the tables, for an unknown name.
 
     >>> uttt.table("sample_games/league.upgn", "first-player", by="X")[["X", "games"]].head(2)
                 X  games
     0      random    120
     1  search-100    120
     """
-    frame = _explained(source, options, lambda collection: named_table(collection, name, by, depth))
-    return with_numbers(frame, frame.columns[1 : 1 + len(tags_named(by))], numbers)
+    frame = _compute_frame(source, options, lambda collection: compute_table(collection, name, by, depth))
+    tag_columns = frame.columns[1 : 1 + len(parse_split_tags(by))]
+    return convert_numeric_tags(frame, tag_columns, numbers)
 
 
-def openings(source: Data, depth: int = 1, *, by: By = None, **options: Unpack[ReadOptions]) -> pd.DataFrame:
-    """The first `depth` plies with mirror images folded, most played first. Scores are for the side that started.
+def openings(source: GameSource, depth: int = 1, *, by: SplitBy = None, **options: Unpack[ReadOptions]) -> pd.DataFrame:
+    """Return one row for each opening of `depth` plies, most played first. Mirror images count as one opening.
 
-    `adjusted` is the score between equal players; it is NaN, with a warning, if they are not named.
+    Scores are for the side that started. `adjusted` is the score that the opening would get between equal players. It
+    is NaN, with a warning, if the players are not named.
 
     >>> games = [uttt.Game("a1", result="1-0"), uttt.Game("i9", result="0-1")]
     >>> uttt.openings(games)[["opening", "games", "score"]]
@@ -70,8 +85,8 @@ def openings(source: Data, depth: int = 1, *, by: By = None, **options: Unpack[R
     return table(source, "openings", by=by, depth=depth, **options)
 
 
-def advice(source: Data, **options: Unpack[ReadOptions]) -> pd.DataFrame:
-    """The rule books' advice, each with its effect on the score, a 95% interval and a verdict.
+def advice(source: GameSource, **options: Unpack[ReadOptions]) -> pd.DataFrame:
+    """Test the tips that rule books give against these games. Returns each tip's effect, 95% interval and verdict.
 
     >>> uttt.advice("sample_games/league.upgn").advice[0]
     'The first player has the advantage'
@@ -80,65 +95,76 @@ def advice(source: Data, **options: Unpack[ReadOptions]) -> pd.DataFrame:
 
 
 def explore(
-    source: Data, position: str | Position = "", *, exact: bool = False, **options: Unpack[ReadOptions]
+    source: GameSource, position: str | Position = "", *, exact: bool = False, **options: Unpack[ReadOptions]
 ) -> pd.DataFrame:
-    """The moves played from a position, given as moves such as "e5 d6", as text or as a Position.
+    """Return one row for each move that was played from a position, with its results for the side that played it.
 
-    Raises UtttError if the games' rules do not allow the position.
+    `position` is a Position, its text, or the moves that lead to it, such as "e5 d6". Games count however they reached
+    it, and in any mirror image unless `exact` is set. Raises UtttError if the games' rules do not allow the position.
 
     >>> games = [uttt.Game("e5 d6", result="0-1"), uttt.Game("e5 f4", result="0-1")]
     >>> uttt.explore(games, "e5")[["move", "games", "wins"]]
       move  games  wins
     0   d6      2     2
     """
-    goal = goal_of(position.text() if isinstance(position, Position) else position)
+    target = parse_target_position(position.text() if isinstance(position, Position) else position)
 
-    def moves(collection: Collection) -> pd.DataFrame:
-        return stacked({key: each.table for key, each in explored(collection, goal, exact).items()})
+    def compute(collection: Collection) -> pd.DataFrame:
+        groups = explore_position(collection, target, exact)
+        return stack_groups({key: explored.moves for key, explored in groups.items()})
 
-    return _explained(source, options, moves, "no game went on from this position")
+    return _compute_frame(source, options, compute, "no game went on from this position")
 
 
-def book(source: Data, depth: int = 6, *, min_games: int = 10, **options: Unpack[ReadOptions]) -> pd.DataFrame:
-    """A row for each position of the first `depth` plies, and each move that was played there often enough.
+def book(source: GameSource, depth: int = 6, *, min_games: int = 10, **options: Unpack[ReadOptions]) -> pd.DataFrame:
+    """Return an opening book: one row for each move of the first `depth` plies that was played in `min_games` games.
 
-    Move orders and mirror images are merged under the `key` that `plies()` has too. Scores are the mover's.
+    Positions that are reached by different move orders, or are mirror images, count as one. They share a `key`, which
+    is the same as in `plies()`. Scores are for the side that plays the move.
 
     >>> book = uttt.book("sample_games/league.upgn", depth=2)
     >>> book[book.ply == 2][["line", "move"]].head(1).values.tolist()
     [['c8', 'i5']]
     """
-    why_empty = "no move was played so often from the empty board on"
-    return _explained(source, options, lambda collection: book_of(collection, depth, min_games), why_empty)
+    reason = "no move was played often enough in games from the empty board; lower min_games"
+    return _compute_frame(source, options, lambda collection: compute_book(collection, depth, min_games), reason)
 
 
-def ratings(source: Data, **options: Unpack[ReadOptions]) -> pd.DataFrame:
-    """Elo ratings, best first. `high` is infinite for a player who only won, and `low` for one who only lost.
+def ratings(source: GameSource, **options: Unpack[ReadOptions]) -> pd.DataFrame:
+    """Return each player's Elo rating, best first, with a 95% interval from `low` to `high`.
+
+    `high` is infinite for a player who won every game, and `low` for one who lost every game.
 
     >>> list(uttt.ratings("sample_games/league.upgn").player)
     ['search-1000', 'search-300', 'search-100', 'search-30', 'random']
     """
 
-    def players(collection: Collection) -> pd.DataFrame:
-        fits = {key: each.fit for key, each in rated(collection).items()}
-        return stacked({key: fit.players.assign(first_move_advantage=fit.advantage) for key, fit in fits.items()})
+    def compute(collection: Collection) -> pd.DataFrame:
+        fits = {key: each.fit for key, each in compute_ratings(collection).items()}
+        return stack_groups({key: fit.players.assign(first_move_advantage=fit.advantage) for key, fit in fits.items()})
 
-    return _explained(source, options, players, _NO_RESULTS)
+    return _compute_frame(source, options, compute, _NO_RATED_GAMES)
 
 
-def standings(source: Data, **options: Unpack[ReadOptions]) -> pd.DataFrame:
-    """A row a player, by points and then tie-breaks, with a column for each round if there are rounds.
+def standings(source: GameSource, **options: Unpack[ReadOptions]) -> pd.DataFrame:
+    """Return a tournament table with one row per player, sorted by points and then by tie-breaks.
+
+    If the games have a Round tag, there is also a column with the points of each round.
 
     >>> uttt.standings("sample_games/club.upgn")[["rank", "player", "points", "round 1"]].head(2)
        rank      player  points  round 1
     0     1  search-800     3.0      1.0
     1     2  search-200     2.5      1.0
     """
-    return _explained(source, options, lambda games: stacked(standings_of(games)), "no game has a named player")
+
+    def compute(collection: Collection) -> pd.DataFrame:
+        return stack_groups(compute_standings(collection))
+
+    return _compute_frame(source, options, compute, "no game has a named player")
 
 
-def cross_table(source: Data, **options: Unpack[ReadOptions]) -> pd.DataFrame:
-    """A row for each player and opponent.
+def cross_table(source: GameSource, **options: Unpack[ReadOptions]) -> pd.DataFrame:
+    """Return one row for each player and opponent, with the player's wins, draws and losses against that opponent.
 
     >>> game = uttt.Game("e5", result="1-0", tags={"X": "Ada", "O": "Ben"})
     >>> uttt.cross_table(game)[["player", "opponent", "wins", "losses"]]
@@ -147,27 +173,32 @@ def cross_table(source: Data, **options: Unpack[ReadOptions]) -> pd.DataFrame:
     1    Ben      Ada     0       1
     """
 
-    def meetings(collection: Collection) -> pd.DataFrame:
-        found = collection.player_sums(Pairings.of)
-        return stacked({key: elo.cross_table(pairings.scored()) for key, pairings in found.items()})
+    def compute(collection: Collection) -> pd.DataFrame:
+        groups = collection.accumulate_with_players(Pairings.from_batch)
+        return stack_groups({key: make_cross_table(pairings.rated_rows()) for key, pairings in groups.items()})
 
-    return _explained(source, options, meetings, _NO_RESULTS)
+    return _compute_frame(source, options, compute, _NO_RATED_GAMES)
 
 
 def compare(
-    source: Data,
+    source: GameSource,
     players: tuple[str, str] | None = None,
     *,
     sprt: tuple[float, float] = (0, 10),
     sprt_model: str = "logistic",
     **options: Unpack[ReadOptions],
 ) -> pd.DataFrame:
-    """Whether the first player is better than the second: the keys of `compare --json`, a row a rule set.
+    """Test whether the first player is stronger than the second. Returns the keys of `compare --json` as columns.
 
-    `sprt` is in Elo, or in normalised Elo if `sprt_model` is "normalised".
-    Raises UtttError if the two never met, or if there are more than two and none are named.
+    `sprt` has the two Elo differences that the sequential test chooses between. They are in normalised Elo if
+    `sprt_model` is "normalised". Raises UtttError if the two players never met, or if `players` is not given and the
+    games have more than two.
 
     >>> uttt.compare("sample_games/league.upgn", ("search-1000", "random"), sprt=(0, 100)).verdict[0]
     'H1'
     """
-    return _explained(source, options, lambda games: pd.DataFrame(matches(games, players, sprt, sprt_model)))
+
+    def compute(collection: Collection) -> pd.DataFrame:
+        return pd.DataFrame(compare_players(collection, players, sprt, sprt_model))
+
+    return _compute_frame(source, options, compute)

@@ -15,10 +15,10 @@ def file_error(file: str, cause: str, line: int | None = None) -> ReadError:
     return ReadError(f"{file}:{line}: {cause}" if line else f"{file}: {cause}")
 
 
-def check_count(name: str, count: object, least: int = 0) -> None:
+def check_count(name: str, count: object, minimum: int = 0) -> None:
     """Raises UtttError unless an argument is a whole number of at least that size."""
-    if not isinstance(count, Integral) or int(count) < least:
-        raise UtttError(f"{name} must be a whole number of {least} or more, not {count!r}")
+    if not isinstance(count, Integral) or int(count) < minimum:
+        raise UtttError(f"{name} must be a whole number of {minimum} or more, not {count!r}")
 
 
 class InvalidGame(UtttError):

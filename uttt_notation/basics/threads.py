@@ -9,7 +9,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def cores() -> int:
+def thread_count() -> int:
     """How many threads to use: UTTT_THREADS, or else the cores that this process may run on."""
     wanted = os.environ.get("UTTT_THREADS", "")
     if wanted.isdecimal() and int(wanted):
@@ -17,11 +17,11 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_order(
+def run_in_order(
     tasks: Iterable[Callable[[], T]], threads: int | None = None, stop: bytearray | None = None
 ) -> Iterator[T]:
     """If the caller leaves early, `stop[0]` is set, so that long tasks can watch it and end too."""
-    threads = threads or cores()
+    threads = threads or thread_count()
     pool = ThreadPoolExecutor(threads)
     waiting: deque[Future[T]] = deque()
     try:

@@ -6,13 +6,14 @@ import time
 import numpy as np
 
 from ..basics.errors import UtttError
+from ..basics.notes import Notes
 from ..game.rules import Rules
 from ..game.squares import symmetries
 from ..game.state import State, win_for
 from ..kernel import search as kernel
 from ..kernel.library import Array
-from ..kernel.search import UNLIMITED, Finding, Limits, Searcher
-from ..notations.positions import ufen
+from ..kernel.search import UNLIMITED, Searcher, SearchLimits, SearchResult
+from ..notations.positions import to_ufen
 
 NEVER = bytes(1)
 # What takes about as long as one simulation by playouts. A node of the solver takes as long as one evaluation.
@@ -38,16 +39,18 @@ def has_network(rules: Rules) -> bool:
     return bool(kernel.has_network(rules.bits))
 
 
-def for_side(side: int, value: float) -> float:
+def value_for_side(side: int, value: float) -> float:
     """From a value for X, or back."""
     return -value if side else value
 
 
-def by_playouts(
+def search_with_playouts(
     state: State, simulations: int, seed: int, seconds: float = 0, stop: bytes | bytearray = NEVER
-) -> Finding:
+) -> SearchResult:
     """Monte Carlo tree search from an unfinished position: what the numbered players use under any rules."""
-    return kernel.search_by_playouts(ufen(state), state.rules.bits, None, seed, Limits(simulations, seconds, stop))
+    return kernel.search_by_playouts(
+        to_ufen(state), state.rules.bits, None, seed, SearchLimits(simulations, seconds, stop)
+    )
 
 
 class Engine:
@@ -69,14 +72,16 @@ class Engine:
         self._table = np.zeros(1 << max(12, min(nodes.bit_length() - 1, _LARGEST_TABLE_BITS)), np.uint64)
         self._seed, self.stop = seed, stop
 
-    def take_its_memory(self) -> None:
+    def preallocate_memory(self) -> None:
         """Before play by the clock. The system hands over a table at its first use, which can outlast a whole move."""
         self._table.fill(0)
 
-    def prove(self, state: State, nodes: int = UNLIMITED, seconds: float = 0) -> Finding:
+    def prove(self, state: State, nodes: int = UNLIMITED, seconds: float = 0) -> SearchResult:
         """Its line is just the best move. If the budget runs out, its result is 0 and it has no line."""
         require_searchable(state.rules)
-        return self._searcher.solve(ufen(state), state.rules.bits, self._table, Limits(nodes, seconds, self.stop))
+        return self._searcher.solve(
+            to_ufen(state), state.rules.bits, self._table, SearchLimits(nodes, seconds, self.stop)
+        )
 
     def proved_line(self, state: State, plies: int) -> tuple[int, ...]:
         """Best play from a position that `prove` has solved."""
@@ -86,24 +91,24 @@ class Engine:
             state = state.play(best)
         return tuple(line)
 
-    def estimate(self, state: State, evaluations: int, seconds: float = 0, barred: int | None = None) -> Finding:
+    def estimate(self, state: State, evaluations: int, seconds: float = 0, barred: int | None = None) -> SearchResult:
         """The search alone, which may happen on a proof. The position must have a legal move other than `barred`."""
         if not has_network(state.rules):
-            simulations = Limits(evaluations // EVALUATIONS_A_SIMULATION, seconds, self.stop)
-            seed = 100 * self._seed + state.playable()
-            found = kernel.search_by_playouts(ufen(state), state.rules.bits, barred, seed, simulations)
+            simulations = SearchLimits(evaluations // EVALUATIONS_A_SIMULATION, seconds, self.stop)
+            seed = 100 * self._seed + state.playable_count()
+            found = kernel.search_by_playouts(to_ufen(state), state.rules.bits, barred, seed, simulations)
             return found._replace(work=found.work * EVALUATIONS_A_SIMULATION)
         mirror = self._seed % len(symmetries())
-        image, limits = symmetries()[mirror], Limits(evaluations, seconds, self.stop)
+        image, limits = symmetries()[mirror], SearchLimits(evaluations, seconds, self.stop)
         barred = None if barred is None else image[barred]
-        found = self._searcher.search(ufen(state.mirrored(mirror)), state.rules.bits, barred, limits)
+        found = self._searcher.search(to_ufen(state.mirror_image(mirror)), state.rules.bits, barred, limits)
         return found._replace(value=_calibrated(found.value), line=tuple(map(image.index, found.line)))
 
-    def choose(self, state: State, evaluations: int = UNLIMITED, seconds: float = 0) -> Finding:
+    def choose(self, state: State, evaluations: int = UNLIMITED, seconds: float = 0) -> SearchResult:
         """A move to play: the solver's if it finds a win, and else the search's, unless that would spoil a draw."""
         affordable = min(evaluations, seconds * _EVALUATIONS_A_SECOND or UNLIMITED)
         nodes = int(_SOLVERS_SHARE * affordable)
-        if nodes < usual_nodes(state):
+        if nodes < expected_proof_nodes(state):
             return self.estimate(state, evaluations, seconds)
         started = time.perf_counter()
         proof = self.prove(state, nodes, _SOLVERS_SHARE * seconds)
@@ -120,16 +125,23 @@ class Engine:
         return proof._replace(line=found.line if is_as_good else proof.line, work=proof.work + found.work)
 
 
-def usual_nodes(state: State) -> float:
+def expected_proof_nodes(state: State) -> float:
     """About the median for positions from strong games: a proof doubles with every two playable squares."""
-    return math.ldexp(1, state.playable() // 2 - 3)
+    return math.ldexp(1, state.playable_count() // 2 - 3)
 
 
 def _calibrated(value: float) -> float:
     return value * (1 + SHARPENING) / (1 + SHARPENING * value * value)
 
 
-def rounded(found: Finding) -> Finding:
+def round_for_display(found: SearchResult) -> SearchResult:
     """As it is shown: an estimate has two decimals, and never looks like a proof of a win."""
     hundredths = math.floor(100 * found.value + 0.5)
     return found if found.result else found._replace(value=max(-99, min(99, hundredths)) / 100)
+
+
+def note_if_no_network(rules: Rules, notes: Notes) -> None:
+    """Warn the user that estimates are rougher under rules that the network was not trained for."""
+    if not has_network(rules):
+        message = "the engine's network was not trained for these rules, so its estimates come from random playouts"
+        notes.add(f"network {rules}", f"{rules} rules: {message} and are rougher")

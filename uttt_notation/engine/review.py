@@ -5,21 +5,28 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..game.state import O_WINS, SIDES, X_WINS, O, X
-from ..kernel.search import Finding
-from ..records.evaluations import eval_comment
-from ..records.reviews import BETTER, ERRORS, error_comment, is_a_better_line, is_from_a_review, summary_comment
-from ..records.tree import PASS, Line, Move, Record
-from .engine import NEVER, Engine, for_side, require_searchable
-from .facts import winning_move
-from .reasons import Error, reason_for
-from .values import Budget, game_values
+from ..kernel.search import SearchResult
+from ..records.eval_comments import eval_comment
+from ..records.game_tree import PASS, GameTree, MoveNode, Variation
+from ..records.review_comments import (
+    BETTER,
+    ERROR_GLYPHS,
+    error_comment,
+    is_a_better_line,
+    is_from_a_review,
+    summary_comment,
+)
+from .engine import NEVER, Engine, require_searchable, value_for_side
+from .error_reasons import ErrorContext, explain_error
+from .game_values import ReviewBudget, game_values
+from .move_facts import winning_move
 
 # Anything else might be taken for a command in a comment, or make a poor sentence.
 _PLAIN_NAME = re.compile(r"\w[\w .'’-]{0,29}")
 
 
 @dataclass(frozen=True)
-class Judging:
+class Thresholds:
     """Values run from -1 to 1. The board's review is given these too."""
 
     # What a move must give away to be no longer the best, to be an inaccuracy, and to be a mistake.
@@ -35,13 +42,13 @@ class Judging:
     line_plies: int = 6
 
 
-class Judged(NamedTuple):
+class MoveAssessment(NamedTuple):
     """One move. `lost` is what it gave away, and only an error has a `why`."""
 
     side: int
     square: int
-    before: Finding
-    after: Finding
+    before: SearchResult
+    after: SearchResult
     lost: float
     judgement: str
     kind: str | None = None
@@ -52,15 +59,15 @@ class Judged(NamedTuple):
         return bool(self.before.result and self.after.result)
 
 
-def names_in_sentences(record: Record) -> tuple[str, str]:
+def names_in_sentences(record: GameTree) -> tuple[str, str]:
     x, o = (record.tags.get(side, "") for side in SIDES)
     return (x, o) if x != o and _PLAIN_NAME.fullmatch(x) and _PLAIN_NAME.fullmatch(o) else SIDES
 
 
-class Review:
+class GameReview:
     """`moves` has an item for each ply of the main line. Plies are counted from 1."""
 
-    def __init__(self, record: Record, budget: Budget, stop: bytes | bytearray = NEVER) -> None:
+    def __init__(self, record: GameTree, budget: ReviewBudget, stop: bytes | bytearray = NEVER) -> None:
         require_searchable(record.rules)
         self._record, self._states, self._names = record, record.positions(), names_in_sentences(record)
         squares = record.main.squares
@@ -71,33 +78,33 @@ class Review:
         self.turning_ply = self._turning_ply()
         self.accuracies = self._accuracy(X), self._accuracy(O)
 
-    def _plies(self) -> list[tuple[int, Judged]]:
+    def _plies(self) -> list[tuple[int, MoveAssessment]]:
         return list(enumerate(self.moves, 1))
 
-    def _judged(self, ply: int, square: int) -> Judged:
+    def _judged(self, ply: int, square: int) -> MoveAssessment:
         state, before, after = self._states[ply - 1], self._values[ply - 1], self._values[ply]
-        lost = max(round(for_side(state.turn, before.value - after.value), 2), 0)
+        lost = max(round(value_for_side(state.turn, before.value - after.value), 2), 0)
         # No estimate is a whole point from both a win and a loss, so proofs are judged by the same measure.
-        if lost >= Judging.mistake:
-            judgement = "blunder" if for_side(state.turn, after.value) <= Judging.lost else "mistake"
-        elif lost >= Judging.inaccuracy:
+        if lost >= Thresholds.mistake:
+            judgement = "blunder" if value_for_side(state.turn, after.value) <= Thresholds.lost else "mistake"
+        elif lost >= Thresholds.inaccuracy:
             judgement = "inaccuracy"
         else:
             delays_a_win = not self._states[ply].result and winning_move(state) is not None
-            return Judged(
-                state.turn, square, before, after, lost, "good" if lost >= Judging.good or delays_a_win else "best"
+            return MoveAssessment(
+                state.turn, square, before, after, lost, "good" if lost >= Thresholds.good or delays_a_win else "best"
             )
-        kind, why = reason_for(Error(state, square, before.line[0], after.best, self._names))
-        return Judged(state.turn, square, before, after, lost, judgement, kind, why)
+        kind, why = explain_error(ErrorContext(state, square, before.line[0], after.best, self._names))
+        return MoveAssessment(state.turn, square, before, after, lost, judgement, kind, why)
 
     def _accuracy(self, side: int) -> int | None:
         """From 0 to 100. Forced moves do not count, nor do those in a position that is proved lost."""
         losses = [
             move.lost
             for move, state in zip(self.moves, self._states, strict=False)
-            if move.side == side and len(state.legal()) > 1 and for_side(side, move.before.value) > -1
+            if move.side == side and len(state.legal_moves()) > 1 and value_for_side(side, move.before.value) > -1
         ]
-        return round(100 * 0.5 ** (sum(losses) / len(losses) / Judging.halving)) if losses else None
+        return round(100 * 0.5 ** (sum(losses) / len(losses) / Thresholds.halving)) if losses else None
 
     def _turning_ply(self) -> int | None:
         """The loser's greatest error since they last held their own."""
@@ -105,20 +112,20 @@ class Review:
             return None
         loser = O if self._record.result == X_WINS else X
         held = max(
-            (ply for ply, found in enumerate(self._values) if for_side(loser, found.value) >= Judging.holding),
+            (ply for ply, found in enumerate(self._values) if value_for_side(loser, found.value) >= Thresholds.holding),
             default=0,
         )
         errors = [(move.lost, ply) for ply, move in self._plies()[held:] if move.side == loser and move.why]
         return max(errors)[1] if errors else None
 
-    def annotated(self) -> Record:
+    def annotated_tree(self) -> GameTree:
         """The record with values, glyphs, reasons and better lines. Those of an earlier review are replaced."""
         plies = iter(self._plies())
         moves = [move if move.square == PASS else self._noted(move, *next(plies)) for move in self._record.main.moves]
         comments = [text for text in self._record.main.comments if not is_from_a_review(text)]
-        return replace(self._record, main=Line(moves, [*comments, *self._summary()]))
+        return replace(self._record, main=Variation(moves, [*comments, *self._summary()]))
 
-    def _noted(self, move: Move, ply: int, judged: Judged) -> Move:
+    def _noted(self, move: MoveNode, ply: int, judged: MoveAssessment) -> MoveNode:
         variations = [line for line in move.variations if not is_a_better_line(line)]
         glyphs = move.glyphs[1:] if len(variations) < len(move.variations) else list(move.glyphs)
         comments = [text for text in move.comments if not is_from_a_review(text)]
@@ -126,15 +133,15 @@ class Review:
         if judged.why:
             is_turning = ply == self.turning_ply
             comments.append(error_comment(judged.judgement, judged.kind, is_turning, judged.is_proved, judged.why))
-            glyphs.insert(0, ERRORS[judged.judgement])
+            glyphs.insert(0, ERROR_GLYPHS[judged.judgement])
             variations.append(self._better_line(ply, judged.before))
         return replace(move, comments=comments, glyphs=glyphs, variations=variations)
 
-    def _better_line(self, ply: int, found: Finding) -> Line:
-        squares = found.line[: Judging.line_plies]
+    def _better_line(self, ply: int, found: SearchResult) -> Variation:
+        squares = found.line[: Thresholds.line_plies]
         if found.result and len(squares) == 1:
-            squares += self._engine.proved_line(self._states[ply - 1].play(squares[0]), Judging.line_plies - 1)
-        line = Line([Move(square) for square in squares], [BETTER])
+            squares += self._engine.proved_line(self._states[ply - 1].play(squares[0]), Thresholds.line_plies - 1)
+        line = Variation([MoveNode(square) for square in squares], [BETTER])
         line.moves[0].comments.append(eval_comment(found.result, found.value))
         return line
 

@@ -4,15 +4,15 @@ import re
 from functools import cache
 
 from ..basics.errors import UtttError
-from ..files.archive import ZIP_MAGIC
-from ..files.opening import extension_of
-from .bare import text
+from ..files.input_file import file_extension
+from ..files.zip_archive import ZIP_MAGIC
+from .bare_text import text
 from .base import Format
 from .boards import text_grids
-from .jsons import own as json_games
+from .json_games import writer as json_games
 from .logs import codingame, openspiel, pattern, positions, riddles
 from .numeric import arrays, npz
-from .pgn import others, ugn, upgn, utn
+from .pgn import portable, ugn, upgn, utn
 from .source import Source
 from .tables import csv_games, parquet, ply_table, xlsx
 
@@ -36,7 +36,7 @@ _BY_RECOGNITION = (
     csv_games.UNHEADED,
     text.FORMAT,
 )
-_ONLY_WRITTEN = (others.PGN, positions.LAST, ply_table.FORMAT, arrays.FORMAT)
+_ONLY_WRITTEN = (portable.PGN, positions.LAST, ply_table.FORMAT, arrays.FORMAT)
 FORMATS = {format.name: format for format in (*_BY_RECOGNITION, *_ONLY_WRITTEN)}
 _NOT_GAMES = {
     ZIP_MAGIC: "a zip archive; unpack it first (an OpenDocument or Word file must be saved as .xlsx or text)",
@@ -50,16 +50,16 @@ _NOT_GAMES = {
 _CONTROL_CODE = re.compile(b"[\0-\x08]")
 
 
-def format_named(name: str) -> Format:
+def get_format(name: str) -> Format:
     found = FORMATS.get(name.lower())
     if found is None:
         raise UtttError(f"unknown format {name!r}; the formats are {', '.join(sorted(FORMATS))}")
     return found
 
 
-def format_for_name(name: str) -> Format | None:
+def format_for_file_name(name: str) -> Format | None:
     """The format that a file name's extension stands for."""
-    return _format_for_extension(extension_of(name))
+    return _format_for_extension(file_extension(name))
 
 
 @cache
@@ -78,10 +78,10 @@ def _refuse_other_files(source: Source) -> None:
             raise source.error("this is not a file of games: it is binary data")
 
 
-def format_of(source: Source) -> Format:
+def detect_format(source: Source) -> Format:
     """The format that the caller named, or else the one that the content shows. Raises ReadError for other files."""
     if source.options.format:
-        return format_named(source.options.format)
+        return get_format(source.options.format)
     for format in _BY_RECOGNITION:
         if format.binary and format.recognise(source):
             return format

@@ -6,12 +6,13 @@ from typing import IO
 
 from ..basics.notes import Notes
 from ..game.rules import STANDARD, Rules
-from ..kernel.texts import Texts
+from ..kernel.string_column import StringColumn
 from ..records.batch import Batch
-from ..records.written import Pile, Written
+from ..records.raw_games import RawBatch, RawGame
+from ..referee.origins import ResultStyle
 from .source import Source
 
-Games = Iterator[Written | Pile]
+RawGames = Iterator[RawGame | RawBatch]
 
 # What a game can have beyond its moves, with the words for it in a note.
 FEATURES = {
@@ -27,7 +28,7 @@ EVERYTHING = frozenset(FEATURES)
 
 
 @dataclass(frozen=True)
-class Target:
+class WriteTarget:
     """Where and how a format writes. `notation` is None unless the user chose one."""
 
     stream: IO[bytes]
@@ -36,11 +37,11 @@ class Target:
     name: str = ""
     as_read: bool = False  # with no `notation`, UPGN spells each game as it was read
 
-    def write(self, texts: Texts | str) -> None:
-        self.stream.write(texts.encode() if isinstance(texts, str) else texts.packed()[0].data)
+    def write(self, texts: StringColumn | str) -> None:
+        self.stream.write(texts.encode() if isinstance(texts, str) else texts.pack()[0].data)
 
 
-Write = Callable[[Iterable[Batch], Target], None]
+Write = Callable[[Iterable[Batch], WriteTarget], None]
 
 
 @dataclass(frozen=True)
@@ -57,15 +58,16 @@ class Format:
     example: str
     extensions: tuple[str, ...] = ()
     recognise: Callable[[Source], bool] = lambda source: False
-    read: Callable[[Source], Games] | None = None
+    read: Callable[[Source], RawGames] | None = None
     write: Write | None = None
     keeps: frozenset[str] = frozenset()
-    partly: Mapping[str, str] = field(default_factory=dict)  # the words for what is lost, where some of it is kept
+    partly_kept: Mapping[str, str] = field(default_factory=dict)  # the words for what is lost, where some of it is kept
     essential: tuple[str, ...] = ("position", "recursive")  # a game is left out, rather than lose one of these
-    holds_one_game: bool = False
+    one_game_per_file: bool = False
     notation: str | None = None  # the spelling that its name promises
     rules: Rules = STANDARD
+    result_style: ResultStyle = ResultStyle.FIXED
     binary: bool = False
-    fixed_spelling: bool = False  # --to-notation has no meaning for it
-    spells_positions: bool = False  # --to-notation names a position notation
+    has_fixed_notation: bool = False  # --to-notation has no meaning for it
+    writes_positions: bool = False  # --to-notation names a position notation
     boundary: Callable[[Source], bytes | None] = lambda source: None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import date, datetime, time
 
-from ..basics.text import folded
+from ..basics.text import folded_name
 from ..notations.moves import ROW_COL_FROM_ONE
 
 GAME_NAMES = ("moves", "movelist", "movetext", "movehistory", "movesplayed", "history", "actions", "upgn", "pgn")
@@ -30,7 +30,7 @@ _COORDINATES = (
 
 def coordinate_fields(names: Iterable[str]) -> tuple[tuple[str, str], tuple[str, ...]] | None:
     """The two names that together give a square, and the notations that they can be in."""
-    by_folded = {folded(name): name for name in names}
+    by_folded = {folded_name(name): name for name in names}
     for outer, inner, notations in _COORDINATES:
         one = next((by_folded[name] for name in outer if name in by_folded), None)
         other = next((by_folded[name] for name in inner if name in by_folded), None)
@@ -41,7 +41,7 @@ def coordinate_fields(names: Iterable[str]) -> tuple[tuple[str, str], tuple[str,
 
 def four_fields(names: Iterable[str]) -> tuple[str, ...]:
     """Those for the row and column of a board and then of its cell, if there are such."""
-    by_folded = {folded(name): name for name in names}
+    by_folded = {folded_name(name): name for name in names}
     found = []
     for level in (
         "global|big|board|macro|outer|main|large|meta|super",
@@ -53,17 +53,17 @@ def four_fields(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def is_remark(name: str) -> bool:
-    return folded(name) in ("comment", "note")
+    return folded_name(name) in ("comment", "note")
 
 
 def is_engines_note(name: str) -> bool:
     """Whether a move's field is an evaluation or a clock, which is never a tag."""
-    return folded(name) in ("eval", "clock", "clk")
+    return folded_name(name) in ("eval", "clock", "clk")
 
 
 def may_be_figure(name: str) -> bool:
     """Whether a move's field says anything but the move, the mover, the game or the ply."""
-    return not (is_remark(name) or _RESTATING.fullmatch(folded(name)))
+    return not (is_remark(name) or _RESTATING.fullmatch(folded_name(name)))
 
 
 def plain_text(value: object) -> str:

@@ -3,9 +3,9 @@
 import re
 from functools import cache, lru_cache
 
-from ..notations.grammar import terminal
-from ..notations.moves import is_some_move
-from ..records.spelling import RUN_TOGETHER
+from ..notations.moves import is_move_in_any_notation
+from ..notations.parsers import terminal_pattern
+from ..records.move_resolution import RUN_TOGETHER
 
 _MOVE_SHAPED = re.compile(
     r"[A-Za-z][0-9]{1,2}|[0-9][-,/][0-9]|[-/0-9]{1,5}(,[-/0-9]{1,5})+|[A-Za-z][0-9]([-/][A-Za-z][0-9])+"
@@ -18,7 +18,9 @@ LATER_NUMBER = -1
 
 @cache
 def _not_words() -> re.Pattern[str]:
-    number, result, side, remark = (terminal("text", name).pattern for name in ("NUMBER", "RESULT", "SIDE", "REMARK"))
+    number, result, side, remark = (
+        terminal_pattern("text", name).pattern for name in ("NUMBER", "RESULT", "SIDE", "REMARK")
+    )
     comment = rf"\{{[^}}]*+\}}?|(?<=.)(?:{remark})"
     return re.compile(rf"{comment}|{result}|(?<![\w,/-])(?:{number}|[0-9]+\)[ \t]|{side})|\$[0-9]+")
 
@@ -30,7 +32,7 @@ def words(line: str) -> tuple[str, ...]:
 
 @lru_cache(4096)
 def _words(line: str) -> tuple[str, ...]:
-    return tuple(match[0] for match in terminal("text", "MOVE").finditer(_not_words().sub(" ", line)))
+    return tuple(match[0] for match in terminal_pattern("text", "MOVE").finditer(_not_words().sub(" ", line)))
 
 
 def leading_number(line: str) -> int | None:
@@ -42,7 +44,7 @@ def leading_number(line: str) -> int | None:
 
 
 def is_move_shaped(word: str) -> bool:
-    return is_some_move(word) or _MOVE_SHAPED.fullmatch(word) is not None
+    return is_move_in_any_notation(word) or _MOVE_SHAPED.fullmatch(word) is not None
 
 
 def looks_like_moves(line: str) -> bool:
@@ -51,9 +53,9 @@ def looks_like_moves(line: str) -> bool:
     moves = sum(map(is_move_shaped, found))
     if 2 * moves > len(found):
         return True
-    if " / " in line and (joined := words(line.replace(" / ", "/"))) and all(map(is_some_move, joined)):
+    if " / " in line and (joined := words(line.replace(" / ", "/"))) and all(map(is_move_in_any_notation, joined)):
         return True
-    result = terminal("text", "RESULT")
+    result = terminal_pattern("text", "RESULT")
     if leading_number(line) is not None:
         return moves > 0 or result.search(line[-20:]) is not None or " 2." in line
     if not found:

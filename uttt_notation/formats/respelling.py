@@ -10,8 +10,8 @@ from typing import NamedTuple
 from ..game.rules import STANDARD
 from ..game.state import ANYWHERE, State
 from ..notations.moves import GRID
-from ..records.spelling import DATE
-from ..referee.options import Options
+from ..records.move_resolution import DATE
+from ..referee.read_settings import ReadSettings
 
 _FOUR = re.compile(
     r"[(\[] ?([0-3]), ?([0-3]), ?([0-3]), ?([0-3]) ?[)\]]|^ *([0-3])[ ,/-]+([0-3])[ ,/-]+([0-3])[ ,/-]+([0-3]) *$"
@@ -39,7 +39,7 @@ AS_WRITTEN = Respelling("", str)
 def squares_by_four(base: int) -> dict[str, str]:
     """By the row and column of a board and those of its cell, as in "1,1,0,2"."""
     fours = product(map(str, range(base, base + 3)), repeat=4)
-    return dict(zip(map(",".join, fours), GRID.spellings, strict=True))
+    return dict(zip(map(",".join, fours), GRID.square_names, strict=True))
 
 
 def _from_fours(base: int, text: str) -> str:
@@ -51,7 +51,7 @@ def _from_fours(base: int, text: str) -> str:
 
 def _from_link(text: str) -> str:
     def square(action: re.Match[str]) -> str:
-        return " " + (GRID.spellings[int(action[1])] if int(action[1]) < 81 else action[0])
+        return " " + (GRID.square_names[int(action[1])] if int(action[1]) < 81 else action[0])
 
     return _LINK.sub(lambda link: re.sub("[XO]([0-9]+)", square, link[1]).rjust(link.end(1) - link.start()), text)
 
@@ -75,7 +75,7 @@ def moves_of_actions(actions: Iterable[int], start: State) -> list[str]:
     """Any digits obey the send rule when read so. They give moves only if the whole game is legal."""
     squares = [square for square in squares_of_actions(actions, start) if square is not None]
     states = accumulate(squares, State.play, initial=start)
-    return [] if any(map(State.fault, states, squares)) else [GRID.spellings[square] for square in squares]
+    return [] if any(map(State.move_error, states, squares)) else [GRID.square_names[square] for square in squares]
 
 
 def _from_actions(start: State, text: str) -> str:
@@ -98,7 +98,7 @@ def _from_date(step: int, text: str) -> str:
     return "-".join(parts[::step]) if list(map(len, parts)) == [1, 1] else text
 
 
-def respellings_for(texts: Sequence[str], options: Options, has_dates: bool = True) -> list[Respelling]:
+def respellings_for(texts: Sequence[str], options: ReadSettings, has_dates: bool = True) -> list[Respelling]:
     """Those that change any of these lines or cells, after AS_WRITTEN."""
     found = [AS_WRITTEN]
     if has_dates and any(DATE.fullmatch(text) for text in texts):

@@ -8,11 +8,11 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ..basics.text import folded
+from ..basics.text import folded_name
 from ..game.state import SIDES
-from ..notations.results import could_be_a_name, read_result, side_named
-from ..referee.codes import is_code
-from ..referee.tag_names import likely_name, loose_name
+from ..notations.results import could_be_a_name, find_player_side, parse_result
+from ..referee.result_codes import is_code
+from ..referee.tag_names import likely_tag_for_field, tag_for_field
 from .labels import players_in
 from .respelling import spreadsheet_day
 from .source import Source
@@ -50,7 +50,7 @@ def roles_of(sample: Mapping[str, Sequence[str]], source: Source, has_movers: bo
 
 
 def tell_roles(roles: Sequence[Role], source: Source) -> None:
-    if guessed := [f"{role.field[:40]!r} as {role.tag}" for role in roles if role.tag != loose_name(role.field)]:
+    if guessed := [f"{role.field[:40]!r} as {role.tag}" for role in roles if role.tag != tag_for_field(role.field)]:
         source.notes.add("roles", f"reading {', '.join(guessed)}; --columns can say otherwise")
 
 
@@ -58,7 +58,7 @@ class _Fields:
     def __init__(self, sample: Mapping[str, Sequence[str]], told: Collection[str]) -> None:
         self._sample = sample
         self._open = [field for field in sample if field not in told and not field.startswith("tag:")]
-        self._tags = {field: loose_name(field) for field in sample}
+        self._tags = {field: tag_for_field(field) for field in sample}
         self._changed: list[Role] = []
 
     def roles(self) -> list[Role]:
@@ -96,14 +96,14 @@ class _Fields:
                 self._changed += [Role(field, side, partial(_player, side)) for side in SIDES]
                 return
         pair = _pair_in(names)
-        sides_vary = any(_SIDE_FIELD.search(folded(field)) for field in self._free() if field not in pair)
-        if pair and not (sides_vary and "x" not in folded(pair[0])):
+        sides_vary = any(_SIDE_FIELD.search(folded_name(field)) for field in self._free() if field not in pair)
+        if pair and not (sides_vary and "x" not in folded_name(pair[0])):
             self._tags |= dict(zip(pair, SIDES, strict=True))
 
     def find_starter_and_result(self, has_movers: bool) -> None:
         for field in self._free():
-            side = _SIDE_STARTS.fullmatch(folded(field))
-            tag = likely_name(field) or self._tag_by_values(field, has_movers)
+            side = _SIDE_STARTS.fullmatch(folded_name(field))
+            tag = likely_tag_for_field(field) or self._tag_by_values(field, has_movers)
             if side and self._lacks("First"):
                 self._changed.append(Role(field, "First", partial(_starter, side[1].upper())))
             elif tag in ("First", "Result") and self._lacks(tag):
@@ -115,7 +115,7 @@ class _Fields:
                 self._ask_about(field, source)
 
     def _tag_by_values(self, field: str, has_movers: bool) -> str:
-        values, name = self._values(field), folded(field)
+        values, name = self._values(field), folded_name(field)
         if not values or (has_movers and len(set(self._sample[field][:3])) > 1):
             return ""
         if all(re.fullmatch("[01½][-–][01½]|1/2-1/2|\\*", value) for value in values) and set(values) != {"*"}:
@@ -139,11 +139,11 @@ class _Fields:
     def _names_sides(self, field: str) -> bool:
         """Whether each value is a side, a player of its game, or a draw."""
         games = zip(self._sample[field], self._pairs(), strict=False)
-        return all(read_result(value, players) is not None for value, players in games)
+        return all(parse_result(value, players) is not None for value, players in games)
 
     def _names_players(self, field: str) -> bool:
         games = zip(self._sample[field], self._pairs(), strict=False)
-        sides = (side_named(value, players) for value, players in games if value)
+        sides = (find_player_side(value, players) for value, players in games if value)
         return self._names_sides(field) and any(side is not None for side in sides)
 
     def _ask_about(self, field: str, source: Source) -> None:
@@ -156,7 +156,7 @@ class _Fields:
 
 def _pair_in(fields: Sequence[str]) -> tuple[str, ...]:
     """Two fields of names that are called like "Player 1" and "Player 2", or that have no headings."""
-    by_name = {folded(field): field for field in fields}
+    by_name = {folded_name(field): field for field in fields}
     who = "player|p|agent|bot|engine|pupil|student|name|team|"
     pairs = ("x", "o"), ("0", "1"), ("1", "2"), ("one", "two"), ("a", "b"), ("first", "second"), ("home", "away")
     for one, other in pairs:

@@ -9,22 +9,22 @@ from typing import Any
 
 from ..basics.errors import ReadError, file_error
 from ..basics.notes import Notes
-from ..files.opening import HEAD, Input, extension_of
-from ..files.text import TextStream
-from ..referee.options import Options
+from ..files.input_file import HEAD_BYTES, InputFile, file_extension
+from ..files.text_stream import TextStream
+from ..referee.read_settings import ReadSettings
 
 # A comment after a move, or on a line of its own. It may quote any other format.
 _COMMENT = re.compile(r"(?<=[0-9!?)\]])\s*+\{[^}]*+\}|(?m:^[ \t]*+;.*)")
 
 
 class Source:
-    def __init__(self, opened: Input, options: Options, notes: Notes | None = None) -> None:
+    def __init__(self, opened: InputFile, options: ReadSettings, notes: Notes | None = None) -> None:
         self.input = opened
         self.name = opened.name
-        self.extension = extension_of(opened.name)
+        self.extension = file_extension(opened.name)
         self.options = options
         self.notes = notes or Notes()
-        self.why_empty: ReadError | None = None  # what to say if it proves to hold no games
+        self.empty_error: ReadError | None = None  # what to say if it proves to hold no games
         self.tag_of: dict[str, str] = {}  # for the keys of JSON games, where their values have shown it
 
     @cached_property
@@ -39,7 +39,7 @@ class Source:
     @cached_property
     def head(self) -> str:
         """The start of the text, to tell its format and layout by. Ask for it before reading."""
-        return self.text.buffer[:HEAD].decode(errors="ignore")
+        return self.text.buffer[:HEAD_BYTES].decode(errors="ignore")
 
     @cached_property
     def uncommented_head(self) -> str:
@@ -62,6 +62,6 @@ class Source:
         self.notes.add(f"field {field}", f"the field {str(field)[:40]!r} is not read")
 
 
-def text_input(text: str, name: str = "<text>") -> Input:
+def text_input(text: str, name: str = "<text>") -> InputFile:
     """A string as if it were a file in UTF-8."""
-    return Input(name, io.BytesIO(text.encode(errors="replace")))
+    return InputFile(name, io.BytesIO(text.encode(errors="replace")))

@@ -9,10 +9,10 @@ import numpy as np
 from ..game.rules import Rules
 from ..kernel import reading as kernel
 from ..kernel.reading import Syntax
-from ..notations.lexicon import NUMBERED
-from ..notations.moves import is_some_move, plain
-from ..records.listed import listed
-from ..referee.detect import RECURSIVE_BIT, bare_entries
+from ..notations.moves import is_move_in_any_notation, normalise_move_text
+from ..notations.numbering import NOTATIONS_BY_NUMBER
+from ..records.move_list import make_move_list
+from ..referee.notation_detection import RECURSIVE_BIT, make_kernel_games
 from .prose import is_move_shaped, words
 
 # Some games, each as the words of its moves.
@@ -41,13 +41,13 @@ class Fit(NamedTuple):
 def fits_of(readings: Sequence[Reading], rules: Rules | None) -> list[Fit]:
     """All in one call to the kernel, which tries every notation and the recursive game."""
     owners = np.array([place for place, games in enumerate(readings) for game in games if game], np.intp)
-    texts = [listed(game) for games in readings for game in games if game]
-    width = len(NUMBERED) + 1
-    entries = bare_entries(texts, Syntax.LISTED)[np.repeat(np.arange(len(texts)), width)]
-    entries.setups["notation"] = np.tile(np.arange(width) % len(NUMBERED), len(texts))
+    texts = [make_move_list(game) for games in readings for game in games if game]
+    width = len(NOTATIONS_BY_NUMBER) + 1
+    entries = make_kernel_games(texts, Syntax.MOVE_LIST)[np.repeat(np.arange(len(texts)), width)]
+    entries.options["notation"] = np.tile(np.arange(width) % len(NOTATIONS_BY_NUMBER), len(texts))
     flat_rules = rules.bits & ~RECURSIVE_BIT if rules else 0
-    entries.setups["rules"] = np.tile([flat_rules] * len(NUMBERED) + [RECURSIVE_BIT], len(texts))
-    found = kernel.survey(entries).reshape(-1, width)
+    entries.options["rules"] = np.tile([flat_rules] * len(NOTATIONS_BY_NUMBER) + [RECURSIVE_BIT], len(texts))
+    found = kernel.score_notations(entries).reshape(-1, width)
 
     steps = np.maximum(found["words"] - 1, 0)
     against = steps + found["unread"] + found["repeats"]
@@ -61,10 +61,16 @@ def fits_of(readings: Sequence[Reading], rules: Rules | None) -> list[Fit]:
 @lru_cache(8192)
 def move_words(text: str) -> tuple[str, ...]:
     """The words of a cell or a line, as `fits_of` takes them."""
-    return (plain(text),) if len(text) < 30 and is_some_move(text) else tuple(map(plain, words(text)))
+    return (
+        (normalise_move_text(text),)
+        if len(text) < 30 and is_move_in_any_notation(text)
+        else tuple(map(normalise_move_text, words(text)))
+    )
 
 
 @lru_cache(8192)
 def holds_moves(text: str) -> bool:
     found = move_words(text)
-    return 2 * sum(is_some_move(word) or (len(word) > 3 and is_move_shaped(word)) for word in found) > len(found)
+    return 2 * sum(is_move_in_any_notation(word) or (len(word) > 3 and is_move_shaped(word)) for word in found) > len(
+        found
+    )

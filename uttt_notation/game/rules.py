@@ -58,12 +58,12 @@ class Rules:
     def __str__(self) -> str:
         return " ".join(self.words) or "standard"
 
-    def with_one_more(self) -> dict[str, "Rules"]:
+    def with_each_added_variant(self) -> dict[str, "Rules"]:
         """Each variant word that can be added, with the rule set that it gives."""
         wider = {word: self.bits | bit for word, bit in _BIT.items() if not self.bits & bit}
-        return {word: rules_from_bits(bits) for word, bits in wider.items() if not conflict_in(bits)}
+        return {word: rules_from_bits(bits) for word, bits in wider.items() if not conflicting_variants(bits)}
 
-    def spelled_out(self) -> list[str]:
+    def describe(self) -> list[str]:
         """The rules in sentences, for score sheets and reports."""
         drawn_board = "drawn" if self.shared_draws else "nobody's"
         sentences = [
@@ -90,7 +90,7 @@ def rules_from_bits(bits: int) -> Rules:
 STANDARD = rules_from_bits(0)
 
 
-def conflict_in(bits: int) -> tuple[str, str] | None:
+def conflicting_variants(bits: int) -> tuple[str, str] | None:
     """Two of these variants that exclude each other."""
     return next(((one, other) for one, other in EXCLUSIVE if bits & _BIT[one] and bits & _BIT[other]), None)
 
@@ -104,6 +104,6 @@ def parse_rules(text: str) -> Rules:
             bits |= _BIT[word]
         elif word != "standard":
             raise UtttError(f"unknown variant {written[:40]!r}; the variants are standard, {', '.join(VARIANTS)}")
-    if conflict := conflict_in(bits):
+    if conflict := conflicting_variants(bits):
         raise UtttError(f"{' and '.join(conflict)} exclude each other")
     return rules_from_bits(bits)

@@ -13,7 +13,7 @@ BOARD_NAMES = tuple(f"{row}-{column}" for row in ROW_NAMES for column in COLUMN_
 
 CENTRE = 4
 CORNERS = (0, 2, 6, 8)
-FULL = 0b111_111_111
+ALL_NINE = 0b111_111_111
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
 LINE_MASKS = tuple(sum(1 << cell for cell in line) for line in LINES)
 LINE_NAMES = (
@@ -22,10 +22,10 @@ LINE_NAMES = (
     "falling diagonal",
     "rising diagonal",
 )
-HAS_LINE = tuple(any(mask & line == line for line in LINE_MASKS) for mask in range(FULL + 1))
+HAS_LINE = tuple(any(mask & line == line for line in LINE_MASKS) for mask in range(ALL_NINE + 1))
 
 
-def path(square: int, levels: int = 2) -> tuple[int, ...]:
+def square_path(square: int, levels: int = 2) -> tuple[int, ...]:
     """The board, (tiny board,) and cell of a square."""
     return tuple(square // 9**level % 9 for level in reversed(range(levels)))
 
@@ -33,7 +33,7 @@ def path(square: int, levels: int = 2) -> tuple[int, ...]:
 def row_column(square: int, levels: int = 2) -> tuple[int, int]:
     """Where a square lies on the whole grid, counted from 0 at the top left."""
     row = column = 0
-    for part in path(square, levels):
+    for part in square_path(square, levels):
         row, column = 3 * row + part // 3, 3 * column + part % 3
     return row, column
 
@@ -46,7 +46,7 @@ def square_at(row: int, column: int, levels: int = 2) -> int:
     return square
 
 
-def upside_down(part: int) -> int:
+def flip_vertically(part: int) -> int:
     """A board or cell, 0-8, with the top and bottom rows exchanged."""
     return 3 * (2 - part // 3) + part % 3
 
@@ -69,12 +69,12 @@ def symmetries(levels: int = 2) -> tuple[tuple[int, ...], ...]:
     return tuple(tables)
 
 
-def smallest_image(squares: Sequence[int], levels: int = 2) -> tuple[int, ...]:
+def canonical_image(squares: Sequence[int], levels: int = 2) -> tuple[int, ...]:
     """The mirror image of a move sequence that stands for all eight."""
     return min(tuple(table[square] for square in squares) for table in symmetries(levels))
 
 
-def bits(mask: int) -> list[int]:
+def set_bits(mask: int) -> list[int]:
     """The places of the set bits, lowest first."""
     found = []
     while mask:

@@ -5,13 +5,13 @@ The whole game, its boards and their parts are the nodes of a tree. The game is 
 the bits of one integer, and the same few lines decide a node at any level.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..basics.errors import UtttError
 from .rules import Rules
-from .squares import CENTRE, CORNERS, FULL, HAS_LINE, LINE_MASKS, bits, path, symmetries
+from .squares import ALL_NINE, CENTRE, CORNERS, HAS_LINE, LINE_MASKS, set_bits, square_path, symmetries
 
 X, O = 0, 1  # noqa: E741 - the player's name
 SIDES = ("X", "O")
@@ -42,9 +42,9 @@ def node_at(parts: Iterable[int]) -> int:
     return node
 
 
-def parts(nodes: int, node: int) -> int:
+def child_mask(nodes: int, node: int) -> int:
     """Which of the nine parts of `node` are in the set `nodes`."""
-    return nodes >> 9 * node + 1 & FULL
+    return nodes >> 9 * node + 1 & ALL_NINE
 
 
 class State(NamedTuple):
@@ -71,16 +71,16 @@ class State(NamedTuple):
         while node := (node - 1) // 9:
             bit, shift = 1 << node, 9 * node + 1
             if not decided & bit:
-                if HAS_LINE[mine >> shift & FULL]:
+                if HAS_LINE[mine >> shift & ALL_NINE]:
                     mine |= bit
                     decided |= bit
-                elif decided >> shift & FULL == FULL:
+                elif decided >> shift & ALL_NINE == ALL_NINE:
                     decided |= bit
-            if closed >> shift & FULL == FULL if rules.won_boards_take_marks else decided & bit:
+            if closed >> shift & ALL_NINE == ALL_NINE if rules.won_boards_take_marks else decided & bit:
                 closed |= bit
         x, o = (x, mine) if turn else (mine, o)
-        if (decided ^ self.decided | closed ^ self.closed) >> 1 & FULL:
-            result = _result(rules, parts(x, 0), parts(o, 0), parts(decided, 0), parts(closed, 0))
+        if (decided ^ self.decided | closed ^ self.closed) >> 1 & ALL_NINE:
+            result = _result(rules, child_mask(x, 0), child_mask(o, 0), child_mask(decided, 0), child_mask(closed, 0))
 
         sent = target = 10 + square % 81 if rules.recursive else 1 + square % 9
         board = (sent - 1) // 9
@@ -92,7 +92,7 @@ class State(NamedTuple):
             return State(rules, turn, ANYWHERE, x, o, decided, closed, result, True)
         return State(rules, 1 - turn, target, x, o, decided, closed, result, False)
 
-    def fault(self, square: int) -> str | None:
+    def move_error(self, square: int) -> str | None:
         """The error code for a mark on `square`, or None if it is legal."""
         if self.result:
             return "game-over"
@@ -116,19 +116,19 @@ class State(NamedTuple):
         squares = self._open_squares(self.target)
         return squares if self.decided else squares & _openings(self.rules)
 
-    def legal(self) -> list[int]:
-        return bits(self.legal_mask())
+    def legal_moves(self) -> list[int]:
+        return set_bits(self.legal_mask())
 
-    def playable(self) -> int:
+    def playable_count(self) -> int:
         """How many empty squares lie in open boards."""
         return self._open_squares(ANYWHERE).bit_count()
 
     def _open_squares(self, node: int) -> int:
         shift, first = 9 * node + 1, first_square_node(self.rules)
-        open_parts = ~self.closed >> shift & FULL
+        open_parts = ~self.closed >> shift & ALL_NINE
         if shift >= first:
             return open_parts << shift - first
-        return sum(self._open_squares(shift + part) for part in bits(open_parts))
+        return sum(self._open_squares(shift + part) for part in set_bits(open_parts))
 
     def marks(self, side: int) -> int:
         """One side's marks, as bits by square."""
@@ -144,17 +144,17 @@ class State(NamedTuple):
 
     def score(self) -> tuple[float, float]:
         """Boards won by X and by O, with the halves of `half-points`."""
-        x, o = parts(self.x, 0).bit_count(), parts(self.o, 0).bit_count()
-        drawn = parts(self.decided, 0).bit_count() - x - o
+        x, o = child_mask(self.x, 0).bit_count(), child_mask(self.o, 0).bit_count()
+        drawn = child_mask(self.decided, 0).bit_count() - x - o
         return (x + drawn / 2, o + drawn / 2) if self.rules.half_points else (x, o)
 
-    def mirrored(self, symmetry: int) -> "State":
+    def mirror_image(self, symmetry: int) -> "State":
         """The image under one of the eight `symmetries`."""
         image = _node_images(self.rules.levels)[symmetry]
-        x, o, decided, closed = (sum(1 << image[node] for node in bits(nodes)) for nodes in self[3:7])
+        x, o, decided, closed = (sum(1 << image[node] for node in set_bits(nodes)) for nodes in self[3:7])
         return self._replace(target=image[self.target], x=x, o=o, decided=decided, closed=closed)
 
-    def sides_exchanged(self) -> "State":
+    def with_sides_swapped(self) -> "State":
         result = (NO_RESULT, O_WINS, X_WINS, DRAW)[self.result]
         return self._replace(turn=1 - self.turn, x=self.o, o=self.x, result=result)
 
@@ -168,26 +168,44 @@ class State(NamedTuple):
         images = zip(_mask_images(self.x, levels), _mask_images(self.o, levels), _node_images(levels), strict=True)
         return [(x, o, self.turn, image[self.target]) for x, o, image in images]
 
-    def contested(self) -> dict[int, int]:
+    def contested_boards(self) -> dict[int, int]:
         """The boards where both sides have a line (only where won boards take marks), with the side that won each."""
         return {
             node: self.o >> node & 1
             for node in range(1, first_square_node(self.rules))
-            if HAS_LINE[parts(self.x, node)] and HAS_LINE[parts(self.o, node)]
+            if HAS_LINE[child_mask(self.x, node)] and HAS_LINE[child_mask(self.o, node)]
         }
 
 
-def lines_of(rules: Rules, won: int, drawn: int) -> list[int]:
+def next_move_number(states: Sequence[State]) -> int:
+    """Return the number that a score sheet gives to the move after these positions.
+
+    `states` has every position of a game so far, from its start. One number covers a turn of each player, and a lost
+    turn counts as a turn.
+    """
+    plies = len(states) - 1
+    lost_turns = sum(state.turn_was_lost for state in states[1:])
+    return (plies + lost_turns) // 2 + 1
+
+
+def score_sheet_label(states: Sequence[State]) -> str:
+    """Return how messages name the move after these positions, such as "move 7 (O)". See `next_move_number`."""
+    return f"move {next_move_number(states)} ({SIDES[states[-1].turn]})"
+
+
+def completed_lines(rules: Rules, won: int, drawn: int) -> list[int]:
     """A side's lines of boards, by their places in LINE_MASKS."""
     counted = won | drawn if rules.shared_draws else won
     return [place for place, line in enumerate(LINE_MASKS) if counted & line == line and won & line]
 
 
 def _result(rules: Rules, x: int, o: int, decided: int, closed: int) -> int:
-    x_wins, o_wins = (bool(won if rules.first_board else lines_of(rules, won, decided ^ x ^ o)) for won in (x, o))
+    x_wins, o_wins = (
+        bool(won if rules.first_board else completed_lines(rules, won, decided ^ x ^ o)) for won in (x, o)
+    )
     if x_wins or o_wins:
         return DRAW if x_wins and o_wins else X_WINS if x_wins else O_WINS
-    if (closed if rules.free_anywhere else decided) != FULL:
+    if (closed if rules.free_anywhere else decided) != ALL_NINE:
         return NO_RESULT
     lead = x.bit_count() - o.bit_count() if rules.most_boards or rules.half_points else 0
     return X_WINS if lead > 0 else O_WINS if lead < 0 else DRAW
@@ -201,26 +219,30 @@ def _node_images(levels: int) -> list[list[int]]:
 
 @lru_cache(4096)
 def _mask_images(nodes: int, levels: int) -> list[int]:
-    return [sum([1 << image[node] for node in bits(nodes)]) for image in _node_images(levels)]
+    return [sum([1 << image[node] for node in set_bits(nodes)]) for image in _node_images(levels)]
 
 
 @cache
 def _openings(rules: Rules) -> int:
     allowed = (CENTRE,) if rules.centre_start else CORNERS if rules.corner_start else range(9)
     squares = range(9**rules.levels)
-    return sum(1 << square for square in squares if all(part in allowed for part in path(square, rules.levels)))
+    return sum(1 << square for square in squares if all(part in allowed for part in square_path(square, rules.levels)))
 
 
-def set_up(rules: Rules, x_marks: int, o_marks: int, turn: int, target: int, winners: Mapping[int, int]) -> State:
+def state_from_marks(
+    rules: Rules, x_marks: int, o_marks: int, turn: int, target: int, winners: Mapping[int, int]
+) -> State:
     """The position with these marks (bits by square). Raises UtttError if no game can reach it.
 
     `winners` names the first winner of each board where both sides have a line. It is not checked that some order
     of moves leads here.
     """
     state = _marked(rules, x_marks, o_marks, winners)._replace(turn=turn, target=target)
-    x, o = parts(state.x, 0), parts(state.o, 0)
+    x, o = child_mask(state.x, 0), child_mask(state.o, 0)
     # Only a drawn board can give both a line at once.
-    if all(lines_of(rules, won, parts(state.decided, 0) ^ x ^ o) for won in (x, o)) and (HAS_LINE[x] or HAS_LINE[o]):
+    if all(completed_lines(rules, won, child_mask(state.decided, 0) ^ x ^ o) for won in (x, o)) and (
+        HAS_LINE[x] or HAS_LINE[o]
+    ):
         raise UtttError("both sides have a line of boards")
     if rules.first_board and x and o:
         raise UtttError("both sides have won a board, but under first-board the first one ends the game")
@@ -231,7 +253,7 @@ def set_up(rules: Rules, x_marks: int, o_marks: int, turn: int, target: int, win
     counts = x_marks.bit_count(), o_marks.bit_count()
     if not rules.lose_turn and counts[1 - turn] - counts[turn] not in (0, 1):
         raise UtttError(f"X has {counts[X]} marks and O has {counts[O]}, so it cannot be {SIDES[turn]}'s turn")
-    if winners.keys() - state.contested().keys():
+    if winners.keys() - state.contested_boards().keys():
         raise UtttError("the fourth field names a board where the sides do not both have a line")
     if not state.result and not state.legal_mask():
         raise UtttError("the start rule allows no move in the board to play in")
@@ -244,7 +266,7 @@ def _marked(rules: Rules, x_marks: int, o_marks: int, winners: Mapping[int, int]
     owned = [x_marks << first, o_marks << first]
     decided = closed = owned[X] | owned[O]
     for node in range(first - 1, 0, -1):
-        sides = [side for side in (X, O) if HAS_LINE[parts(owned[side], node)]]
+        sides = [side for side in (X, O) if HAS_LINE[child_mask(owned[side], node)]]
         if len(sides) == 2:
             if not rules.won_boards_take_marks:
                 raise UtttError("both sides have a line in one board, which only open-boards and free-anywhere allow")
@@ -253,9 +275,11 @@ def _marked(rules: Rules, x_marks: int, o_marks: int, winners: Mapping[int, int]
             sides = [winners[node]]
         if sides:
             owned[sides[0]] |= 1 << node
-        if sides or parts(decided, node) == FULL:
+        if sides or child_mask(decided, node) == ALL_NINE:
             decided |= 1 << node
-        if parts(closed, node) == FULL if rules.won_boards_take_marks else decided >> node & 1:
+        if child_mask(closed, node) == ALL_NINE if rules.won_boards_take_marks else decided >> node & 1:
             closed |= 1 << node
-    result = _result(rules, parts(owned[X], 0), parts(owned[O], 0), parts(decided, 0), parts(closed, 0))
+    result = _result(
+        rules, child_mask(owned[X], 0), child_mask(owned[O], 0), child_mask(decided, 0), child_mask(closed, 0)
+    )
     return State(rules, X, 0, owned[X], owned[O], decided, closed, result)

@@ -11,11 +11,11 @@ Array = NDArray[Any]
 
 POINTER, SIZE, INT = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int
 
-FOR_BROWSERS = Path(__file__).with_name("uttt.wasm")
+WASM_PATH = Path(__file__).with_name("uttt.wasm")
 _LIBRARY = ctypes.CDLL(str(Path(__file__).with_name("libuttt.dll" if sys.platform == "win32" else "libuttt.so")))
 
 
-def function(name: str, *arguments: Any, returns: Any = None) -> Any:
+def bind_function(name: str, *arguments: Any, returns: Any = None) -> Any:
     """The C function `uttt_NAME`, with the types of its arguments."""
     found = getattr(_LIBRARY, f"uttt_{name}")
     found.argtypes = arguments
@@ -32,10 +32,10 @@ class _Buffer(ctypes.Structure):
         return ctypes.string_at(self.data, self.size) if self.size else b""
 
 
-_release = function("release", POINTER, SIZE)
+_release = bind_function("release", POINTER, SIZE)
 
 
-def filled_by(call: Any, *arguments: Any, buffers: int) -> tuple[Any, list[bytes]]:
+def call_with_buffers(call: Any, *arguments: Any, buffers: int) -> tuple[Any, list[bytes]]:
     """Call a function whose last argument is an array of Buffers. Returns its value and what it put in them."""
     out = (_Buffer * buffers)()
     try:
@@ -52,12 +52,12 @@ def address_of(data: bytes | Array) -> int:
     return int(data.__array_interface__["data"][0])
 
 
-def keep_memory() -> None:
+def retain_freed_memory() -> None:
     """Have the allocator reuse each batch's memory for the next, instead of faulting in fresh pages every time.
 
     It changes the whole process, so the command does this and the library does not.
     """
-    function("keep_memory")()
+    bind_function("keep_memory")()
 
 
-function("start")()
+bind_function("start")()

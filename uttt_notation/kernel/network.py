@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .library import Array, address_of, function
+from .library import Array, address_of, bind_function
 
 BOARDS, TARGETS, FREE_CHOICE, RULE_SETS = 9, 10, 9, 2
 PATTERNS, KINDS = 3**9, 8629
@@ -18,7 +18,7 @@ SHIPPED = Path(__file__).with_name("network.npz")
 _ALIGNMENT = 64
 _MATRICES = "places", "sent", "guide_places", "second", "third"
 
-_kinds = function("kinds", returns=ctypes.POINTER(ctypes.c_uint16))
+_kinds = bind_function("kinds", returns=ctypes.POINTER(ctypes.c_uint16))
 
 
 class Weights(NamedTuple):

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .library import INT, POINTER, SIZE, Array, address_of, filled_by, function
-from .texts import Texts
+from .library import INT, POINTER, SIZE, Array, address_of, bind_function, call_with_buffers
+from .string_column import StringColumn
 
 RECURSIVE_NOTATION = 30
 
@@ -19,11 +19,11 @@ class Syntax(IntEnum):
     UPGN = 0
     UGN = 1
     TEXT = 2
-    LISTED = 3
+    MOVE_LIST = 3
     UNREADABLE = 4
 
 
-class Arrangement(IntEnum):
+class GameLayout(IntEnum):
     """Where the games of a text end."""
 
     TAGGED = 0
@@ -31,7 +31,7 @@ class Arrangement(IntEnum):
     PARAGRAPHS = 2
 
 
-class Ruling(IntEnum):
+class Status(IntEnum):
     """The last two say that the kernel could not read the game, and not yet that it is invalid."""
 
     LEGAL = 0
@@ -42,15 +42,15 @@ class Ruling(IntEnum):
     BOARD_CLOSED = 5
     BAD_PASS = 6
     RESULT_MISMATCH = 7
-    DECLINED_TEXT = 8
-    DECLINED_START = 9
+    TEXT_NEEDS_GRAMMAR = 8
+    START_NEEDS_GRAMMAR = 9
 
     @property
     def code(self) -> str:
         return self.name.lower().replace("_", "-")
 
 
-class Stop(IntEnum):
+class JsonStopReason(IntEnum):
     """Why no more JSON values were found."""
 
     AT_OTHER_TEXT = 0
@@ -62,22 +62,24 @@ def _struct(**fields: Any) -> "np.dtype[Any]":
     return np.dtype(list(fields.items()), align=True)
 
 
-SETUP = _struct(rules="u2", syntax="u1", notation="u1", first="u1", claims="u1", default_result="u1")
+GAME_OPTIONS = _struct(rules="u2", syntax="u1", notation="u1", first="u1", claims="u1", default_result="u1")
 _VERDICT = _struct(
-    comments="i4", plies="u2", boards="3u2", ruling="u1", is_kept="?", is_cut_short="?", ending="u1", first="u1",
+    comments="i4", plies="u2", boards="3u2", status="u1", is_kept="?", is_cut_short="?", ending="u1", first="u1",
     result="u1", has_tree="?",
 )  # fmt: skip
-SURVEY = _struct(fingerprint="u8", is_declined="i4", words="i4", unread="i4", sends="i4", repeats="i4", score="i4")
+NOTATION_SCORE = _struct(
+    fingerprint="u8", needs_grammar="i4", words="i4", unread="i4", sends="i4", repeats="i4", score="i4"
+)
 # A found game is a row of numbers: its text and its moves as spans, its line, how many tags it has, and its first.
 MOVES, TAG_COUNT, _FOUND_WIDTH = 2, 5, 7
 
 
-class Breach(NamedTuple):
+class Violation(NamedTuple):
     """The first thing wrong with a game. Offsets are bytes of its move text, and a square of -1 is none or `--`."""
 
     game: int
-    ruling: int
-    at: int
+    status: int
+    offset: int
     size: int
     square: int
     previous: int
@@ -90,59 +92,59 @@ class Breach(NamedTuple):
     plies: int
     finished: int
     claim: int
-    claim_at: int
+    claim_offset: int
     claim_size: int
 
 
 @dataclass
-class Entries:
+class KernelGames:
     """Games for the kernel: their move texts, their start positions in ufen (or nothing), and a SETUP each."""
 
-    moves: Texts
-    starts: Texts
-    setups: Array
+    moves: StringColumn
+    starts: StringColumn
+    options: Array
 
     def __len__(self) -> int:
-        return len(self.setups)
+        return len(self.options)
 
-    def __getitem__(self, games: Array) -> "Entries":
-        return Entries(self.moves[games], self.starts[games], self.setups[games])
+    def __getitem__(self, games: Array) -> "KernelGames":
+        return KernelGames(self.moves[games], self.starts[games], self.options[games])
 
     def as_struct(self) -> Any:
         """It points into these columns, so they must outlive the call."""
         self.moves.spans = np.ascontiguousarray(self.moves.spans)
         self.starts.spans = np.ascontiguousarray(self.starts.spans)
-        columns = self.moves.spans, self.starts.spans, self.setups
+        columns = self.moves.spans, self.starts.spans, self.options
         return (SIZE * 4)(len(self), *map(address_of, columns))
 
 
-class Refereed(NamedTuple):
+class RefereeOutput(NamedTuple):
     """A verdict a game; the squares and events of the games that are kept; and a Breach for each invalid one."""
 
     verdicts: Array
     squares: Array
     events: Array
-    breaches: list[Breach]
+    violations: list[Violation]
 
 
 class FoundGames(NamedTuple):
     """Well-formed games, and the `size` and `lines` of the text that they take up. `escaped` values have a \\."""
 
     games: Array
-    names: Texts
-    values: Texts
+    names: StringColumn
+    values: StringColumn
     escaped: list[int]
     size: int
     lines: int
 
 
-_define_notation = function("define_notation", INT, ctypes.c_char_p, SIZE, INT, INT, INT)
-_find_games = function("find_games", POINTER, SIZE, INT, INT, INT, POINTER, POINTER)
-_find_json = function("find_json", POINTER, SIZE, INT, INT, SIZE, POINTER, returns=INT)
-_find_rows = function("find_rows", POINTER, SIZE, INT, INT, INT, ctypes.c_char_p, SIZE, POINTER)
-_referee = function("referee", POINTER, INT, POINTER, POINTER)
-_survey = function("survey", POINTER, POINTER, POINTER)
-_perft = function("perft", ctypes.c_char_p, SIZE, INT, INT, returns=ctypes.c_uint64)
+_define_notation = bind_function("define_notation", INT, ctypes.c_char_p, SIZE, INT, INT, INT)
+_find_games = bind_function("find_games", POINTER, SIZE, INT, INT, INT, POINTER, POINTER)
+_find_json = bind_function("find_json", POINTER, SIZE, INT, INT, SIZE, POINTER, returns=INT)
+_find_rows = bind_function("find_rows", POINTER, SIZE, INT, INT, INT, ctypes.c_char_p, SIZE, POINTER)
+_referee = bind_function("referee", POINTER, INT, POINTER, POINTER)
+_survey = bind_function("survey", POINTER, POINTER, POINTER)
+_perft = bind_function("perft", ctypes.c_char_p, SIZE, INT, INT, returns=ctypes.c_uint64)
 
 
 def define_notation(number: int, forms: list[list[str]], levels: int, joiner: str | None, numeric: bool) -> None:
@@ -155,52 +157,54 @@ def _rows(numbers: bytes, width: int) -> Array:
     return np.ndarray((len(numbers) // ctypes.sizeof(POINTER) // width, width), np.intp, numbers)
 
 
-def find_games(text: bytes, start: int, is_last: bool, syntax: Syntax, arrangement: Arrangement) -> FoundGames:
+def find_games(text: bytes, start: int, is_last: bool, syntax: Syntax, arrangement: GameLayout) -> FoundGames:
     """The games from `start` on, up to the first that is not well formed or may go on past the text."""
     taken = (ctypes.c_int64 * 2)()
     arguments = address_of(text) + start, len(text) - start, is_last, syntax, arrangement, taken
-    _, (games, names, values, escaped) = filled_by(_find_games, *arguments, buffers=4)
+    _, (games, names, values, escaped) = call_with_buffers(_find_games, *arguments, buffers=4)
     return FoundGames(
         _rows(games, _FOUND_WIDTH),
-        Texts(_rows(names, 2), (text,)),
-        Texts(_rows(values, 2), (text,)),
+        StringColumn(_rows(names, 2), (text,)),
+        StringColumn(_rows(values, 2), (text,)),
         memoryview(escaped).cast("i").tolist(),
         *taken,
     )
 
 
-def find_json(text: bytes, start: int, is_last: bool, in_array: bool, most: int) -> tuple[list[list[int]], Stop]:
+def find_json(
+    text: bytes, start: int, is_last: bool, in_array: bool, most: int
+) -> tuple[list[list[int]], JsonStopReason]:
     """The start, end, line and column of the arrays and objects from `start` on, all counted from there."""
     arguments = address_of(text) + start, len(text) - start, is_last, in_array, most
-    stop, [found] = filled_by(_find_json, *arguments, buffers=1)
-    return np.frombuffer(found, np.int32).reshape(-1, 4).tolist(), Stop(stop)
+    stop, [found] = call_with_buffers(_find_json, *arguments, buffers=1)
+    return np.frombuffer(found, np.int32).reshape(-1, 4).tolist(), JsonStopReason(stop)
 
 
 def find_rows(
     text: bytes, start: int, delimiter: str, width: int, key: int, heading: str, most: int
-) -> tuple[Texts, Texts]:
+) -> tuple[StringColumn, StringColumn]:
     """The usual lines of CSV from `start` on, and their `width` cells each. The column `key` has moves."""
     arguments = address_of(text) + start, len(text) - start, ord(delimiter), width, key, heading.encode(), most
-    _, found = filled_by(_find_rows, *arguments, buffers=2)
-    rows, cells = (Texts(_rows(spans, 2), (text,)) for spans in found)
+    _, found = call_with_buffers(_find_rows, *arguments, buffers=2)
+    rows, cells = (StringColumn(_rows(spans, 2), (text,)) for spans in found)
     return rows, cells
 
 
-def referee(entries: Entries, on_illegal: int = 0) -> Refereed:
+def referee(entries: KernelGames, on_illegal: int = 0) -> RefereeOutput:
     """Tokenise and referee. `on_illegal` is 1 to keep a game up to its illegal move, and 2 to score that as a loss."""
     verdicts = np.empty(len(entries), _VERDICT)
     arguments = entries.as_struct(), on_illegal, address_of(verdicts)
-    _, (squares, events, breaches) = filled_by(_referee, *arguments, buffers=3)
-    rows = np.frombuffer(breaches, np.int32).reshape(-1, len(Breach._fields)).tolist()
-    return Refereed(
-        verdicts, np.frombuffer(squares, np.uint16), np.frombuffer(events, np.uint8), list(map(Breach._make, rows))
+    _, (squares, events, breaches) = call_with_buffers(_referee, *arguments, buffers=3)
+    rows = np.frombuffer(breaches, np.int32).reshape(-1, len(Violation._fields)).tolist()
+    return RefereeOutput(
+        verdicts, np.frombuffer(squares, np.uint16), np.frombuffer(events, np.uint8), list(map(Violation._make, rows))
     )
 
 
-def survey(entries: Entries) -> Array:
+def score_notations(entries: KernelGames) -> Array:
     """A SURVEY a game: how well its first moves read in its notation, carrying on after errors."""
-    surveys = np.empty(len(entries), SURVEY)
-    filled_by(_survey, entries.as_struct(), address_of(surveys), buffers=1)
+    surveys = np.empty(len(entries), NOTATION_SCORE)
+    call_with_buffers(_survey, entries.as_struct(), address_of(surveys), buffers=1)
     return surveys
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .library import POINTER, Array, address_of, filled_by, function
-from .reading import Entries
-from .texts import Texts
+from .library import POINTER, Array, address_of, bind_function, call_with_buffers
+from .reading import KernelGames
+from .string_column import StringColumn
 
 # The side to move comes first. `key` is equal for mirror images, and for X and O exchanged.
 SNAPSHOT = np.dtype(
@@ -19,18 +19,20 @@ SNAPSHOT = np.dtype(
     align=True,
 )
 
-_snapshots = function("snapshots", POINTER, POINTER, POINTER, POINTER)
-_ufens = function("ufens", POINTER, POINTER, POINTER, POINTER)
+_snapshots = bind_function("snapshots", POINTER, POINTER, POINTER, POINTER)
+_ufens = bind_function("ufens", POINTER, POINTER, POINTER, POINTER)
 
 
-def snapshots(entries: Entries, ends: Array, squares: Array) -> Array:
+def position_snapshots(entries: KernelGames, ends: Array, squares: Array) -> Array:
     """`ends` are int32 and `squares` uint16. Recursive games get zeros."""
     found = np.zeros(len(squares), SNAPSHOT)
     _snapshots(entries.as_struct(), address_of(ends), address_of(squares), address_of(found))
     return found
 
 
-def ufens(entries: Entries, ends: Array, squares: Array) -> Texts:
+def position_ufens(entries: KernelGames, ends: Array, squares: Array) -> StringColumn:
     """Recursive games get empty texts."""
-    _, (text, text_ends) = filled_by(_ufens, entries.as_struct(), address_of(ends), address_of(squares), buffers=2)
-    return Texts.between(text, np.frombuffer(text_ends, np.int32))
+    _, (text, text_ends) = call_with_buffers(
+        _ufens, entries.as_struct(), address_of(ends), address_of(squares), buffers=2
+    )
+    return StringColumn.from_offsets(text, np.frombuffer(text_ends, np.int32))

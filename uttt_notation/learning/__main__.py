@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ..kernel.library import keep_memory
+from ..kernel.library import retain_freed_memory
 from ..kernel.network import SHIPPED, Weights
 from .rounds import Plan, Training
 
@@ -22,7 +22,7 @@ def train(
     rate: Annotated[float, typer.Option(min=0, help="The learning rate.")] = 0.002,
 ) -> None:
     """Train the engine's network by self-play. Stop it at any time; the same command goes on."""
-    keep_memory()
+    retain_freed_memory()
     started = time.monotonic()
     plan = Plan(lessons, evaluations, reuse, window, rate)
     for number, error in Training(folder, plan, None if from_scratch else Weights.load(SHIPPED)).rounds(rounds):

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..basics.threads import cores
-from ..files.output import whole_file
+from ..basics.threads import thread_count
+from ..files.output_file import atomic_write
 from ..kernel.library import Array
 from ..kernel.network import Weights
 from ..kernel.search import Searcher
@@ -69,7 +69,7 @@ class Training:
 
     def rounds(self, last: int) -> Iterator[Progress]:
         """After each, the folder's network.npz has the weights so far."""
-        with ThreadPoolExecutor(max(cores() - 1, 1)) as pool:
+        with ThreadPoolExecutor(max(thread_count() - 1, 1)) as pool:
             while self._round < last:
                 weights = quantised(self._average)
                 playing = [pool.submit(self._play, weights, _PLAYERS * self._round + seed) for seed in range(_PLAYERS)]
@@ -115,11 +115,11 @@ class Training:
         return float(np.mean(errors))
 
     def _save(self, lessons: Array) -> None:
-        with whole_file(self._folder / f"lessons-{self._round:06}.npy") as file:
+        with atomic_write(self._folder / f"lessons-{self._round:06}.npy") as file:
             np.save(file, lessons)
-        with whole_file(self._state) as file:
+        with atomic_write(self._state) as file:
             np.savez(file, allow_pickle=False, round=self._round, **self._average)
-        with whole_file(self._folder / "network.npz") as file:
+        with atomic_write(self._folder / "network.npz") as file:
             np.savez_compressed(file, **quantised(self._average)._asdict())
         kept = min(self._plan.window, (self._round + 1) // 2)
         for path in self._lesson_files()[:-kept]:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..basics.errors import UtttError
 
-USUAL_MOVE_TIME = 100
-USUAL_MARGIN = 50
+DEFAULT_MOVE_TIME = 100
+DEFAULT_MARGIN = 50
 _LONGEST = 10**9
 _MOVES_TO_COME = 20
 
@@ -34,7 +34,7 @@ class Clock:
         return max(0.9 * min(wanted, self.left) - 2, 0.1)
 
 
-class Timing(NamedTuple):
+class TimeControl(NamedTuple):
     """Without a `bank`, the `increment` is the time for each move."""
 
     increment: int
@@ -42,12 +42,12 @@ class Timing(NamedTuple):
     margin: int
 
     @classmethod
-    def checked(cls, move_time: int | None, clock: str | None, margin: int) -> "Timing":
+    def from_options(cls, move_time: int | None, clock: str | None, margin: int) -> "TimeControl":
         """Raises UtttError."""
         if not 0 <= margin <= _LONGEST or not (move_time is None or 0 < move_time <= _LONGEST):
             raise UtttError("the time for a move must be over 0 milliseconds, and the margin at least 0")
         if clock is None:
-            return cls(move_time or USUAL_MOVE_TIME, None, margin)
+            return cls(move_time or DEFAULT_MOVE_TIME, None, margin)
         if move_time is not None:
             raise UtttError("choose --move-time or --clock, not both")
         if not (match := re.fullmatch(r"([1-9][0-9]{0,8})(?:\+([0-9]{1,9}))?", clock)):

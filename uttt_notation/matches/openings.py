@@ -5,26 +5,26 @@ from itertools import islice
 
 from ..basics.errors import UtttError
 from ..basics.notes import Notes
-from ..basics.text import counted
+from ..basics.text import format_count
 from ..game.rules import Rules
 from ..game.state import State
-from ..notations.positions import read_position, ufen
-from ..records.tree import Record
+from ..notations.positions import read_position, to_ufen
+from ..records.game_tree import GameTree
 from .schedule import Opening
 
 
-def opening_of(record: Record, rules: Rules) -> Opening:
+def opening_from_tree(record: GameTree, rules: Rules) -> Opening:
     """Under the rules of the match, with X starting unless it has a start position. Raises UtttError."""
     where = f"{record.file}: game {record.number}"
     if record.rules.levels != rules.levels:
         raise UtttError(f"{where} is on a board of another size")
     try:
-        start = read_position(ufen(record.start), rules) if record.has_position else None
+        start = read_position(to_ufen(record.start), rules) if record.has_position else None
     except UtttError as error:
         raise UtttError(f"{where}: {error}") from None
     state = start or State(rules)
     for square in record.main.squares:
-        if state.fault(square):
+        if state.move_error(square):
             raise UtttError(f"{where} is not legal under {rules} rules, which this match has")
         state = state.play(square)
     if state.result:
@@ -32,7 +32,7 @@ def opening_of(record: Record, rules: Rules) -> Opening:
     return Opening(tuple(record.main.squares), start)
 
 
-class Openings:
+class OpeningSupply:
     """They are taken from `more` only when they are needed."""
 
     def __init__(self, more: Iterator[Opening], notes: Notes) -> None:
@@ -46,6 +46,6 @@ class Openings:
             raise UtttError("there are no openings to play")
         if cycle >= len(found):
             self._notes.add(
-                "openings", f"the match is longer than its {counted(len(found), 'opening')}, so they repeat"
+                "openings", f"the match is longer than its {format_count(len(found), 'opening')}, so they repeat"
             )
         return found[cycle % len(found)]

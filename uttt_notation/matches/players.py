@@ -9,15 +9,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..basics.errors import UtttError
+from ..engine.builtin_players import RANDOM, BuiltinPlayer
 from ..engine.engine import require_searchable
-from ..engine.players import RANDOM, OwnPlayer
 from ..game.rules import Rules
 from ..game.state import State
-from .clocks import Clock, Timing
-from .process import Warden
-from .program import Program
+from .bot_process import ProcessSupervisor
+from .clocks import Clock, TimeControl
+from .player_adapters import BuiltinAdapter, FunctionAdapter, PlayerAdapter, Turn
+from .program_adapter import ProgramAdapter
 from .protocols import PROTOCOLS
-from .seats import FunctionSeat, OwnSeat, Seat, Turn
 
 
 @dataclass(frozen=True)
@@ -25,15 +25,15 @@ class Player:
     """A program, a function, or else one of our own."""
 
     name: str
-    protocol: type[Program] | None = None
+    protocol: type[ProgramAdapter] | None = None
     command: tuple[str, ...] = ()
     function: Callable[[Turn], object] | None = None
-    own: OwnPlayer = RANDOM
+    own: BuiltinPlayer = RANDOM
 
     @classmethod
-    def described(cls, name: str, text: str) -> "Player":
+    def from_text(cls, name: str, text: str) -> "Player":
         """From a command with or without its protocol, or a built-in player's name. Raises UtttError."""
-        if own := OwnPlayer.named(text):
+        if own := BuiltinPlayer.from_name(text):
             return cls(name, own=own)
         protocol, _, command = text.partition(":")
         if protocol not in PROTOCOLS:
@@ -44,16 +44,20 @@ class Player:
         """Raises UtttError if it cannot play under these rules, or from this start position."""
         if self.own.work:
             require_searchable(rules)
-        if self.protocol and (lack := self.protocol.lacks(rules, start)):
+        if self.protocol and (lack := self.protocol.unsupported_feature(rules, start)):
             raise UtttError(f"{self.name} speaks {self.protocol.protocol}, which cannot tell it of {lack}")
 
-    def clock(self, timing: Timing) -> Clock:
+    def clock(self, timing: TimeControl) -> Clock:
         return self.protocol.clock(timing) if self.protocol else timing.clock()
 
-    def seated(self, side: int, timing: Timing, chance: random.Random, warden: Warden) -> Seat:
+    def seated(self, side: int, timing: TimeControl, chance: random.Random, warden: ProcessSupervisor) -> PlayerAdapter:
         if self.protocol:
             return self.protocol(warden.start(self.command), side, timing, chance)
-        return FunctionSeat(self.function) if self.function else OwnSeat(self.own.for_a_game(chance, warden.stop))
+        return (
+            FunctionAdapter(self.function)
+            if self.function
+            else BuiltinAdapter(self.own.for_a_game(chance, warden.stop))
+        )
 
 
 def _words(name: str, command: str) -> tuple[str, ...]:

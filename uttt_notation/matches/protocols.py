@@ -1,8 +1,8 @@
 """The protocols by name. Each is a `Program` for a runner, with a `serve` for our own bot."""
 
 from .codingame import CodinGame
-from .program import Program
+from .program_adapter import ProgramAdapter
 from .riddles import Riddles
 from .ugi import Ugi
 
-PROTOCOLS: dict[str, type[Program]] = {each.protocol: each for each in (CodinGame, Riddles, Ugi)}
+PROTOCOLS: dict[str, type[ProgramAdapter]] = {each.protocol: each for each in (CodinGame, Riddles, Ugi)}

@@ -6,26 +6,26 @@ from ..basics.errors import UtttError
 from ..formats.boards.signs import BY_ROWS, Key
 from ..game.rules import Rules
 from ..game.squares import row_column
-from ..game.state import ANYWHERE, O_WINS, X_WINS, State, set_up
-from .clocks import USUAL_MOVE_TIME, Clock, Timing
-from .program import Program, pair_and_message
-from .seats import Turn
-from .thinking import Bot
+from ..game.state import ANYWHERE, O_WINS, X_WINS, State, state_from_marks
+from .clocks import DEFAULT_MOVE_TIME, Clock, TimeControl
+from .engine_bot import EngineBot
+from .player_adapters import Turn
+from .program_adapter import ProgramAdapter, pair_and_message
 
 _BANK = 10_000
 _PLAYABLE = "-1"
 _OWNERS = {X_WINS: "0", O_WINS: "1"}
 
 
-class Riddles(Program):
+class Riddles(ProgramAdapter):
     protocol, notation, example = "riddles", "col-row", "place_move 4 4"
 
     @staticmethod
-    def lacks(rules: Rules, start: State | None) -> str:
+    def unsupported_feature(rules: Rules, start: State | None) -> str:
         return "marks in won boards, or recursive games" if rules.won_boards_take_marks or rules.recursive else ""
 
     @staticmethod
-    def clock(timing: Timing) -> Clock:
+    def clock(timing: TimeControl) -> Clock:
         bank = timing.bank or max(_BANK, timing.increment)
         return Clock(bank, timing.increment, bank)
 
@@ -57,7 +57,7 @@ class Riddles(Program):
         return pair_and_message("place_move +", next(lines))
 
     @staticmethod
-    def serve(bot: Bot, lines: Iterator[str]) -> None:
+    def serve(bot: EngineBot, lines: Iterator[str]) -> None:
         told: dict[str, str] = {}
         for line in lines:
             match line.split():
@@ -66,7 +66,7 @@ class Riddles(Program):
                 case ["action", "move", left]:
                     try:
                         state = _position(told, bot.rules)
-                        clock = Clock(int(left), int(told.get("time_per_move", USUAL_MOVE_TIME)))
+                        clock = Clock(int(left), int(told.get("time_per_move", DEFAULT_MOVE_TIME)))
                     except (KeyError, ValueError) as error:
                         raise UtttError(f"the settings and updates give no position to move in: {error}") from None
                     row, column = row_column(bot.think(state, clock).line[0])
@@ -77,7 +77,7 @@ def _position(told: Mapping[str, str], rules: Rules) -> State:
     x, o = Key("0", "1", BY_ROWS).marks(told["field"].split(","))
     boards = told["macroboard"].split(",")
     target = 1 + boards.index(_PLAYABLE) if boards.count(_PLAYABLE) == 1 else ANYWHERE
-    state = set_up(rules, x, o, ("0", "1").index(told["your_botid"]), target, {})
+    state = state_from_marks(rules, x, o, ("0", "1").index(told["your_botid"]), target, {})
     if state.result:
         raise ValueError("the game is over")
     return state

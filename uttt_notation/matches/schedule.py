@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..game.rules import Rules
 from ..game.state import SIDES, State
-from .clocks import Timing
+from .clocks import TimeControl
 from .players import Player
 
 EVENT = "uttt match"
@@ -20,7 +20,7 @@ class Opening(NamedTuple):
     start: State | None = None
 
 
-class Fixture(NamedTuple):
+class ScheduledGame(NamedTuple):
     """One game. The two of a `pair` have the same players and the opening of their `cycle`, which counts from 0."""
 
     number: int
@@ -29,7 +29,7 @@ class Fixture(NamedTuple):
     players: tuple[Player, Player]
     is_second: bool
 
-    def tags(self, timing: Timing) -> dict[str, str]:
+    def tags(self, timing: TimeControl) -> dict[str, str]:
         names = {side: player.name for side, player in zip(SIDES, self.players, strict=True)}
         return {
             "Event": EVENT,
@@ -41,12 +41,12 @@ class Fixture(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class MatchPlan:
     """`games` is for each pairing, and `opening` gives that of a cycle."""
 
     players: tuple[Player, ...]
     rules: Rules
-    timing: Timing
+    time_control: TimeControl
     games: int
     is_gauntlet: bool = False
     seed: int = 0
@@ -58,14 +58,14 @@ class Plan:
         return everyone[: len(self.players) - 1] if self.is_gauntlet else everyone
 
     @property
-    def total(self) -> int:
+    def total_games(self) -> int:
         return self.games * len(self.pairings)
 
-    def fixtures(self) -> Iterator[Fixture]:
+    def scheduled_games(self) -> Iterator[ScheduledGame]:
         numbers, pairs = count(1), count(1)
         for cycle in range((self.games + 1) // 2):
             for one, other in self.pairings:
                 pair = next(pairs)
-                yield Fixture(next(numbers), pair, cycle, (one, other), False)
+                yield ScheduledGame(next(numbers), pair, cycle, (one, other), False)
                 if 2 * cycle + 1 < self.games:
-                    yield Fixture(next(numbers), pair, cycle, (other, one), True)
+                    yield ScheduledGame(next(numbers), pair, cycle, (other, one), True)

@@ -7,13 +7,13 @@ import numpy as np
 
 from ..game.state import SIDES, O, X
 from ..records.batch import DRAWN, LOSS, OUTCOME, WIN
-from ..stats.sprt import BOUND, Sprt
-from .seats import FORFEITS
+from ..stats.sprt import LLR_BOUND, Sprt
+from .player_adapters import FORFEITS
 
 _HALF_POINTS = {WIN: 2, DRAWN: 1, LOSS: 0}
 
 
-class Score:
+class MatchScore:
     """The SPRT is for the first of two players, on the pairs of games that are complete."""
 
     def __init__(self, names: list[str], sprt: Sprt | None) -> None:
@@ -43,7 +43,7 @@ class Score:
 
     @property
     def is_decided(self) -> bool:
-        return abs(self.llr) >= BOUND
+        return abs(self.llr) >= LLR_BOUND
 
     def tally(self, name: str, sides: tuple[int, ...] = (X, O)) -> list[int]:
         """Wins, draws and losses."""
@@ -58,5 +58,5 @@ class Score:
         return {**dict(zip(SIDES, by_side, strict=True)), "losses": self.losses(name)}
 
     def __str__(self) -> str:
-        llr = f", LLR {self.llr:+.2f} of ±{BOUND:.2f}" if self._sprt else ""
+        llr = f", LLR {self.llr:+.2f} of ±{LLR_BOUND:.2f}" if self._sprt else ""
         return f"{self.names[0]} " + "+{} ={} -{}".format(*self.tally(self.names[0])) + llr

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ..game.state import State
-from ..notations.moves import default_spellings
-from ..notations.positions import ranks_with_last_move, ufen
+from ..notations.moves import default_square_names
+from ..notations.positions import to_ufen, to_ugi_position
 from . import ugi_bot
-from .program import Program
-from .seats import Turn
+from .player_adapters import Turn
+from .program_adapter import ProgramAdapter
 
 _GREETING_MS = 10_000
 _INFO_NAMES = ("depth", "seldepth", "multipv", "score", "nodes", "nps", "time", "hashfull", "tbhits", "pv", "currmove")
 
 
-class Ugi(Program):
+class Ugi(ProgramAdapter):
     protocol, notation, example = "ugi", "grid", "bestmove e5"
     serve = staticmethod(ugi_bot.serve)
 
@@ -23,9 +23,9 @@ class Ugi(Program):
             next(line for line in self.ask(question, _GREETING_MS) if line == answer)
 
     def question(self, turn: Turn) -> str:
-        names = default_spellings(turn.state.rules.levels)
+        names = default_square_names(turn.state.rules.levels)
         start = turn.start
-        position = "startpos" if start == State(start.rules) else f"fen {ranks_with_last_move(start) or ufen(start)}"
+        position = "startpos" if start == State(start.rules) else f"fen {to_ugi_position(start) or to_ufen(start)}"
         if turn.squares:
             position += " moves " + " ".join([names[square] for square in turn.squares])
         x, o = turn.clocks

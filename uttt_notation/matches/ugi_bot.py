@@ -13,9 +13,9 @@ from ..game.state import State, X
 from ..kernel.search import UNLIMITED
 from ..notations.moves import GRID
 from ..notations.positions import read_position
-from .clocks import USUAL_MOVE_TIME, Clock
-from .seats import Forfeit, Turn, square_of
-from .thinking import Bot
+from .clocks import DEFAULT_MOVE_TIME, Clock
+from .engine_bot import EngineBot
+from .player_adapters import Forfeit, Turn, square_of
 
 _RESULTS = ("none", "p1win", "p2win", "draw")
 _SUREST = 0.999
@@ -23,7 +23,7 @@ _SUREST = 0.999
 _ELO = 400 / math.log(10)
 
 
-def serve(bot: Bot, lines: Iterator[str]) -> None:
+def serve(bot: EngineBot, lines: Iterator[str]) -> None:
     session = _Session(bot)
     try:
         for line in lines:
@@ -41,7 +41,7 @@ def serve(bot: Bot, lines: Iterator[str]) -> None:
 class _Session:
     """`_state` is None after a position that could not be read."""
 
-    def __init__(self, bot: Bot) -> None:
+    def __init__(self, bot: EngineBot) -> None:
         self._bot = bot
         self._state: State | None = State(bot.rules)
         self._search: threading.Thread | None = None
@@ -106,7 +106,7 @@ class _Session:
             self._may_answer.clear()
         else:
             self._may_answer.set()
-            clock = clock or (None if nodes < UNLIMITED else _clock({"movetime": USUAL_MOVE_TIME}, ""))
+            clock = clock or (None if nodes < UNLIMITED else _clock({"movetime": DEFAULT_MOVE_TIME}, ""))
         self._search = threading.Thread(target=self._think, args=(self._state, clock, max(nodes, 1)))
         self._search.start()
 
@@ -115,7 +115,7 @@ class _Session:
         found = self._bot.think(state, clock, nodes)
         value = max(-_SUREST, min(found.value if state.turn == X else -found.value, _SUREST))
         lead, spent = _ELO * math.log((1 + value) / (1 - value)), 1000 * (time.perf_counter() - started)
-        line = [GRID.spellings[square] for square in found.line]
+        line = [GRID.square_names[square] for square in found.line]
         self._bot.say(f"info score cp {round(lead)} nodes {found.work} time {spent:.0f} pv {' '.join(line)}")
         self._may_answer.wait()
         self._bot.say(f"bestmove {line[0]}")

@@ -1,11 +1,11 @@
 """The spellings of one move. A notation is one entry of NOTATIONS."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from ..basics.errors import UtttError
-from ..game.squares import BOARD_NAMES, path, row_column, upside_down
+from ..game.squares import BOARD_NAMES, flip_vertically, row_column, square_path
 
 DASHES = "‐‑‒–—−"
 _PLAIN = str.maketrans(dict.fromkeys(DASHES, "-") | dict.fromkeys("()[] \t\u00a0"))
@@ -19,30 +19,33 @@ class Notation:
 
     name: str
     meaning: str
-    spell: Callable[[int], str]
-    also: Callable[[int], Iterable[str]] = lambda square: ()
+    format_square: Callable[[int], str]
+    alternative_forms: Callable[[int], Iterable[str]] = lambda square: ()
     numeric: bool = False
     joiner: str | None = None  # what a space inside one move stands for: "3 5" is "3,5"
     mirror_of: str | None = None  # detection cannot tell this from that one, and takes that one
     levels: int = 2
+    is_rare: bool = False  # so few people use it that only `validate` mentions it as a possible reading
 
     @cached_property
-    def spellings(self) -> tuple[str, ...]:
-        return tuple(self.spell(square) for square in range(9**self.levels))
+    def square_names(self) -> tuple[str, ...]:
+        return tuple(self.format_square(square) for square in range(9**self.levels))
 
     @cached_property
-    def table(self) -> dict[str, int]:
+    def squares_by_text(self) -> dict[str, int]:
         """Every form that is read, in lower case."""
         return {
-            form.lower(): square for square, text in enumerate(self.spellings) for form in (text, *self.also(square))
+            form.lower(): square
+            for square, text in enumerate(self.square_names)
+            for form in (text, *self.alternative_forms(square))
         }
 
-    def read(self, text: str) -> int | None:
-        square = self.table.get(text)
-        return self.table.get(plain(text)) if square is None else square
+    def parse(self, text: str) -> int | None:
+        square = self.squares_by_text.get(text)
+        return self.squares_by_text.get(normalise_move_text(text)) if square is None else square
 
 
-def plain(text: str) -> str:
+def normalise_move_text(text: str) -> str:
     """A move in lower case, without brackets, spaces or word-processor dashes."""
     return text.translate(_PLAIN).lower()
 
@@ -99,22 +102,32 @@ NOTATIONS = {
     notation.name: notation
     for notation in (
         Notation("grid", "file a-i from the left, rank 1-9 from the bottom", _grid),
-        _from_one("board-cell", "board and cell, 1-9 in reading order", path),
+        _from_one("board-cell", "board and cell, 1-9 in reading order", square_path),
         Notation("letter-digit", "board A-I, cell 1-9", lambda s: f"{_LETTERS[s // 9].upper()}{s % 9 + 1}"),
         Notation("letters", "board and cell, a-i in reading order", lambda s: _LETTERS[s // 9] + _LETTERS[s % 9]),
-        Notation("nested", "board and cell, each a column letter and a row from the top", lambda s: _nested(*path(s))),
+        Notation(
+            "nested", "board and cell, each a column letter and a row from the top", lambda s: _nested(*square_path(s))
+        ),
         Notation(
             "nested-up",
             "as nested, rows from the bottom",
-            lambda s: _nested(*map(upside_down, path(s))),
+            lambda s: _nested(*map(flip_vertically, square_path(s))),
             mirror_of="nested",
         ),
         _pair("row-col", "row and column of the whole grid, 0-8 from the top left", row_column),
         _pair("col-row", "as row-col, column first", lambda s: row_column(s)[::-1], "row-col"),
-        _pair("board-cell0", "board and cell, 0-8 in reading order", path),
+        _pair("board-cell0", "board and cell, 0-8 in reading order", square_path),
         _number("index", "9 x board + cell, from 0", lambda s: s),
         _number("grid-index", "9 x row + column, from 0", lambda s: 9 * row_column(s)[0] + row_column(s)[1]),
-        _from_one("keypad", "as board-cell, with 7 8 9 on top", lambda s: map(upside_down, path(s)), "board-cell"),
+        replace(
+            _from_one(
+                "keypad",
+                "as board-cell, with 7 8 9 on top",
+                lambda s: map(flip_vertically, square_path(s)),
+                "board-cell",
+            ),
+            is_rare=True,
+        ),
         Notation(
             "compass",
             "board/cell as NW N NE W C E SW S SE",
@@ -126,39 +139,39 @@ NOTATIONS = {
     )
 }
 GRID = NOTATIONS["grid"]
-RECURSIVE = _from_one("board-cell", "board, tiny board and cell, 1-9 in reading order", lambda s: path(s, 3))
+RECURSIVE = _from_one("board-cell", "board, tiny board and cell, 1-9 in reading order", lambda s: square_path(s, 3))
 # Read only where columns or keys are called row and col, so that counting from 1 is the one doubt left.
 ROW_COL_FROM_ONE = _pair("row-col from 1", "row and column, 1-9", lambda s: (n + 1 for n in row_column(s)))
 
 
-def notation_named(name: str) -> Notation:
+def get_notation(name: str) -> Notation:
     """Raises UtttError for an unknown name."""
-    found = NOTATIONS.get(plain(name).replace("_", "-"))
+    found = NOTATIONS.get(normalise_move_text(name).replace("_", "-"))
     if found is None:
         raise UtttError(f"unknown notation {name[:40]!r}; the notations are {', '.join(NOTATIONS)}")
     return found
 
 
-def reading(name: str, levels: int = 2) -> Notation:
+def notation_for_levels(name: str, levels: int = 2) -> Notation:
     """How a game with this many levels is spelled, in a file whose notation is `name`."""
     if levels == 3:
         return RECURSIVE
     return ROW_COL_FROM_ONE if name == ROW_COL_FROM_ONE.name else NOTATIONS[name]
 
 
-def written_name(name: str) -> str:
+def writable_notation_name(name: str) -> str:
     """The notation to write a game in that was read in this one."""
     return name if name in NOTATIONS else GRID.name
 
 
-def default_spellings(levels: int = 2) -> tuple[str, ...]:
+def default_square_names(levels: int = 2) -> tuple[str, ...]:
     """Each square's name in JSON, tables and messages."""
-    return reading("grid", levels).spellings
+    return notation_for_levels("grid", levels).square_names
 
 
 @cache
 def _all_forms() -> frozenset[str]:
-    return frozenset(form for notation in (*NOTATIONS.values(), RECURSIVE) for form in notation.table)
+    return frozenset(form for notation in (*NOTATIONS.values(), RECURSIVE) for form in notation.squares_by_text)
 
 
 def is_part_of_a_move(text: str) -> bool:
@@ -173,6 +186,6 @@ def _parts() -> frozenset[str]:
     return frozenset((*"0123456789", *_LETTERS, *map(str.lower, _COMPASS), *nested, *names))
 
 
-def is_some_move(text: str) -> bool:
+def is_move_in_any_notation(text: str) -> bool:
     """Whether any notation has this spelling."""
-    return text in GRID.table or plain(text) in _all_forms()
+    return text in GRID.squares_by_text or normalise_move_text(text) in _all_forms()

@@ -30,7 +30,7 @@ def could_be_a_name(text: str) -> bool:
     return _squeezed(text) not in _FIXED
 
 
-def read_result(text: str, players: tuple[str, ...] = ()) -> int | None:
+def parse_result(text: str, players: tuple[str, ...] = ()) -> int | None:
     """A result, a side or the winner's name as a result code; None if it is none of these.
 
     A name comes before a word, so "White" is the side only if no player is called that.
@@ -38,13 +38,13 @@ def read_result(text: str, players: tuple[str, ...] = ()) -> int | None:
     if not could_be_a_name(text):
         return _FIXED[_squeezed(text)]
     if resigned := re.fullmatch(r"(?i)(.+) resign(s|ed)\W*", text):
-        return {X_WINS: O_WINS, O_WINS: X_WINS}.get(read_result(resigned[1], players) or NO_RESULT)
+        return {X_WINS: O_WINS, O_WINS: X_WINS}.get(parse_result(resigned[1], players) or NO_RESULT)
     name = re.sub(r"(?i)^(won by|winner( is)?) | (wins?|won)\W*$", "", text)
-    side = side_named(name, players)
+    side = find_player_side(name, players)
     return _WORDS.get(_squeezed(text).rstrip("!.")) if side is None else win_for(side)
 
 
-def side_named(name: str, players: tuple[str, ...]) -> int | None:
+def find_player_side(name: str, players: tuple[str, ...]) -> int | None:
     """The side of the only player who has this name or, failing that, whose name it is a part of, as "Ben M." is."""
     for fits in (str.__eq__, _is_part_of):
         sides = [side for side, player in enumerate(players) if fits(name.casefold(), player.casefold())]

@@ -1,4 +1,7 @@
-"""The same parts, made on a Dask cluster. Workers must see the files by the same paths."""
+"""Reads and validates files on a Dask cluster, with the same results as on one machine.
+
+The workers must see the files under the same paths. A large file is cut into pieces that are read separately.
+"""
 
 import re
 import time
@@ -9,45 +12,58 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice, pairwise
 from pathlib import Path
-from typing import Any, Generic
+from typing import Any, Generic, Protocol, Self, runtime_checkable
 
 from ..basics import limits
 from ..basics.errors import ReadError, UtttError
-from ..files.opening import open_input, shown_name
-from ..formats import FORMATS, format_of
+from ..files.input_file import display_name, open_input
+from ..formats import FORMATS, detect_format
 from ..formats.base import Format
 from ..formats.source import Source
 from ..formats.tables import parquet
-from ..records.batch import Batch
-from ..records.written import one_pile
-from ..referee.hearing import Hearing
-from ..referee.options import Options
+from ..records.raw_games import combine_raw_games
 from ..referee.origins import Origin
-from .listing import GameFile
-from .loads import Load, SourceLoads, combined, file_loads, games_of, origin_of
-from .part import Part, T, Work, part_of
+from ..referee.read_settings import ReadSettings
+from ..referee.validator import BatchValidator
+from .chunks import Chunk, Chunker, file_chunks, make_origin, merge_small_chunks, read_raw_games
+from .file_list import GameFile
+from .validation import BatchFunction, ChunkResult, T, validate_chunk
 
-RANGE = 32 * limits.MIB
-FILES_TO_A_JOB = 1000
-# How long to wait for a worker to join, at the start or after the last one has died.
-PATIENCE = 30
+# One task reads about this many bytes, or this many small files.
+PIECE_BYTES = 32 * limits.MIB
+FILES_PER_TASK = 1000
+# How many seconds to wait for a worker to join, at the start or after the last one has died.
+WORKER_TIMEOUT = 30
+# The notation of a file that is cut into pieces is detected from this many of its first games or runs of games.
+_DETECTION_SAMPLE = 100
+
+
+@runtime_checkable
+class HasGameNumbers(Protocol):
+    """A result that contains numbered games, such as a Batch. A worker numbers them from the start of its piece."""
+
+    def with_game_offset(self, offset: int) -> Self: ...
 
 
 @dataclass
-class _Share(Generic[T]):
-    """What a job made. A piece of a file counts its games and lines from its own start, and says how many it has."""
+class _TaskOutput(Generic[T]):
+    """What a worker sends back. For a piece of a file, games and lines are numbered from the start of that piece."""
 
-    parts: list[Part[T]]
-    lines: int = 0
-    is_first: bool = True
-
-
-Job = Callable[[], _Share[T]]
+    results: list[ChunkResult[T]]
+    line_count: int = 0
+    starts_a_file: bool = True
 
 
-def read_on_cluster(
-    address: str, files: Iterable[GameFile], options: Options, work: "Work[T] | None"
-) -> Iterator[Part[T]]:
+_Task = Callable[[], _TaskOutput[T]]
+
+
+def validate_on_cluster(
+    address: str, files: Iterable[GameFile], settings: ReadSettings, function: "BatchFunction[T] | None"
+) -> Iterator[ChunkResult[T]]:
+    """Do what `validate_files` does, on the workers of the Dask scheduler at `address`.
+
+    Raises UtttError if Dask is not installed, if the scheduler does not answer, or if the work fails on the cluster.
+    """
     try:
         from distributed import Client
     except ImportError:
@@ -60,135 +76,164 @@ def read_on_cluster(
     except (OSError, ValueError) as error:
         raise UtttError(f"no Dask scheduler answers at {address} ({error})") from None
     with client:
-        games = lines = 0
-        for share in _results(client, _jobs(files, options, work)):
-            if share.is_first:
-                games = lines = 0
-            yield from (_moved_on(part, games, lines) for part in share.parts)
-            games += sum(part.count for part in share.parts)
-            lines += share.lines
+        games_before = lines_before = 0
+        for output in _run_tasks(client, _plan_tasks(files, _Reader(settings, function))):
+            if output.starts_a_file:
+                games_before = lines_before = 0
+            for result in output.results:
+                _add_offsets(result, games_before, lines_before)
+                yield result
+            games_before += sum(result.game_count for result in output.results)
+            lines_before += output.line_count
 
 
-def _results(client: Any, jobs: Iterable["Job[T]"]) -> Iterator[_Share[T]]:
-    """Run jobs with only a few ahead of the reader. Dask runs a job again if its worker dies."""
+@dataclass
+class _Reader(Generic[T]):
+    """The code that runs on a worker, with the arguments that are the same for every task."""
+
+    settings: ReadSettings
+    function: "BatchFunction[T] | None"
+
+    def read_whole_files(self, names: dict[GameFile, str]) -> _TaskOutput[T]:
+        """Read some files. `names` says what messages should call each."""
+        chunks = (chunk for file, name in names.items() for chunk in file_chunks(file, self.settings, name))
+        return _TaskOutput(self._validate(chunks))
+
+    def read_piece(self, path: str, origin: Origin, piece: range) -> _TaskOutput[T]:
+        """Read part of a file. `piece` is a range of row groups for Parquet, and a range of bytes for text."""
+        format = FORMATS[origin.format]
+        with open_input(path, origin.file, None if format.binary else piece) as input_file:
+            source = Source(input_file, self.settings)
+            raw_games = parquet.read(source, piece) if format.binary else read_raw_games(source, format)
+            results = self._validate(Chunker(source, origin, if_empty="nothing").split(raw_games))
+            line_count = 0 if format.binary else source.text.line - 1
+            return _TaskOutput(results, line_count, starts_a_file=piece.start == 0)
+
+    def _validate(self, chunks: Iterable[Chunk]) -> list[ChunkResult[T]]:
+        return [validate_chunk(chunk, self.settings, self.function) for chunk in merge_small_chunks(chunks)]
+
+
+def _run_tasks(client: Any, tasks: Iterable["_Task[T]"]) -> Iterator[_TaskOutput[T]]:
+    """Yield the output of each task in order. Only a few tasks run ahead of the caller, which bounds the memory.
+
+    Dask runs a task again if its worker dies.
+    """
     try:
         _wait_for_a_worker(client)
-        ahead = 2 * sum(client.nthreads().values()) + 1
-        waiting: deque[Any] = deque()
-        for job in jobs:
-            waiting.append(client.submit(job, pure=False))
-            if len(waiting) > ahead:
-                yield _result(client, waiting.popleft())
-        while waiting:
-            yield _result(client, waiting.popleft())
+        max_pending = 2 * sum(client.nthreads().values()) + 1
+        pending: deque[Any] = deque()
+        for task in tasks:
+            pending.append(client.submit(task, pure=False))
+            if len(pending) > max_pending:
+                yield _wait_for_result(client, pending.popleft())
+        while pending:
+            yield _wait_for_result(client, pending.popleft())
     except UtttError:
         raise
-    except Exception as error:  # whatever went wrong on a worker arrives as its own class
+    except Exception as error:  # Whatever went wrong on a worker arrives here with its own class.
         raise UtttError(f"the cluster could not finish: {type(error).__name__}: {error!s:.300}") from None
 
 
-def _result(client: Any, future: Any) -> Any:
+def _wait_for_result(client: Any, future: Any) -> Any:
+    """Return a future's result, checking each second that the cluster still has a worker."""
     while True:
         with suppress(TimeoutError):
-            future.exception(timeout=1)  # unlike `result`, it fetches nothing, so a slow network does no harm
+            # Unlike `result`, `exception` fetches nothing, so a slow network cannot make it time out.
+            future.exception(timeout=1)
             return future.result()
         _wait_for_a_worker(client)
 
 
 def _wait_for_a_worker(client: Any) -> None:
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + WORKER_TIMEOUT
     while not client.nthreads():
         if time.monotonic() > deadline:
-            raise UtttError(f"the cluster has had no worker for {PATIENCE:g} seconds")
+            raise UtttError(f"the cluster has had no worker for {WORKER_TIMEOUT:g} seconds")
         time.sleep(0.1)
 
 
-def _moved_on(part: Part[T], games: int, lines: int) -> Part[T]:
-    """Count from the start of the file, given what came before."""
-    for problem in part.problems:
-        problem.game += games
-        problem.fault.line = problem.fault.line and problem.fault.line + lines
-        problem.written.line = problem.written.line and problem.written.line + lines
-    part.errors = [
-        ReadError(re.sub(r":(\d+): ", lambda line: f":{int(line[1]) + lines}: ", str(error), count=1))
-        for error in part.errors
-    ]
-    if isinstance(part.value, Batch) and games:
-        part.value = part.value.renumbered(part.value["game"] + games)  # type: ignore[assignment]
-    return part
+def _add_offsets(result: ChunkResult[T], games_before: int, lines_before: int) -> None:
+    """Change the game and line numbers in a piece's result so that they count from the start of the file."""
+    for problem in result.problems:
+        problem.game += games_before
+        if problem.error.line:
+            problem.error.line += lines_before
+        if problem.raw_game.line:
+            problem.raw_game.line += lines_before
+    result.errors = [_with_line_offset(error, lines_before) for error in result.errors]
+    if games_before and isinstance(result.value, HasGameNumbers):
+        result.value = result.value.with_game_offset(games_before)
 
 
-def _jobs(files: list[GameFile], options: Options, work: "Work[T] | None") -> Iterator["Job[T]"]:
-    """A job for each piece of a large file that can be cut, and one for each run of other files."""
-    waiting: dict[GameFile, str] = {}
-    size = 0
-    for file in files:
-        path, name = Path(file.path).absolute(), shown_name(file.path)
-        file = file._replace(path=str(path))
-        pieces = _pieces(file.path, name, options, work) if path.stat().st_size > RANGE else []
-        if waiting and (pieces or file in waiting or size > RANGE or len(waiting) == FILES_TO_A_JOB):
-            yield partial(_whole_files, waiting, options, work)
-            waiting, size = {}, 0
-        yield from pieces
+def _with_line_offset(error: ReadError, offset: int) -> ReadError:
+    message = re.sub(r":(\d+): ", lambda line: f":{int(line[1]) + offset}: ", str(error), count=1)
+    return ReadError(message)
+
+
+def _plan_tasks(files: list[GameFile], reader: _Reader[T]) -> Iterator["_Task[T]"]:
+    """Yield a task for each piece of a large file that can be cut, and one for each run of other files."""
+    group: dict[GameFile, str] = {}
+    group_size = 0
+    for given_file in files:
+        name = display_name(given_file.path)
+        path = Path(given_file.path).absolute()
+        file = given_file._replace(path=str(path))
+        size = path.stat().st_size
+        pieces = _cut_into_pieces(file.path, name, reader.settings) if size > PIECE_BYTES else []
+        is_group_full = group_size > PIECE_BYTES or len(group) == FILES_PER_TASK
+        if group and (pieces or file in group or is_group_full):
+            yield partial(reader.read_whole_files, group)
+            group = {}
+            group_size = 0
+        for origin, piece in pieces:
+            yield partial(reader.read_piece, file.path, origin, piece)
         if not pieces:
-            waiting[file] = name
-            size += path.stat().st_size
-    if waiting:
-        yield partial(_whole_files, waiting, options, work)
+            group[file] = name
+            group_size += size
+    if group:
+        yield partial(reader.read_whole_files, group)
 
 
-def _pieces(path: str, name: str, options: Options, work: "Work[T] | None") -> list["Job[T]"]:
-    """None, if the file cannot be cut. If it cannot be read, a worker will meet the same error in its turn."""
-    with suppress(ReadError), open_input(path, name) as opened:
-        source = Source(opened, options)
-        format = format_of(source)
-        origin = origin_of(source, format, path)
-        if options.strict or not opened.is_plain_file:
+def _cut_into_pieces(path: str, name: str, settings: ReadSettings) -> list[tuple[Origin, range]]:
+    """Return the pieces of a file, each with the settings for its games. The list is empty if it cannot be cut.
+
+    A file that cannot be read is not cut either. A worker then meets the same error, and reports it in its turn.
+    """
+    with suppress(ReadError), open_input(path, name) as input_file:
+        source = Source(input_file, settings)
+        format = detect_format(source)
+        origin = make_origin(source, format, path)
+        if settings.strict or not input_file.is_plain_file:
             return []
         if format is parquet.FORMAT:
-            ranges = [range(group, group + 1) for group in parquet.stored_groups(source)]
+            ranges = [range(group, group + 1) for group in parquet.independent_row_groups(source)]
         else:
             ranges = _byte_ranges(source, format, path)
-        first = next(SourceLoads(source, origin).of(islice(games_of(source, format), 100))) if ranges else Load()
-        if not first.games:
+        if not ranges:
             return []
-        hearing = Hearing(one_pile(first.pieces), first.origins, options)
-        # The first piece tells the notation again, so that it makes the same remarks.
-        origins = [origin, *[hearing.told(origin)] * (len(ranges) - 1)]
-        jobs = [partial(_piece, path, *each, options, work) for each in zip(origins, ranges, strict=True)]
-        return [] if hearing.notations.refused else list(jobs)
+        sample = next(Chunker(source, origin).split(islice(read_raw_games(source, format), _DETECTION_SAMPLE)))
+        if not sample.game_count:
+            return []
+        validator = BatchValidator(combine_raw_games(sample.raw_games), sample.origins, settings)
+        if validator.notations.errors:
+            return []
+        # The first piece detects the notation again, so that the user gets the same notes as without a cluster.
+        later_origin = validator.with_detected_settings(origin)
+        return [(origin, ranges[0]), *((later_origin, piece) for piece in ranges[1:])]
     return []
 
 
 def _byte_ranges(source: Source, format: Format, path: str) -> list[range]:
+    """Return ranges of about PIECE_BYTES that cover a text file and each start with a game, if the format allows."""
     boundary = format.boundary(source)
-    if not boundary or b"\0" in source.input.head:  # UTF-16 cannot be searched as bytes
+    is_wide_text = b"\0" in source.input.head  # UTF-16 cannot be searched as bytes.
+    if not boundary or is_wide_text:
         return []
     size = Path(path).stat().st_size
     cuts = {0, size}
     with Path(path).open("rb") as file:
-        for guess in range(RANGE, size, RANGE):
-            file.seek(guess)
-            if found := re.search(boundary, file.read(limits.MIB)):
-                cuts.add(guess + found.end())
+        for search_start in range(PIECE_BYTES, size, PIECE_BYTES):
+            file.seek(search_start)
+            if match := re.search(boundary, file.read(limits.MIB)):
+                cuts.add(search_start + match.end())
     return [range(start, end) for start, end in pairwise(sorted(cuts))]
-
-
-def _parts(loads: Iterable[Load], options: Options, work: "Work[T] | None") -> list[Part[T]]:
-    return [part_of(load, options, work) for load in combined(loads)]
-
-
-def _whole_files(files: dict[GameFile, str], options: Options, work: "Work[T] | None") -> _Share[T]:
-    return _Share(
-        _parts((load for file, name in files.items() for load in file_loads(file, options, name)), options, work)
-    )
-
-
-def _piece(path: str, origin: Origin, piece: range, options: Options, work: "Work[T] | None") -> _Share[T]:
-    """`piece` is a range of row groups in Parquet, and otherwise of bytes."""
-    format = FORMATS[origin.format]
-    with open_input(path, origin.file, None if format.binary else piece) as opened:
-        source = Source(opened, options)
-        games = parquet.read(source, piece) if format.binary else games_of(source, format)
-        parts = _parts(SourceLoads(source, origin, if_empty="fine").of(games), options, work)
-        return _Share(parts, 0 if format.binary else source.text.line - 1, is_first=piece.start == 0)

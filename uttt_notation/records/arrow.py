@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..kernel.library import Array
-from ..kernel.texts import Texts
+from ..kernel.string_column import StringColumn
 from .tags import TagTable
 
 
@@ -20,9 +20,9 @@ def from_numbers(numbers: Array) -> Any:
     return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), buffers)
 
 
-def from_texts(texts: Texts, valid: Array | None = None) -> Any:
+def from_strings(texts: StringColumn, valid: Array | None = None) -> Any:
     """Strings, which are null outside the mask `valid`."""
-    data, ends = texts.packed()
+    data, ends = texts.pack()
     return pa.Array.from_buffers(pa.string(), len(texts), [_validity(valid), pa.py_buffer(ends), pa.py_buffer(data)])
 
 
@@ -34,14 +34,14 @@ def from_lists(kind: Any, ends: Array, items: Any) -> Any:
 def from_tags(tags: TagTable) -> Any:
     """A map for each game."""
     kind = pa.map_(pa.string(), pa.string())
-    columns = [from_texts(Texts.of(tags.names)[tags.codes]), from_texts(tags.values)]
-    return from_lists(kind, tags.ends, pa.StructArray.from_arrays(columns, fields=[kind.key_field, kind.item_field]))
+    columns = [from_strings(StringColumn.from_strings(tags.names)[tags.codes]), from_strings(tags.values)]
+    return from_lists(kind, tags.offsets, pa.StructArray.from_arrays(columns, fields=[kind.key_field, kind.item_field]))
 
 
 def to_tags(maps: Any) -> TagTable:
     """From maps, or from lists of name and value."""
-    pairs = items_of(maps)
-    return TagTable.of(np.diff(ends_of(maps)), to_texts(pairs.field(0)), to_texts(pairs.field(1)))
+    pairs = list_items(maps)
+    return TagTable.from_columns(np.diff(list_offsets(maps)), to_strings(pairs.field(0)), to_strings(pairs.field(1)))
 
 
 def to_numbers(array: Any) -> Array:
@@ -56,10 +56,10 @@ def _offsets(array: Any) -> Array:
     return np.frombuffer(array.buffers()[1], np.int32, len(array) + 1, 4 * array.offset)
 
 
-def to_texts(array: Any) -> Texts:
+def to_strings(array: Any) -> StringColumn:
     """A view of strings or bytes. A null is empty."""
-    texts = Texts.between(array.buffers()[2] or b"", _offsets(array))
-    return texts.only(is_valid(array)) if array.null_count else texts
+    texts = StringColumn.from_offsets(array.buffers()[2] or b"", _offsets(array))
+    return texts.where(is_valid(array)) if array.null_count else texts
 
 
 def is_valid(array: Any) -> Array:
@@ -69,17 +69,17 @@ def is_valid(array: Any) -> Array:
     return bits[array.offset : array.offset + len(array)].view(bool)
 
 
-def ends_of(lists: Any) -> Array:
+def list_offsets(lists: Any) -> Array:
     """The offsets of a list or map array, counted from 0."""
     offsets = _offsets(lists)
     return np.asarray(offsets - offsets[0])
 
 
-def items_of(lists: Any) -> Any:
+def list_items(lists: Any) -> Any:
     """The items in a list or map array, which may be a slice."""
     offsets = _offsets(lists)
     return lists.values[int(offsets[0]) : int(offsets[-1])]
 
 
-def mask_of(booleans: Any) -> Array:
+def to_mask(booleans: Any) -> Array:
     return np.asarray(booleans.fill_null(False).to_numpy(zero_copy_only=False))

@@ -11,11 +11,11 @@ import pyarrow as pa
 from ..game.rules import Rules, parse_rules, rules_from_bits
 from ..game.state import RESULTS, SIDES
 from ..kernel.library import Array
-from ..kernel.reading import SETUP, Entries
-from ..kernel.snapshots import snapshots, ufens
-from ..kernel.texts import Texts
-from ..kernel.writing import Comments, Plies, Style, main_comments, write_moves
-from ..notations.lexicon import NOTATION_NUMBERS
+from ..kernel.reading import GAME_OPTIONS, KernelGames
+from ..kernel.snapshots import position_snapshots, position_ufens
+from ..kernel.string_column import StringColumn
+from ..kernel.writing import CommentColumns, MoveTextStyle, PlyColumns, main_line_comments, write_moves
+from ..notations.numbering import NOTATION_NUMBERS
 from . import arrow
 from .tags import TagTable
 
@@ -57,25 +57,25 @@ SCHEMA = pa.schema(
 )
 
 
-class LaterTexts(NamedTuple):
+class DeferredColumns(NamedTuple):
     """The texts of some games, still in the memory that they were read into."""
 
     tags: Callable[[], TagTable]
-    annotated: Texts
+    annotated: StringColumn
 
 
-class Players(NamedTuple):
+class BatchPlayers(NamedTuple):
     """The distinct names, with "?" for none, and each game's two as places among them."""
 
     names: list[str]
     starters: Array
-    seconds: Array
+    opponents: Array
 
 
 class Batch:
     """Games in order. `squares` and `events` have an item a ply, and `ends` says where each game's end."""
 
-    def __init__(self, table: Any, texts: LaterTexts | None = None) -> None:
+    def __init__(self, table: Any, texts: DeferredColumns | None = None) -> None:
         """With `texts`, the table lacks the columns tags and annotated, which are then made only if they are used."""
         self._columns = table.combine_chunks()
         self._texts = texts
@@ -86,7 +86,7 @@ class Batch:
         """All the columns of SCHEMA."""
         if self._texts:
             moves = self._texts.annotated
-            later = {"tags": arrow.from_tags(self._read_tags), "annotated": arrow.from_texts(moves, moves.sizes > 0)}
+            later = {"tags": arrow.from_tags(self._read_tags), "annotated": arrow.from_strings(moves, moves.sizes > 0)}
             columns = [later[name] if name in later else self._columns[name] for name in SCHEMA.names]
             self._columns, self._texts = pa.Table.from_arrays(columns, schema=SCHEMA), None
             del self._read_tags  # it points into the file's text
@@ -107,21 +107,21 @@ class Batch:
         return arrow.to_numbers(self.arrow(name))
 
     @cached_property
-    def ends(self) -> Array:
+    def offsets(self) -> Array:
         """One more item than games: game i has the plies from ends[i] up to ends[i + 1]."""
-        return arrow.ends_of(self.arrow("squares"))
+        return arrow.list_offsets(self.arrow("squares"))
 
     @cached_property
     def plies(self) -> Array:
-        return np.diff(self.ends)
+        return np.diff(self.offsets)
 
     @cached_property
     def squares(self) -> Array:
-        return arrow.to_numbers(arrow.items_of(self.arrow("squares")))
+        return arrow.to_numbers(arrow.list_items(self.arrow("squares")))
 
     @cached_property
     def events(self) -> Array:
-        return arrow.to_numbers(arrow.items_of(self.arrow("events")))
+        return arrow.to_numbers(arrow.list_items(self.arrow("events")))
 
     @cached_property
     def game_of_ply(self) -> Array:
@@ -130,19 +130,21 @@ class Batch:
     @cached_property
     def ply_numbers(self) -> Array:
         """Each ply's number in its game, from 1."""
-        return np.asarray(np.arange(1, len(self.squares) + 1, dtype=np.int32) - np.repeat(self.ends[:-1], self.plies))
+        return np.asarray(
+            np.arange(1, len(self.squares) + 1, dtype=np.int32) - np.repeat(self.offsets[:-1], self.plies)
+        )
 
     @cached_property
     def boards(self) -> Array:
         return arrow.to_numbers(self.arrow("boards").flatten()).reshape(-1, 3)
 
     @cached_property
-    def from_empty(self) -> Array:
+    def starts_empty(self) -> Array:
         """Which games have no start position."""
         return ~arrow.is_valid(self.arrow("start"))
 
     @cached_property
-    def recursive(self) -> Array:
+    def is_recursive(self) -> Array:
         return np.asarray(self["rules"] & parse_rules("recursive").bits > 0)
 
     @cached_property
@@ -151,26 +153,26 @@ class Batch:
         return np.asarray(self["comments"] + self["has_tree"])
 
     @cached_property
-    def finished(self) -> Array:
+    def is_finished(self) -> Array:
         """Which games the board decides."""
         return np.asarray(self["ending"] == Ending.FINISHED)
 
     @cached_property
-    def files(self) -> Texts:
+    def files(self) -> StringColumn:
         column = self.arrow("file")
-        return arrow.to_texts(column.dictionary)[arrow.to_numbers(column.indices)]
+        return arrow.to_strings(column.dictionary)[arrow.to_numbers(column.indices)]
 
     @cached_property
     def outcomes(self) -> Array:
         """NONE, WIN, DRAWN or LOSS for the side that started."""
         return np.asarray(OUTCOME[self["first"], self["result"]])
 
-    def squares_of(self, row: int) -> list[int]:
-        return list(self.squares[self.ends[row] : self.ends[row + 1]].tolist())
+    def game_squares(self, row: int) -> list[int]:
+        return list(self.squares[self.offsets[row] : self.offsets[row + 1]].tolist())
 
-    def opening(self, games: Array, plies: int) -> Array:
+    def opening_indexes(self, games: Array, plies: int) -> Array:
         """Where the first plies of these games are in `squares`: a row a game. The games must be that long."""
-        return np.asarray(self.ends[games, None] + np.arange(plies, dtype=np.int32))
+        return np.asarray(self.offsets[games, None] + np.arange(plies, dtype=np.int32))
 
     def tag_table(self) -> TagTable:
         """The tags that are not structural, as they were read. The caller may change it."""
@@ -180,38 +182,40 @@ class Batch:
     def _read_tags(self) -> TagTable:
         return self._texts.tags() if self._texts else self.tag_table()
 
-    def tag_texts(self, name: str) -> tuple[Texts, Array]:
+    def tag_values(self, name: str) -> tuple[StringColumn, Array]:
         """Each game's value of one tag, and which games have it."""
         if name == "FEN":
-            return arrow.to_texts(self.arrow("start")), ~self.from_empty
+            return arrow.to_strings(self.arrow("start")), ~self.starts_empty
         if name == "Variant":
             found, places = np.unique(self["rules"], return_inverse=True)
-            names = Texts.of([str(rules_from_bits(bits)) for bits in found.tolist()])
+            names = StringColumn.from_strings([str(rules_from_bits(bits)) for bits in found.tolist()])
             return names[places], np.ones(len(self), bool)
         if name in ("Result", "First"):
-            return Texts.of(RESULTS if name == "Result" else SIDES)[self[name.lower()]], np.ones(len(self), bool)
+            return StringColumn.from_strings(RESULTS if name == "Result" else SIDES)[self[name.lower()]], np.ones(
+                len(self), bool
+            )
         return self._read_tags.column(name), self._read_tags.has(name)
 
     def tag(self, name: str, missing: str | None = "?") -> Any:
         """An Arrow array of one tag."""
         if name not in self._tags:
-            self._tags[name] = arrow.from_texts(*self.tag_texts(name))
+            self._tags[name] = arrow.from_strings(*self.tag_values(name))
         values = self._tags[name]
         return values.fill_null(missing) if missing is not None and values.null_count else values
 
     @cached_property
-    def players(self) -> Players:
-        texts = Texts.chained([self._read_tags.column(side) for side in SIDES])
-        codes, names = texts.distinct()
+    def players(self) -> BatchPlayers:
+        texts = StringColumn.concatenate([self._read_tags.column(side) for side in SIDES])
+        codes, names = texts.factorize()
         x, o = codes.reshape(2, -1)
         o_starts = self["first"] > 0
-        return Players([name or "?" for name in names], np.where(o_starts, o, x), np.where(o_starts, x, o))
+        return BatchPlayers([name or "?" for name in names], np.where(o_starts, o, x), np.where(o_starts, x, o))
 
-    def with_names(self, names: Mapping[str, str]) -> "Batch":
+    def with_players_renamed(self, names: Mapping[str, str]) -> "Batch":
         """With these players renamed."""
         tags = self.tag_table()
         is_player = np.array([name in SIDES for name in tags.names], bool)[tags.codes]
-        tags.values = tags.values.mapped(lambda name: names.get(name, name), is_player)
+        tags.values = tags.values.map_where(lambda name: names.get(name, name), is_player)
         return Batch(self.table.set_column(SCHEMA.get_field_index("tags"), "tags", arrow.from_tags(tags)))
 
     def without_annotations(self) -> "Batch":
@@ -234,46 +238,54 @@ class Batch:
         stated = {
             "Result": np.ones(len(self), bool),
             "Variant": self["rules"] > 0,
-            "First": (self["first"] > 0) & self.from_empty,
-            "FEN": ~self.from_empty,
+            "First": (self["first"] > 0) & self.starts_empty,
+            "FEN": ~self.starts_empty,
         }
         for name, games in stated.items():
             if games.any():
-                tags.put(name, games, self.tag_texts(name)[0][games])
+                tags.put(name, games, self.tag_values(name)[0][games])
         if notation:
-            games = np.where(self.recursive, own != "board-cell", own != notation)
-            tags.put("Notation", games, Texts.of([notation, "board-cell"])[self.recursive[games].view(np.uint8)])
+            games = np.where(self.is_recursive, own != "board-cell", own != notation)
+            tags.put(
+                "Notation",
+                games,
+                StringColumn.from_strings([notation, "board-cell"])[self.is_recursive[games].view(np.uint8)],
+            )
         tags.sort_canonically()
         return tags
 
     @cached_property
-    def _entries(self) -> Entries:
-        setups = np.zeros(len(self), SETUP)
+    def _entries(self) -> KernelGames:
+        setups = np.zeros(len(self), GAME_OPTIONS)
         for name in ("rules", "syntax", "notation", "first"):
             setups[name] = self[name]
-        return Entries(arrow.to_texts(self.arrow("annotated")), arrow.to_texts(self.arrow("start")), setups)
+        return KernelGames(arrow.to_strings(self.arrow("annotated")), arrow.to_strings(self.arrow("start")), setups)
 
-    def move_texts(self, style: Style, notation: str = "grid", endings: Texts | None = None) -> Texts:
+    def move_texts(
+        self, style: MoveTextStyle, notation: str = "grid", endings: StringColumn | None = None
+    ) -> StringColumn:
         """Each game's moves as text. Recursive games are in board-cell, whatever the `notation`."""
-        plies = Plies(self.ends, self.squares, self.events)
-        return write_moves(self._entries, plies, style, NOTATION_NUMBERS[notation], endings or Texts.empty(len(self)))
+        plies = PlyColumns(self.offsets, self.squares, self.events)
+        return write_moves(
+            self._entries, plies, style, NOTATION_NUMBERS[notation], endings or StringColumn.empty(len(self))
+        )
 
     @cached_property
-    def comments(self) -> Comments:
+    def comments(self) -> CommentColumns:
         """Those of the main lines. Ply 0 is before the first move."""
-        return main_comments(self._entries)
+        return main_line_comments(self._entries)
 
-    def glyphs(self) -> Comments:
+    def glyphs(self) -> CommentColumns:
         """The same for their glyphs, each as its number."""
-        return main_comments(self._entries, glyphs=True)
+        return main_line_comments(self._entries, glyphs=True)
 
     def snapshots(self) -> Array:
         """A SNAPSHOT of the position before each ply."""
-        return snapshots(self._entries, self.ends, self.squares)
+        return position_snapshots(self._entries, self.offsets, self.squares)
 
-    def ufens(self) -> Texts:
+    def ufens(self) -> StringColumn:
         """The position before each ply; empty in a recursive game."""
-        return ufens(self._entries, self.ends, self.squares)
+        return position_ufens(self._entries, self.offsets, self.squares)
 
     def take(self, games: Array) -> "Batch":
         """Some games, by a mask or by their places."""
@@ -284,19 +296,23 @@ class Batch:
             return Batch(self.table.take(arrow.from_numbers(places)))
         is_taken = np.zeros(len(self), bool)
         is_taken[places] = True
-        texts = LaterTexts(partial(self._read_tags.of_games, is_taken), self._texts.annotated[places])
+        texts = DeferredColumns(partial(self._read_tags.take_games, is_taken), self._texts.annotated[places])
         return Batch(Batch(self._columns.take(arrow.from_numbers(places)), texts).table)
 
-    def renumbered(self, numbers: Array) -> "Batch":
+    def with_game_numbers(self, numbers: Array) -> "Batch":
         column = arrow.from_numbers(numbers.astype(np.int64))
         return Batch(self.table.set_column(SCHEMA.get_field_index("game"), "game", column))
 
-    def groups(self, by: Sequence[str] = ()) -> Iterator[tuple[Rules, tuple[str, ...], "Batch"]]:
+    def with_game_offset(self, offset: int) -> "Batch":
+        """Return a copy with `offset` added to the number of each game."""
+        return self.with_game_numbers(self["game"] + offset)
+
+    def group_by(self, by: Sequence[str] = ()) -> Iterator[tuple[Rules, tuple[str, ...], "Batch"]]:
         """The games of each rule set and each combination of the values of the tags `by`."""
         keys = self["rules"].astype(np.int64)
         columns = [self.tag(name) for name in by]
         for column in columns:
-            codes, _ = arrow.to_texts(column).codes()
+            codes, _ = arrow.to_strings(column).factorize_rows()
             keys = np.unique(keys, return_inverse=True)[1] * len(self) + codes
         for row, group in self._with_equal(keys):
             yield rules_from_bits(int(self["rules"][row])), tuple(column[row].as_py() for column in columns), group
@@ -313,24 +329,24 @@ class Batch:
                 yield int(order[start]), Batch(table.slice(start, count))
 
 
-def chained(batches: Sequence[Batch]) -> Batch:
+def concatenate_batches(batches: Sequence[Batch]) -> Batch:
     """The games of some batches as one. With none, it is empty."""
     if len(batches) == 1:
         return batches[0]
     return Batch(pa.concat_tables([batch.table for batch in batches]) if batches else SCHEMA.empty_table())
 
 
-def in_pieces(batches: Iterable[Batch], size: int = 2000) -> Iterator[Batch]:
+def split_batches(batches: Iterable[Batch], size: int = 2000) -> Iterator[Batch]:
     """The same games in small batches, numbered from 1 throughout. An empty batch stays, for its schema."""
     games = 0
     for batch in batches:
         for start in range(0, len(batch) or 1, size):
             some = batch.take(np.arange(start, min(start + size, len(batch))))
-            yield some.renumbered(np.arange(games + 1, games + 1 + len(some)))
+            yield some.with_game_numbers(np.arange(games + 1, games + 1 + len(some)))
             games += len(some)
 
 
-def places_by_value(texts: Any) -> Iterator[tuple[str, Array]]:
+def indexes_by_value(texts: Any) -> Iterator[tuple[str, Array]]:
     """Each distinct text in an Arrow array, and where it stands."""
     encoded = texts.dictionary_encode()
     codes = encoded.indices.to_numpy()

@@ -6,37 +6,37 @@ from itertools import pairwise
 import numpy as np
 
 from ..kernel.library import Array
-from ..kernel.texts import Texts, ends_from
+from ..kernel.string_column import StringColumn, offsets_from_sizes
 
-ROSTER = ("Event", "Site", "Date", "Round", "X", "O")
+STANDARD_TAGS = ("Event", "Site", "Date", "Round", "X", "O")
 # These say how a game is refereed. A batch has columns for them, and they become tags again when it is written.
-STRUCTURAL = ("Result", "Variant", "First", "FEN", "Notation")
-_CANONICAL_ORDER = {name: place for place, name in enumerate((*ROSTER, *STRUCTURAL))}
+STRUCTURAL_TAGS = ("Result", "Variant", "First", "FEN", "Notation")
+_CANONICAL_ORDER = {name: place for place, name in enumerate((*STANDARD_TAGS, *STRUCTURAL_TAGS))}
 
 
 @dataclass
 class TagTable:
     """`owners` has each row's game, and `codes` the place of its name in `names`. Rows are in the order of games."""
 
-    games: int
-    owners: Array
+    game_count: int
+    game_of_row: Array
     codes: Array
     names: list[str]
-    values: Texts
+    values: StringColumn
 
     @classmethod
-    def of(cls, counts: Array, names: Texts, values: Texts) -> "TagTable":
+    def from_columns(cls, counts: Array, names: StringColumn, values: StringColumn) -> "TagTable":
         owners = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
-        return cls(len(counts), owners, *names.distinct(), values)
+        return cls(len(counts), owners, *names.factorize(), values)
 
     @classmethod
     def empty(cls, games: int) -> "TagTable":
-        return cls.of(np.zeros(games, np.int32), Texts.empty(0), Texts.empty(0))
+        return cls.from_columns(np.zeros(games, np.int32), StringColumn.empty(0), StringColumn.empty(0))
 
     @property
-    def ends(self) -> Array:
+    def offsets(self) -> Array:
         """A 0, and then where each game's rows end."""
-        return ends_from(np.bincount(self.owners, minlength=self.games))
+        return offsets_from_sizes(np.bincount(self.game_of_row, minlength=self.game_count))
 
     def rows(self, name: str) -> Array:
         if name not in self.names:
@@ -44,30 +44,30 @@ class TagTable:
         return np.flatnonzero(self.codes == self.names.index(name))
 
     def has(self, name: str) -> Array:
-        found = np.zeros(self.games, bool)
-        found[self.owners[self.rows(name)]] = True
+        found = np.zeros(self.game_count, bool)
+        found[self.game_of_row[self.rows(name)]] = True
         return found
 
-    def column(self, name: str) -> Texts:
+    def column(self, name: str) -> StringColumn:
         """Each game's value, which is empty if it lacks the tag."""
         rows = self.rows(name)
-        if len(rows) == self.games:
+        if len(rows) == self.game_count:
             return self.values[rows]
-        return Texts.empty(self.games).replaced(self.owners[rows], self.values[rows])
+        return StringColumn.empty(self.game_count).replace_rows(self.game_of_row[rows], self.values[rows])
 
     def as_dicts(self) -> list[dict[str, str]]:
         """One for each game."""
-        codes, values = self.values.distinct()
+        codes, values = self.values.factorize()
         pairs = list(zip(np.array(self.names, object)[self.codes], np.array(values, object)[codes], strict=True))
-        return [dict(pairs[start:end]) for start, end in pairwise(self.ends.tolist())]
+        return [dict(pairs[start:end]) for start, end in pairwise(self.offsets.tolist())]
 
-    def of_games(self, games: Array) -> "TagTable":
+    def take_games(self, games: Array) -> "TagTable":
         """The table of the games of a mask."""
-        rows = np.flatnonzero(games[self.owners])
-        owners = (games.cumsum(dtype=np.int32) - 1)[self.owners[rows]]
+        rows = np.flatnonzero(games[self.game_of_row])
+        owners = (games.cumsum(dtype=np.int32) - 1)[self.game_of_row[rows]]
         return TagTable(int(games.sum()), owners, self.codes[rows], list(self.names), self.values[rows])
 
-    def code_of(self, name: str) -> int:
+    def name_code(self, name: str) -> int:
         if name not in self.names:
             self.names.append(name)
         return self.names.index(name)
@@ -82,26 +82,26 @@ class TagTable:
     def rename(self, name: str, new_name: str, games: Array) -> None:
         """In the games of a mask."""
         rows = self.rows(name)
-        self.codes[rows[games[self.owners[rows]]]] = self.code_of(new_name)
+        self.codes[rows[games[self.game_of_row[rows]]]] = self.name_code(new_name)
 
-    def put(self, name: str, games: Array, values: Texts) -> None:
+    def put(self, name: str, games: Array, values: StringColumn) -> None:
         """Set a tag in the games of a mask, which get these values in turn. Where it is new, it comes last."""
         if not len(values):
             return
         rows, is_new = self.rows(name), ~self.has(name)[games]
         if not is_new.all():
-            self.values = self.values.replaced(rows[games[self.owners[rows]]], values[~is_new])
+            self.values = self.values.replace_rows(rows[games[self.game_of_row[rows]]], values[~is_new])
         if is_new.any():
             owners = np.flatnonzero(games)[is_new].astype(np.int32)
-            self.codes = np.append(self.codes, np.full(len(owners), self.code_of(name), np.int32))
-            self.owners = np.append(self.owners, owners)
-            self.values = Texts.chained([self.values, values[is_new]])
-            self.keep(np.argsort(self.owners, kind="stable"))
+            self.codes = np.append(self.codes, np.full(len(owners), self.name_code(name), np.int32))
+            self.game_of_row = np.append(self.game_of_row, owners)
+            self.values = StringColumn.concatenate([self.values, values[is_new]])
+            self.keep_rows(np.argsort(self.game_of_row, kind="stable"))
 
-    def keep(self, rows: Array) -> None:
+    def keep_rows(self, rows: Array) -> None:
         """Only these rows, by a mask or by their places."""
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
-        self.owners = self.owners.take(rows)
+        self.game_of_row = self.game_of_row.take(rows)
         self.codes = self.codes.take(rows)
         self.values = self.values[rows]
 
@@ -109,4 +109,4 @@ class TagTable:
         """The roster, the structural tags, and then the rest as they were."""
         last = len(_CANONICAL_ORDER)
         ranks = np.array([_CANONICAL_ORDER.get(name, last) for name in self.names], np.int32)
-        self.keep(np.argsort(self.owners * (last + 1) + ranks[self.codes], kind="stable"))
+        self.keep_rows(np.argsort(self.game_of_row * (last + 1) + ranks[self.codes], kind="stable"))

@@ -25,7 +25,7 @@ def split_time(text: str) -> tuple[str, str]:
 
 
 @lru_cache(4096)
-def read_date(text: str, order: str | None = None) -> str | None:
+def parse_date(text: str, order: str | None = None) -> str | None:
     """A date as YYYY.MM.DD, or None if the text is not just a day that exists. Raises AmbiguousDate for 01/02/2024."""
     text = text.translate(_HYPHENS)
     if match := _YEAR_FIRST.fullmatch(text):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..basics.errors import InvalidGame
 from ..game.rules import Rules
 from ..game.state import SIDES
-from ..records.written import Fault, Written
+from ..records.raw_games import GameError, RawGame
 
 _EXCERPT_WIDTH = 100
 
@@ -25,35 +25,35 @@ class Problem:
     file: str
     game: int
     format: str
-    fault: Fault
-    written: Written
+    error: GameError
+    raw_game: RawGame
     tags: dict[str, str]
     rules: Rules
     notation: str
     first: int | None  # None if nothing says who started
     start: str  # the start position as the record gives it, or ""
-    claims: list[int]  # the results that it states, in order
+    stated_results: list[int]  # the results that it states, in order
     plies: int = 0
     finished: bool = False
-    kept: bool = False  # --on-illegal let its legal part through
+    is_kept: bool = False  # --on-illegal let its legal part through
     row: int = 0  # how many games of its batch come before it
 
     @property
     def result(self) -> int:
-        return self.claims[0] if self.claims else 0
+        return self.stated_results[0] if self.stated_results else 0
 
     @property
     def offender(self) -> str | None:
         """The player who made the illegal move, if one did."""
-        fault = self.fault
+        fault = self.error
         if fault.side is None or fault.in_variation or fault.code == "game-over":
             return None
         return self.tags.get(SIDES[fault.side], "?")
 
     def headline(self) -> str:
         """The first line of a compiler-style error."""
-        fault = self.fault
-        place = f"{self.file}[{self.written.sheet}]" if self.written.sheet else self.file
+        fault = self.error
+        place = f"{self.file}[{self.raw_game.sheet}]" if self.raw_game.sheet else self.file
         if fault.line:
             place += f":{fault.line}:{fault.column}" if fault.column else f":{fault.line}"
         where = f"game {self.game}"
@@ -63,15 +63,15 @@ class Problem:
             where += ", in a variation"
         return f"{place}: {where}: {fault.message}"
 
-    def error(self) -> InvalidGame:
-        fault = self.fault
+    def to_exception(self) -> InvalidGame:
+        fault = self.error
         hint = f" (valid under {' or '.join(fault.legal_under)})" if fault.legal_under else ""
         place = self.file, self.game, fault.ply, fault.line, fault.column
         return InvalidGame(self.headline() + hint, fault.code, *place, fault.legal_under)
 
     def excerpt(self) -> Excerpt | None:
         """The source around the fault, if the format is made of lines."""
-        written, fault = self.written, self.fault
+        written, fault = self.raw_game, self.error
         if fault.line is None or written.line is None or not written.text:
             return None
         offset = fault.line - written.line

@@ -10,11 +10,12 @@ from matplotlib.collections import LineCollection, PatchCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, FancyArrowPatch, Rectangle
 
-from ..game.squares import LINES, bits, row_column
-from ..game.state import DRAW, O_WINS, X_WINS, O, State, X, first_square_node, lines_of, parts
-from ..notations.moves import Notation, reading
-from .canvas import GREEN, GREY, INK, SIDE_COLOURS, YELLOW, frame_board, new_figure, save_with_width, styled
-from .words import label, status
+from ..basics.text import shorten_text
+from ..game.squares import LINES, row_column, set_bits
+from ..game.state import DRAW, O_WINS, X_WINS, O, State, X, child_mask, completed_lines, first_square_node
+from ..notations.moves import Notation, notation_for_levels
+from .figure_style import GREEN, GREY, INK, SIDE_COLOURS, YELLOW, frame_board, new_figure, save_with_width, styled
+from .text_format import describe_turn
 
 
 def _marks(axes: Axes, side: int, places: list[tuple[int, int]], span: int, width: float, alpha: float = 1) -> None:
@@ -34,7 +35,7 @@ def _marks(axes: Axes, side: int, places: list[tuple[int, int]], span: int, widt
 def _name_squares(axes: Axes, squares: list[int], notation: Notation, scale: float) -> None:
     for square in squares:
         row, column = row_column(square)
-        name = notation.spellings[square]
+        name = notation.square_names[square]
         lines = re.sub("(?<=[-/])", "\n", name) if len(name) > 5 else name
         points = scale * min(10, 36 / max(map(len, lines.split())))
         axes.text(column + 0.5, row + 0.5, lines, fontsize=points, ha="center", va="center", linespacing=0.9, color=INK)
@@ -45,9 +46,9 @@ def draw_position(axes: Axes, state: State, last: int | None = None, scale: floa
     levels = state.rules.levels
     frame_board(axes, 3**levels, labels=notation == "grid")
     if levels == 2 and notation != "grid":
-        _name_squares(axes, state.legal(), reading(notation), scale)
+        _name_squares(axes, state.legal_moves(), notation_for_levels(notation), scale)
     width = scale * (2.4 if levels == 2 else 0.9)
-    lit = [Rectangle(row_column(square, levels)[::-1], 1, 1) for square in state.legal()]
+    lit = [Rectangle(row_column(square, levels)[::-1], 1, 1) for square in state.legal_moves()]
     axes.add_collection(PatchCollection(lit, facecolor=YELLOW, alpha=0.4, linewidth=0))
     for node in range(1, first_square_node(state.rules)):
         if owner := state.owner(node):
@@ -60,7 +61,7 @@ def draw_position(axes: Axes, state: State, last: int | None = None, scale: floa
             if owner != DRAW:
                 _marks(axes, owner - 1, [(row, column)], span, width * span * 1.5, 0.3)
     for side in (X, O):
-        _marks(axes, side, [row_column(square, levels) for square in bits(state.marks(side))], 1, width)
+        _marks(axes, side, [row_column(square, levels) for square in set_bits(state.marks(side))], 1, width)
     if last is not None:
         row, column = row_column(last, levels)
         axes.add_patch(Rectangle((column + 0.07, row + 0.07), 0.86, 0.86, fill=False, edgecolor=INK, linewidth=1.3))
@@ -75,9 +76,9 @@ def _centre(number: int, depth: int, size: int) -> tuple[float, float]:
 
 
 def _winning_lines(axes: Axes, state: State, scale: float) -> None:
-    x, o, decided = (parts(nodes, 0) for nodes in (state.x, state.o, state.decided))
+    x, o, decided = (child_mask(nodes, 0) for nodes in (state.x, state.o, state.decided))
     winner = O if state.result == O_WINS else X
-    lines = lines_of(state.rules, (x, o)[winner], decided ^ x ^ o)
+    lines = completed_lines(state.rules, (x, o)[winner], decided ^ x ^ o)
     strokes = [[_centre(board, 1, 3**state.rules.levels) for board in LINES[line]] for line in lines]
     style = {"colors": SIDE_COLOURS[winner], "linewidths": 7 * scale, "capstyle": "round"}
     axes.add_collection(LineCollection(strokes, alpha=0.75, zorder=4, **style))
@@ -117,8 +118,8 @@ def position_figure(
         draw_position(axes, state, last, notation=notation)
         for squares in arrows:
             _draw_arrow(axes, squares, state.rules.levels)
-        axes.set_title(label(title, 44))
-        axes.set_xlabel(status(state).replace(". ", ".\n"), fontsize=9, in_layout=True)
+        axes.set_title(shorten_text(title, 44))
+        axes.set_xlabel(describe_turn(state).replace(". ", ".\n"), fontsize=9, in_layout=True)
     return figure
 
 

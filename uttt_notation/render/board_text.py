@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping
 
-from ..game.squares import path, square_at
+from ..game.squares import square_at, square_path
 from ..game.state import DRAW, State, first_square_node, node_at
-from ..notations.moves import reading
+from ..notations.moves import notation_for_levels
 
-Piece = tuple[str, str]
+StyledText = tuple[str, str]
 LEGEND = "[X] last move   * can be played   x o - a board won by X, won by O, drawn"
 
 
-def board_pieces(
-    state: State, last: int | None = None, notation: str = "grid", labels: Mapping[int, Piece] | None = None
-) -> list[list[Piece]]:
+def styled_board_lines(
+    state: State, last: int | None = None, notation: str = "grid", labels: Mapping[int, StyledText] | None = None
+) -> list[list[StyledText]]:
     """The styles are frame, x, o, legal and empty, each perhaps with last, in-x, in-o or in-drawn.
 
     `labels` stand in place of some squares, and are three characters wide.
@@ -21,9 +21,9 @@ def board_pieces(
     size, legal = 3**levels, state.legal_mask()
     has_axes = levels == 2 and notation == "grid"
     gaps = {3: "|", 9: "‖" if levels == 3 else "|"}
-    lines: list[list[Piece]] = []
+    lines: list[list[StyledText]] = []
 
-    def rule(row: int) -> list[Piece]:
+    def rule(row: int) -> list[StyledText]:
         dash = "=" if levels == 3 and row % 9 == 0 else "-"
         return [("   +" + (dash * 9 + "+") * (size // 3), "frame")]
 
@@ -41,7 +41,7 @@ def board_pieces(
             [("    " + " ".join("".join(f" {file} " for file in files) for files in ("abc", "def", "ghi")), "frame")]
         )
     elif levels == 2 and 0 < legal.bit_count() <= 9:  # no axes can name these squares
-        names = " ".join(reading(notation).spellings[square] for square in state.legal())
+        names = " ".join(notation_for_levels(notation).square_names[square] for square in state.legal_moves())
         lines.append([("   * ", "legal"), (names, "frame")])
     # The outer boards once more, small, beside the first rows.
     lines[1].append(("   boards", "frame"))
@@ -54,8 +54,8 @@ def board_pieces(
     return lines
 
 
-def _square(state: State, square: int, legal: bool, last: bool) -> Piece:
-    parts = path(square, state.rules.levels)
+def _square(state: State, square: int, legal: bool, last: bool) -> StyledText:
+    parts = square_path(square, state.rules.levels)
     board = next(filter(None, (state.owner(node_at(parts[:depth])) for depth in range(1, len(parts)))), 0)
     mark = state.owner(first_square_node(state.rules) + square)
     text = " XO"[mark] if mark else "*" if legal else ".xo-"[board]
@@ -64,9 +64,9 @@ def _square(state: State, square: int, legal: bool, last: bool) -> Piece:
     return f"[{text}]" if last else f" {text} ", style
 
 
-def plain_text(lines: list[list[Piece]]) -> str:
+def plain_text(lines: list[list[StyledText]]) -> str:
     return "\n".join("".join(text for text, _ in line).rstrip() for line in lines)
 
 
 def board_text(state: State, last: int | None = None, notation: str = "grid") -> str:
-    return plain_text(board_pieces(state, last, notation))
+    return plain_text(styled_board_lines(state, last, notation))

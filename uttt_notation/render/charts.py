@@ -7,13 +7,13 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from ..basics.text import shorten_text
 from ..kernel.library import Array
 from ..stats import intervals
-from ..stats.scores import FEWEST_GAMES, Appraisal
-from ..stats.study import Study
+from ..stats.move_scores import FEWEST_GAMES, ScoreEstimates
+from ..stats.report_data import ReportData
 from . import heatmaps
-from .canvas import BLUE, GREY, INK, new_figure, styled
-from .words import label
+from .figure_style import BLUE, GREY, INK, new_figure, styled
 
 
 def histogram(counts: Array, title: str, unit: str) -> Figure:
@@ -44,14 +44,14 @@ def interval_chart(
         axes.hlines(rows, *ends, inks.tolist(), lw=2)
         for marker, shown in (("o", np.isfinite(high - low)), (">", high == np.inf), ("<", low == -np.inf)):
             axes.scatter(middle[shown], rows[shown], c=inks[shown].tolist(), marker=marker, zorder=3)
-        axes.set_yticks(rows, [label(name, 34) for name in names], fontsize=9, parse_math=False)
+        axes.set_yticks(rows, [shorten_text(name, 34) for name in names], fontsize=9, parse_math=False)
         axes.set_xlabel(unit, fontsize=9)
         axes.set_ylim(max(len(names), 1) - 0.4, -0.6)
         figure.suptitle(title, fontweight="bold", fontsize=11)
     return figure
 
 
-def top_openings(openings: Appraisal) -> Figure:
+def top_openings(openings: ScoreEstimates) -> Figure:
     top = openings.judged.head(15).sort_values("best", ascending=False, kind="stable")
     names = [f"{opening} ({games:,})" for opening, games in zip(top.opening, top.games, strict=True)]
     score = "starter's raw score" if openings.why_raw else "starter's score between equal players"
@@ -66,7 +66,7 @@ def rating_chart(players: pd.DataFrame) -> Figure:
     return interval_chart(top.player.tolist(), top[["elo", "low", "high"]], 0, "Ratings", "Elo, with its 95% interval")
 
 
-FIGURES: dict[str, Callable[[Study], Figure]] = {
+FIGURES: dict[str, Callable[[ReportData], Figure]] = {
     "first-moves": lambda study: heatmaps.first_moves(study.summary),
     "first-move-score": lambda study: heatmaps.first_move_score(study.first_moves, study.summary.levels),
     "x-squares": lambda study: heatmaps.side_squares(study.summary, 0),
@@ -83,7 +83,7 @@ FIGURES: dict[str, Callable[[Study], Figure]] = {
 }
 
 
-def has_data(name: str, study: Study) -> bool:
+def has_data(name: str, study: ReportData) -> bool:
     """Whether one of FIGURES would show anything: in short games no board falls, and there is no endgame."""
     counts = {
         "first-moves": study.summary.first_moves,

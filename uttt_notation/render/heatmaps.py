@@ -16,13 +16,13 @@ from ..game.squares import row_column
 from ..game.state import SIDES
 from ..kernel.library import Array
 from ..stats import intervals
-from ..stats.adjusted import bar_for
-from ..stats.mirrors import images
-from ..stats.scores import FEWEST_GAMES, Appraisal
+from ..stats.adjusted_scores import significance_threshold
+from ..stats.game_flow import GameFlow, phase_plies
+from ..stats.mirror_images import images
+from ..stats.move_scores import FEWEST_GAMES, ScoreEstimates
 from ..stats.summary import Summary
-from ..stats.tempo import Tempo, phase_plies
-from .canvas import BLUE, GREY, ORANGE, SIDE_COLOURS, NotebookFigure, frame_board, styled
-from .words import percent
+from .figure_style import BLUE, GREY, ORANGE, SIDE_COLOURS, NotebookFigure, frame_board, styled
+from .text_format import format_percent
 
 _TEAL, _PURPLE = "#00665e", "#5e3c99"
 # The squares are pale on a dark page too, so what is drawn on them keeps these colours there.
@@ -103,7 +103,7 @@ def first_moves(summary: Summary) -> Figure:
     )[0]
 
 
-def first_move_score(first_moves: Appraisal, levels: int) -> Figure:
+def first_move_score(first_moves: ScoreEstimates, levels: int) -> Figure:
     """Only what differs from the mean by more than chance among so many moves is coloured."""
     table = first_moves.judged.reindex(images(levels).min(axis=0))
     is_clear = table.is_clear.eq(True).to_numpy()
@@ -115,7 +115,8 @@ def first_move_score(first_moves: Appraisal, levels: int) -> Figure:
     title = "How first moves scored, as played" if first_moves.why_raw else "First moves between equal players"
     legend = [
         "starter's raw score, %: no adjustment was possible" if first_moves.why_raw else "starter's score, %",
-        *[f"grey: not clearly off the mean, {percent(mean / 100, 0)}; blank if very unsure"] * bool(is_unclear.any()),
+        *[f"grey: not clearly off the mean, {format_percent(mean / 100, 0)}; blank if very unsure"]
+        * bool(is_unclear.any()),
         *[f"hatched: fewer than {FEWEST_GAMES} games"] * bool((~is_clear & ~is_unclear).any()),
     ]
     colours = _ramp("#b35806", _PALE, _PURPLE)
@@ -139,7 +140,7 @@ def boards_won(summary: Summary) -> Figure:
     x, o, drawn = 100 * summary.boards / summary.games
     lead = np.where(summary.boards.sum(axis=0) < FEWEST_GAMES, np.nan, x - o)
     by_x, by_o, _ = summary.boards
-    is_unclear = (np.abs(by_x - by_o) <= bar_for(9) * np.sqrt(by_x + by_o)) & ~np.isnan(lead)
+    is_unclear = (np.abs(by_x - by_o) <= significance_threshold(9) * np.sqrt(by_x + by_o)) & ~np.isnan(lead)
     reach = max(15.0, float(np.abs(x - o).max()))
     legend = [
         "% of games won by X, less % won by O, whoever played",
@@ -157,7 +158,7 @@ def boards_won(summary: Summary) -> Figure:
     return figure
 
 
-def phase(tempo: Tempo, place: int) -> Figure:
+def phase(tempo: GameFlow, place: int) -> Figure:
     step = phase_plies(2 if tempo.phases.shape[1] == 81 else 3)
     plies = f"plies {place * step + 1}–{(place + 1) * step}" if place < 2 else f"from ply {2 * step + 1}"
     title = f"{('Opening', 'Middle game', 'Endgame')[place]}, {plies}"
@@ -165,7 +166,7 @@ def phase(tempo: Tempo, place: int) -> Figure:
     return _draw(title, legend, 100 * tempo.phases[place] / tempo.games, _ramp(_PALE, _TEAL), _whole)[0]
 
 
-def sends(tempo: Tempo, side: int) -> Figure:
+def sends(tempo: GameFlow, side: int) -> Figure:
     shares = 100 * tempo.sends / np.maximum(tempo.sends.sum(axis=1, keepdims=True), 1)
     title, legend = (
         f"Where {SIDES[side]} sends {SIDES[1 - side]}",
@@ -175,7 +176,7 @@ def sends(tempo: Tempo, side: int) -> Figure:
     return _draw(title, legend, shares[side], colours, lambda value: f"{value:.1f}", _span(shares))[0]
 
 
-def falls(tempo: Tempo) -> Figure:
+def falls(tempo: GameFlow) -> Figure:
     means = np.array(
         [intervals.mean_of_counts(counts)[0] if counts.sum() >= FEWEST_GAMES else np.nan for counts in tempo.falls]
     )

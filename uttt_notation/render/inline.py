@@ -5,7 +5,7 @@ import re
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from .canvas import INK, PAPER, svg_text
+from .figure_style import INK, PAPER, svg_text
 
 
 def inline_svg(figure: Figure, name: str) -> Markup:

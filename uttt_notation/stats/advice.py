@@ -12,13 +12,13 @@ from ..game.rules import Rules
 from ..kernel.library import Array
 from ..records.batch import NONE, Batch
 from . import ratings
-from .adjusted import INSEPARABLE, adjust
+from .accumulators import FieldAccumulator
+from .adjusted_scores import INSEPARABLE, adjust_scores
+from .advice_opportunities import CONTEST_PLY, KINDS, THREATS_PLY, Opportunities, can_be_found
 from .intervals import Z
-from .occasions import CONTEST_PLY, KINDS, THREATS_PLY, Occasions, can_be_found
+from .move_scores import is_mostly_unnamed
 from .pairings import POINTS, Pairings
-from .ratings import Fit
-from .scores import is_mostly_unnamed
-from .sums import FieldSum
+from .ratings import RatingFit
 
 # With fewer games than this on either side of a comparison, no effect is given.
 FEWEST = 20
@@ -67,18 +67,18 @@ class Effect(NamedTuple):
 
 
 @dataclass
-class Evidence(FieldSum):
+class AdviceEvidence(FieldAccumulator):
     pairings: Pairings
-    occasions: Occasions
+    opportunities: Opportunities
 
     @classmethod
-    def of(cls, batch: Batch, rules: Rules) -> "Evidence":
-        return cls(Pairings.of(batch, rules), Occasions.of(batch, rules))
+    def from_batch(cls, batch: Batch, rules: Rules) -> "AdviceEvidence":
+        return cls(Pairings.from_batch(batch, rules), Opportunities.from_batch(batch, rules))
 
     @cached_property
-    def fit(self) -> Fit:
+    def fit(self) -> RatingFit:
         """Unnamed players count as one player here, so that their games still have an expected score."""
-        return ratings.fit(self._decided)
+        return ratings.fit_ratings(self._decided)
 
     @cached_property
     def _decided(self) -> pd.DataFrame:
@@ -92,19 +92,19 @@ class Evidence(FieldSum):
         games = int(rows.n.sum())
         if games < FEWEST:
             return Effect(games, why_not=f"fewer than {FEWEST} games have a result")
-        adjusted = adjust(rows.assign(starter="anyone", second="anyone") if is_mostly_unnamed(rows) else rows)
-        if adjusted.why_not:
+        adjusted = adjust_scores(rows.assign(starter="anyone", second="anyone") if is_mostly_unnamed(rows) else rows)
+        if adjusted.failure_reason:
             return Effect(games, why_not=INSEPARABLE)
         row = adjusted.table.iloc[0]
         return Effect(games, row.adjusted - 0.5, (row.adjusted_high - row.adjusted_low) / (2 * Z))
 
 
-def table(rules: Rules, everything: Mapping[Rules, Evidence]) -> pd.DataFrame:
+def advice_table(rules: Rules, everything: Mapping[Rules, AdviceEvidence]) -> pd.DataFrame:
     """A row for each piece of advice that applies under these rules."""
     evidence = everything[rules]
     effects = {"first": evidence.advantage, "start": _start_effect(rules, everything)}
     if can_be_found(rules):
-        seen = evidence.occasions.frame()
+        seen = evidence.opportunities.frame()
         seen = seen.sort_values(list(seen.columns), ignore_index=True)
         for place, kind in enumerate(KINDS):
             if not rules.first_board or kind in ("contest", "threats", "squeeze"):
@@ -138,17 +138,20 @@ def _verdict(low: float, high: float) -> tuple[str, str]:
     return "no clear effect" if max(high, -low) <= LARGEST_UNCLEAR else "too few games", remark
 
 
-def _start_effect(rules: Rules, everything: Mapping[Rules, Evidence]) -> Effect:
+def _start_effect(rules: Rules, everything: Mapping[Rules, AdviceEvidence]) -> Effect:
     """Needs games under the same rules with and without a start rule. It is given with those that have one."""
     for other, evidence in everything.items():
-        if rules in (other.with_one_more().get("centre-start"), other.with_one_more().get("corner-start")):
+        if rules in (
+            other.with_each_added_variant().get("centre-start"),
+            other.with_each_added_variant().get("corner-start"),
+        ):
             free, bound = evidence.advantage, everything[rules].advantage
             error = float(np.hypot(free.error, bound.error))
             return Effect(free.games + bound.games, free.size - bound.size, error, free.why_not or bound.why_not)
     return Effect(0, why_not="it needs games with a start rule, and games without")
 
 
-def _effect(seen: pd.DataFrame, evidence: Evidence) -> Effect:
+def _effect(seen: pd.DataFrame, evidence: AdviceEvidence) -> Effect:
     """Least squares of the score on having followed the advice, within each kind of game, with robust errors."""
     n, followed = seen.n.to_numpy(float), seen.followed.to_numpy(float)
     games = int(n.sum())

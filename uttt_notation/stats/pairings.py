@@ -11,30 +11,30 @@ import pandas as pd
 from ..game.rules import Rules
 from ..kernel.library import Array
 from ..records.batch import DRAWN, LOSS, NONE, WIN, Batch
-from .counts import Counts, name_column
-from .names import is_named
-from .sums import FieldSum
+from .accumulators import FieldAccumulator
+from .player_names import is_named
+from .row_counts import RowCounts, name_column
 
 POINTS = np.array([np.nan, 1, 0.5, 0])
 # An outcome as the other player sees it.
 REVERSED = np.array([NONE, LOSS, DRAWN, WIN], np.uint8)
 
 
-def by_players(batch: Batch, **more: Any) -> Counts:
+def by_players(batch: Batch, **more: Any) -> RowCounts:
     """Games by `starter`, `second`, the starter's `outcome`, and any more columns."""
     names, starters, seconds = batch.players
     columns = {"starter": name_column(names, starters), "second": name_column(names, seconds)}
     # With more columns, a batch has few equal rows.
-    return Counts(np.ones(len(batch), np.int64) if more else None, **columns, outcome=batch.outcomes, **more)
+    return RowCounts(np.ones(len(batch), np.int64) if more else None, **columns, outcome=batch.outcomes, **more)
 
 
 @dataclass
-class Pairings(FieldSum):
+class Pairings(FieldAccumulator):
     games: int
-    counts: Counts
+    counts: RowCounts
 
     @classmethod
-    def of(cls, batch: Batch, rules: Rules) -> "Pairings":
+    def from_batch(cls, batch: Batch, rules: Rules) -> "Pairings":
         return cls(len(batch), by_players(batch))
 
     @cached_property
@@ -42,7 +42,7 @@ class Pairings(FieldSum):
         """Ask only once all games are in."""
         return self.counts.frame().sort_values(["starter", "second", "outcome"], ignore_index=True)
 
-    def scored(self) -> pd.DataFrame:
+    def rated_rows(self) -> pd.DataFrame:
         """The rows with a result and two named players."""
         rows = self.rows
         return rows[(rows.outcome != NONE) & both_named(rows)].reset_index(drop=True)

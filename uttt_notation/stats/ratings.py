@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ..kernel.library import Array
-from . import fitting
+from . import logistic_regression
 from .intervals import Z
 from .pairings import POINTS, from_both_sides, outcomes_by
-from .tables import tallies
+from .summary_tables import tallies
 
 ELO = 400 / np.log(10)
 # If the advantage is less certain than this, the games cannot show it, and it is held at 0.
@@ -18,7 +18,7 @@ _HELD = 1e12
 
 
 @dataclass
-class Fit:
+class RatingFit:
     """`players` has a row a player, best first. The advantage is in Elo, and None if the games cannot show it."""
 
     players: pd.DataFrame
@@ -30,7 +30,7 @@ class Fit:
     def groups(self) -> int:
         return int(self.players["group"].nunique())
 
-    def doubts(self) -> list[str]:
+    def caveats(self) -> list[str]:
         """What a reader of the ratings must be told."""
         doubts = []
         if self.groups > 1:
@@ -56,10 +56,10 @@ class Fit:
 
 
 def expected_score(elo: Array | float) -> Array:
-    return fitting.score_of(np.asarray(elo) / ELO)
+    return logistic_regression.score_of(np.asarray(elo) / ELO)
 
 
-def fit(scored: pd.DataFrame) -> Fit:
+def fit_ratings(scored: pd.DataFrame) -> RatingFit:
     """Fit rows of `Pairings.scored`. A game of a player against itself informs only the advantage."""
     codes, names = pd.factorize(pd.concat([scored.starter, scored.second]), sort=True)
     a, b, size = codes[: len(scored)], codes[len(scored) :], len(names)
@@ -69,13 +69,13 @@ def fit(scored: pd.DataFrame) -> Fit:
     points = np.bincount(a, met * y, size) + np.bincount(b, met * (1 - y), size)
 
     group, unbeaten, winless, extra = _connections(a, b, n, y, size)
-    design = fitting.design_of(a, b, size + 1, np.full(len(a), size))
+    design = logistic_regression.design_of(a, b, size + 1, np.full(len(a), size))
     advantage = np.append(np.zeros(size), 1)
-    fitted = fitting.fit(design, n, y, extra, fitting.WIDE_PRIOR * advantage)
+    fitted = logistic_regression.fit(design, n, y, extra, logistic_regression.WIDE_PRIOR * advantage)
     error = np.sqrt(fitted.variance_of(advantage))
     known = bool(error < _LARGEST_ERROR)
     if not known:
-        fitted = fitting.fit(design, n, y, extra, _HELD * advantage)
+        fitted = logistic_regression.fit(design, n, y, extra, _HELD * advantage)
     elo, half = ELO * _centred(fitted.values[:-1], group), Z * ELO * _errors(fitted, group)
     players = pd.DataFrame(
         {
@@ -90,7 +90,9 @@ def fit(scored: pd.DataFrame) -> Fit:
     )
     players = players[games > 0].sort_values("elo", ascending=False, kind="stable", ignore_index=True)
     players["group"] = pd.factorize(players["group"])[0] + 1
-    return Fit(players, float(ELO * fitted.values[-1]) if known else None, float(ELO * error), fitted.has_converged)
+    return RatingFit(
+        players, float(ELO * fitted.values[-1]) if known else None, float(ELO * error), fitted.has_converged
+    )
 
 
 def _connections(a: Array, b: Array, n: Array, y: Array, size: int) -> tuple[Array, Array, Array, Array]:
@@ -127,12 +129,12 @@ def _centred(values: Array, group: Array) -> Array:
     return np.asarray(values - means[group])
 
 
-def _errors(fitted: fitting.Fitted, group: Array) -> Array:
+def _errors(fitted: logistic_regression.Fitted, group: Array) -> Array:
     """Of the centred strengths. Among very many players, each allows only for its own uncertainty."""
-    if len(group) > fitting.EXACT_PLAYERS or not len(group):
+    if len(group) > logistic_regression.EXACT_PLAYERS or not len(group):
         variances = 1 / np.maximum(fitted.information.diagonal()[:-1], 1e-9)
     else:
-        covariances = fitting.dense_inverse(fitted.information.matrix())[:-1, :-1]
+        covariances = logistic_regression.dense_inverse(fitted.information.matrix())[:-1, :-1]
         for axis in (0, 1):
             covariances = np.apply_along_axis(_centred, axis, covariances, group)
         variances = np.maximum(np.diag(covariances), 0)

@@ -13,7 +13,7 @@ from ..kernel.library import Array
 
 MODELS = ("logistic", "normalised")
 # Wald's bound for error rates of 5% each way.
-BOUND = math.log(0.95 / 0.05)
+LLR_BOUND = math.log(0.95 / 0.05)
 # Normalised Elo for a score that lies one standard deviation of a game above a half.
 _ELO_A_DEVIATION = 800 / math.log(10)
 # The count for an outcome that has not occurred, so that a hypothesis may need it.
@@ -28,7 +28,7 @@ class Sprt(NamedTuple):
     model: str
 
     @classmethod
-    def checked(cls, bounds: tuple[float, float], model: str) -> "Sprt":
+    def from_options(cls, bounds: tuple[float, float], model: str) -> "Sprt":
         """Raises UtttError."""
         is_pair = np.shape(bounds) == (2,) and np.asarray(bounds).dtype.kind in "iuf"
         if not (is_pair and -2000 <= bounds[0] < bounds[1] <= 2000):
@@ -55,7 +55,7 @@ class Sprt(NamedTuple):
 
 
 def verdict(llr: float) -> str:
-    return "H1" if llr >= BOUND else "H0" if llr <= -BOUND else "continue"
+    return "H1" if llr >= LLR_BOUND else "H0" if llr <= -LLR_BOUND else "continue"
 
 
 def _with_mean_zero(seen: Array, values: Array) -> Array:

@@ -9,19 +9,19 @@ import numpy as np
 import pandas as pd
 
 from ..game.rules import Rules
-from ..kernel.texts import Texts
+from ..kernel.string_column import StringColumn
 from ..records import arrow
 from ..records.batch import DRAWN, LOSS, NONE, WIN, Batch
-from .counts import Counts
+from .accumulators import FieldAccumulator
 from .pairings import POINTS, Pairings, are_named, by_players, from_both_sides, outcomes_by
-from .sums import FieldSum
+from .row_counts import RowCounts
 
 # With more values than this, the Round tag only numbers the games.
 MOST_ROUNDS = 40
 _MOST_BOARDS = 100
 _ORDER = ["points", "sonneborn_berger", "buchholz", "wins"]
-ROUND = "round "
-TIE_BREAKS = (
+ROUND_COLUMN_PREFIX = "round "
+TIE_BREAKS_NOTE = (
     "A win is 1 point and a draw half. Ties are broken by SB (Sonneborn-Berger: the points of the players you beat, "
     "and half those of the players you drew with), then Buchholz (all your opponents' points), then wins."
 )
@@ -44,14 +44,14 @@ class Rounds:
     """Games by their players and round, for as long as the rounds are few."""
 
     def __init__(self, batch: Batch) -> None:
-        tags = batch.tag_texts("Round")[0]
-        codes, firsts = tags.codes()
+        tags = batch.tag_values("Round")[0]
+        codes, firsts = tags.factorize_rows()
         self._names: dict[str, None] = {}
-        self._counts: Counts | None = None
+        self._counts: RowCounts | None = None
         if len(firsts) <= MOST_ROUNDS * _MOST_BOARDS:
             names = list(map(round_of, tags[firsts].tolist()))
             self._names = dict.fromkeys(names)
-            self._counts = by_players(batch, round=arrow.from_texts(Texts.of(names)[codes]))
+            self._counts = by_players(batch, round=arrow.from_strings(StringColumn.from_strings(names)[codes]))
 
     def add(self, other: "Rounds") -> None:
         if self._counts and other._counts and len(self._names) <= MOST_ROUNDS:
@@ -81,7 +81,7 @@ class Rounds:
             return pd.DataFrame()
         sides = _with_points(from_both_sides(self._counts.frame()))
         points = sides.pivot_table("points", "player", "round", "sum")
-        return points.reindex(columns=names).add_prefix(ROUND).rename_axis(columns=None)
+        return points.reindex(columns=names).add_prefix(ROUND_COLUMN_PREFIX).rename_axis(columns=None)
 
 
 def _with_points(sides: pd.DataFrame) -> pd.DataFrame:
@@ -91,13 +91,13 @@ def _with_points(sides: pd.DataFrame) -> pd.DataFrame:
 
 
 @dataclass
-class Tournament(FieldSum):
+class Tournament(FieldAccumulator):
     pairings: Pairings
     rounds: Rounds
 
     @classmethod
-    def of(cls, batch: Batch, rules: Rules) -> "Tournament":
-        return cls(Pairings.of(batch, rules), Rounds(batch))
+    def from_batch(cls, batch: Batch, rules: Rules) -> "Tournament":
+        return cls(Pairings.from_batch(batch, rules), Rounds(batch))
 
     def standings(self) -> pd.DataFrame:
         """A row a player, best first. A game against nobody, such as a bye, gives its points and no tie-break."""
@@ -119,8 +119,8 @@ class Tournament(FieldSum):
         return table
 
 
-def in_reading_order(standings: pd.DataFrame) -> pd.DataFrame:
+def reorder_for_display(standings: pd.DataFrame) -> pd.DataFrame:
     """With the rounds straight after the points that they add up to."""
-    rounds = [name for name in standings.columns if name.startswith(ROUND)]
+    rounds = [name for name in standings.columns if name.startswith(ROUND_COLUMN_PREFIX)]
     first = ["rank", "player", "points", *rounds]
     return standings[[*first, *standings.columns.drop(first)]]

@@ -10,16 +10,16 @@ from ..game.rules import Rules
 from ..game.squares import BOARD_NAMES
 from ..game.state import RESULTS
 from ..kernel.library import Array
-from ..notations.moves import default_spellings
+from ..notations.moves import default_square_names
 from ..records.batch import BY_O, DRAWN, LOSS, WIN, Batch
-from .counts import Counts
-from .mirrors import folded_openings, images
-from .sums import FieldSum, tabulated
+from .accumulators import FieldAccumulator, count_combinations
+from .mirror_images import folded_openings, images
+from .row_counts import RowCounts
 
 _MASK_BITS = (np.arange(512)[:, None] >> np.arange(9)) & 1
 
 
-class Openings:
+class OpeningCounts:
     """Outcomes for the side that started, by the smallest image of the first plies."""
 
     def __init__(self, batch: Batch, games: Array, depth: int, levels: int) -> None:
@@ -27,9 +27,9 @@ class Openings:
         # Big-endian and from 1, so that the bytes sort as the moves do.
         keys = (folded_openings(batch, games, depth, levels) + 1).astype(">u2").tobytes()
         moves = pa.Array.from_buffers(pa.binary(2 * depth), len(games), [None, pa.py_buffer(keys)])
-        self.counts = Counts(np.ones(len(games), np.int64), moves=moves, outcome=batch.outcomes[games])
+        self.counts = RowCounts(np.ones(len(games), np.int64), moves=moves, outcome=batch.outcomes[games])
 
-    def add(self, other: "Openings") -> None:
+    def add(self, other: "OpeningCounts") -> None:
         self.counts.add(other.counts)
 
     def arrays(self) -> tuple[Array, Array]:
@@ -46,7 +46,7 @@ class Openings:
 
 
 @dataclass
-class Summary(FieldSum):
+class Summary(FieldAccumulator):
     """Outcomes are NONE, WIN, DRAWN and LOSS, for the side that started."""
 
     results: Array  # by result code
@@ -55,20 +55,20 @@ class Summary(FieldSum):
     squares: Array  # marks by side and square
     boards: Array  # X's, O's and drawn, by board
     first_moves: Array  # by square and outcome
-    deeper: Openings | int  # 0 at depth 1, where the first moves say it all
+    deeper: OpeningCounts | int  # 0 at depth 1, where the first moves say it all
 
     @classmethod
-    def of(cls, batch: Batch, rules: Rules, depth: int = 1) -> "Summary":
+    def from_batch(cls, batch: Batch, rules: Rules, depth: int = 1) -> "Summary":
         size = 9**rules.levels
-        opened = np.flatnonzero(batch.from_empty & (batch.plies > 0))
+        opened = np.flatnonzero(batch.starts_empty & (batch.plies > 0))
         return cls(
             np.bincount(batch["result"], minlength=4),
             np.bincount(batch.outcomes, minlength=4),
             np.bincount(batch.plies, minlength=size + 1),
-            tabulated((2, size), batch.events & BY_O, batch.squares),
+            count_combinations((2, size), batch.events & BY_O, batch.squares),
             np.stack([np.bincount(masks, minlength=512) @ _MASK_BITS for masks in batch.boards.T]),
-            tabulated((size, 4), batch.squares[batch.ends[opened]], batch.outcomes[opened]),
-            Openings(batch, opened[batch.plies[opened] >= depth], depth, rules.levels) if depth > 1 else 0,
+            count_combinations((size, 4), batch.squares[batch.offsets[opened]], batch.outcomes[opened]),
+            OpeningCounts(batch, opened[batch.plies[opened] >= depth], depth, rules.levels) if depth > 1 else 0,
         )
 
     @property
@@ -92,7 +92,7 @@ class Summary(FieldSum):
 
     def openings(self) -> tuple[Array, Array]:
         """The openings, most played first, as rows of squares, and their outcomes."""
-        if isinstance(self.deeper, Openings):
+        if isinstance(self.deeper, OpeningCounts):
             moves, outcomes = self.deeper.arrays()
         else:
             moves = np.unique(images(self.levels).min(axis=0))[:, None]
@@ -102,7 +102,7 @@ class Summary(FieldSum):
 
     def as_json(self) -> dict[str, Any]:
         """The keys that docs/commands.md lists for `stats --json`, less those that only the caller knows."""
-        names = default_spellings(self.levels)
+        names = default_square_names(self.levels)
         moves, outcomes = self.openings()
         return {
             "results": {RESULTS[code]: int(self.results[code]) for code in (1, 2, 3, 0) if self.results[code]},

@@ -11,27 +11,27 @@ import pyarrow.compute as pc
 from ..game.rules import Rules
 from ..game.state import RESULTS, SIDES
 from ..kernel.library import Array
-from ..kernel.texts import Texts
-from ..records.arrow import from_texts, mask_of
+from ..kernel.string_column import StringColumn
+from ..records.arrow import from_strings, to_mask
 from ..records.batch import BY_O, LOSS, OUTCOME, WIN, Batch
-from ..records.evaluations import PROVED
-from .counts import Counts, name_column
-from .sums import FieldSum
-from .tables import rates
+from ..records.eval_comments import PROVED
+from .accumulators import FieldAccumulator
+from .row_counts import RowCounts, name_column
+from .summary_tables import rates
 
 
 @dataclass
-class ThrownWins(FieldSum):
-    players: Counts  # a row for each side of each analysed game
+class ThrownWins(FieldAccumulator):
+    players: RowCounts  # a row for each side of each analysed game
     decided: Array  # games by the last ply that changed the proved value
     decided_earlier: int  # games whose value never changes as far back as the proof goes
 
     @classmethod
-    def of(cls, batch: Batch, rules: Rules) -> "ThrownWins":
+    def from_batch(cls, batch: Batch, rules: Rules) -> "ThrownWins":
         after, analysed = _proved_values(batch)
         at = np.flatnonzero(after > 0)
-        at = at[(batch.ends[batch.ends.searchsorted(at)] != at) & (after[at - 1] > 0)]
-        games, side = np.searchsorted(batch.ends, at, side="right") - 1, batch.events[at] & BY_O
+        at = at[(batch.offsets[batch.offsets.searchsorted(at)] != at) & (after[at - 1] > 0)]
+        games, side = np.searchsorted(batch.offsets, at, side="right") - 1, batch.events[at] & BY_O
         was, now = OUTCOME[side, after[at - 1]], OUTCOME[side, after[at]]
 
         def by_side(happened: Array) -> Array:
@@ -39,9 +39,9 @@ class ThrownWins(FieldSum):
             return np.asarray(counts.reshape(2, -1)[:, analysed].ravel())
 
         last_change = np.zeros(len(batch), int)
-        last_change[games[was != now]] = (at + 1 - batch.ends[games])[was != now]
-        codes, names = Texts.chained([batch.tag_texts(name)[0][analysed] for name in SIDES]).distinct()
-        players = Counts(
+        last_change[games[was != now]] = (at + 1 - batch.offsets[games])[was != now]
+        codes, names = StringColumn.concatenate([batch.tag_values(name)[0][analysed] for name in SIDES]).factorize()
+        players = RowCounts(
             player=name_column([name or "?" for name in names], codes),
             had_win=by_side(was == WIN) > 0,
             thrown=by_side((was == WIN) & (now != WIN)),
@@ -76,12 +76,12 @@ def _proved_values(batch: Batch) -> tuple[Array, Array]:
     if not batch["comments"].any():
         return values, np.zeros(0, int)
     comments = batch.comments
-    texts = from_texts(comments.texts)
-    places = np.flatnonzero(mask_of(pc.match_substring(texts, "[%eval ")))
+    texts = from_strings(comments.texts)
+    places = np.flatnonzero(to_mask(pc.match_substring(texts, "[%eval ")))
     found = pc.extract_regex(texts.take(places), PROVED.pattern)
     plies = comments.plies[places]
-    proved = mask_of(found.is_valid()) & (plies > 0)
-    games = np.searchsorted(comments.ends, places[proved], side="right") - 1
+    proved = to_mask(found.is_valid()) & (plies > 0)
+    games = np.searchsorted(comments.offsets, places[proved], side="right") - 1
     codes = pc.index_in(found.field("result").filter(proved), pa.array(RESULTS)).to_numpy()
-    values[batch.ends[games] + plies[proved] - 1] = codes
+    values[batch.offsets[games] + plies[proved] - 1] = codes
     return values, np.unique(games)

@@ -8,9 +8,9 @@ from itertools import groupby
 
 from ...basics import limits
 from ...game.state import SIDES
-from ...notations.moves import GRID, NOTATIONS, plain
-from ...records.listed import listed
-from ...records.written import Fault, Place, Tag, Written, at_places
+from ...notations.moves import GRID, NOTATIONS, normalise_move_text
+from ...records.move_list import make_move_list
+from ...records.raw_games import GameError, Location, RawGame, RawTag, known_locations
 from ..source import Source
 from .sequence import Board, games_of_boards
 from .signs import BY_ROWS
@@ -26,7 +26,7 @@ class Drawn:
     cells: list[str]
     lines: list[int]
     text: str = ""
-    tags: list[Tag] = field(default_factory=list)
+    tags: list[RawTag] = field(default_factory=list)
     fault: str = ""
 
     @cached_property
@@ -38,13 +38,13 @@ class Drawn:
         return found if is_numbered else []
 
     def moves(self) -> list[str]:
-        return [GRID.spellings[BY_ROWS[place]] for _, place in self.numbers]
+        return [GRID.square_names[BY_ROWS[place]] for _, place in self.numbers]
 
 
-def labelled(parts: Iterable[Drawn | Tag]) -> Iterator[Drawn]:
+def labelled(parts: Iterable[Drawn | RawTag]) -> Iterator[Drawn]:
     """Labels are those of the grid below them, but for a result that comes straight after a grid without one."""
     above: Drawn | None = None
-    tags: list[Tag] = []
+    tags: list[RawTag] = []
     for part in parts:
         if isinstance(part, Drawn):
             yield from [above] if above else []
@@ -58,7 +58,7 @@ def labelled(parts: Iterable[Drawn | Tag]) -> Iterator[Drawn]:
         yield above
 
 
-def games_of_grids(grids: Iterable[Drawn], source: Source) -> Iterator[Written]:
+def games_of_grids(grids: Iterable[Drawn], source: Source) -> Iterator[RawGame]:
     for is_whole, run in groupby(grids, lambda grid: bool(grid.fault or grid.numbers)):
         if is_whole:
             yield from (_game(grid, source) for grid in run)
@@ -66,17 +66,22 @@ def games_of_grids(grids: Iterable[Drawn], source: Source) -> Iterator[Written]:
             yield from games_of_boards((Board(grid.cells, grid.lines[0], grid.tags) for grid in run), source)
 
 
-def _game(grid: Drawn, source: Source) -> Written:
+def _game(grid: Drawn, source: Source) -> RawGame:
     """Its moves are spelled in the notation that the sheet or the caller names."""
-    game = Written(line=grid.lines[0], text=grid.text).add_tags(*grid.tags)
+    game = RawGame(line=grid.lines[0], text=grid.text).add_tags(*grid.tags)
     if cause := grid.fault or _misnumbering(grid):
-        return game.refuse(Fault("syntax", cause))
-    named = source.options.notation or next((plain(tag.value) for tag in grid.tags if tag.name == "Notation"), "")
+        return game.mark_invalid(GameError("syntax", cause))
+    named = source.options.notation or next(
+        (normalise_move_text(tag.value) for tag in grid.tags if tag.name == "Notation"), ""
+    )
     notation, numbers = NOTATIONS.get(named, GRID), grid.numbers
-    game.moves, game.notations = listed([notation.spellings[BY_ROWS[place]] for _, place in numbers]), (notation.name,)
-    game.places = at_places([Place(grid.lines[place // 9]) for _, place in numbers])
+    game.moves, game.notations = (
+        make_move_list([notation.square_names[BY_ROWS[place]] for _, place in numbers]),
+        (notation.name,),
+    )
+    game.locations = known_locations([Location(grid.lines[place // 9]) for _, place in numbers])
     if side := re.search("[XO]", grid.cells[numbers[0][1]]):
-        game.add_tags(Tag("First", side[0], Place(game.line)))
+        game.add_tags(RawTag("First", side[0], Location(game.line)))
     return game
 
 

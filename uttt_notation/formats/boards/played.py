@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ...game.rules import STANDARD, Rules
-from ...game.squares import bits
+from ...game.squares import set_bits
 from ...game.state import ANYWHERE, SIDES, O, State, X, first_square_node
 from ...notations.moves import NOTATIONS
-from ...notations.positions import ufen
-from ...records.listed import listed
-from ...records.written import Fault, Place, Tag, Written, at_places
+from ...notations.positions import to_ufen
+from ...records.move_list import make_move_list
+from ...records.raw_games import GameError, Location, RawGame, RawTag, known_locations
 from .signs import Marks
 
 
@@ -18,7 +18,7 @@ class Played:
 
     def __init__(self, start: Marks, line: int | None) -> None:
         self.line, self.target = line, ANYWHERE
-        self.fault: Fault | None = None
+        self.fault: GameError | None = None
         self._has_own_sides = True
         self._moves: list[tuple[int, int, int | None]] = []  # a square, its side and its line
         is_first_move = (start[X] | start[O]).bit_count() == 1
@@ -30,7 +30,7 @@ class Played:
         return 1 - self._moves[-1][1] if self._moves else int(self.marks[X].bit_count() > self.marks[O].bit_count())
 
     def refuse(self, cause: str, line: int | None) -> None:
-        self.fault = self.fault or Fault("syntax", cause, line)
+        self.fault = self.fault or GameError("syntax", cause, line)
 
     def add(self, square: int, side: int, line: int | None) -> None:
         self._moves.append((square, side, line))
@@ -43,7 +43,7 @@ class Played:
         if (new[X] | new[O]) & (self.marks[X] | self.marks[O]) or max(added.bit_count() for added in new) > 1:
             return False
         for side in (self.turn, 1 - self.turn):
-            for square in bits(new[side]):
+            for square in set_bits(new[side]):
                 self.add(square, side, line)
         return True
 
@@ -55,26 +55,26 @@ class Played:
         return True
 
     def moves(self, notation: str = "grid") -> list[str]:
-        return [NOTATIONS[notation].spellings[square] for square, _, _ in self._moves]
+        return [NOTATIONS[notation].square_names[square] for square, _, _ in self._moves]
 
-    def written(self, rules: Rules, notation: str = "grid", tags: Sequence[Tag] = ()) -> Written:
-        game = Written(moves=listed(self.moves(notation)), line=self.line, notations=(notation,))
-        game.places = at_places([Place(line) for _, _, line in self._moves])
-        game.fault = self.fault or self._out_of_turn(rules)
+    def written(self, rules: Rules, notation: str = "grid", tags: Sequence[RawTag] = ()) -> RawGame:
+        game = RawGame(moves=make_move_list(self.moves(notation)), line=self.line, notations=(notation,))
+        game.locations = known_locations([Location(line) for _, _, line in self._moves])
+        game.error = self.fault or self._out_of_turn(rules)
         return game.add_tags(self._start_tag(), *tags)
 
-    def _start_tag(self) -> Tag:
+    def _start_tag(self) -> RawTag:
         turn = self._moves[0][1] if self._moves else self.turn
         x, o = (marks << first_square_node(STANDARD) for marks in self._start)
         if not x | o:
-            return Tag("First", SIDES[turn if self._has_own_sides else X], Place(self.line))
-        ranks, side, target, *_ = ufen(State(STANDARD, turn, self.target, x, o)).split()
-        return Tag("FEN", f"{ranks} {side} {target}", Place(self.line))
+            return RawTag("First", SIDES[turn if self._has_own_sides else X], Location(self.line))
+        ranks, side, target, *_ = to_ufen(State(STANDARD, turn, self.target, x, o)).split()
+        return RawTag("FEN", f"{ranks} {side} {target}", Location(self.line))
 
-    def _out_of_turn(self, rules: Rules) -> Fault | None:
+    def _out_of_turn(self, rules: Rules) -> GameError | None:
         """The moves alone would not show it."""
         for (_, earlier, _), (_, side, line) in pairwise(self._moves):
             if side == earlier and not rules.lose_turn:
                 cause = f"{SIDES[side]} has made two marks in a row, as only lose-turn allows"
-                return Fault("bad-position", cause, line)
+                return GameError("bad-position", cause, line)
         return None

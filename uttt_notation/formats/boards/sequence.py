@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...game.rules import STANDARD
 from ...game.state import SIDES
-from ...records.written import Tag, Written
+from ...records.raw_games import RawGame, RawTag
 from ..source import Source
 from ..trial import Fit, fits_of
 from .played import Played
@@ -20,7 +20,7 @@ class Board(NamedTuple):
 
     signs: Sequence[str]
     line: int | None = None
-    tags: Sequence[Tag] = ()
+    tags: Sequence[RawTag] = ()
 
 
 class _Game:
@@ -28,7 +28,7 @@ class _Game:
 
     def __init__(self, played: Played) -> None:
         self.played = played
-        self._tags: dict[str, Tag] = {}
+        self._tags: dict[str, RawTag] = {}
         self._varying: set[str] = set()
 
     def takes(self, marks: Marks, board: Board) -> bool:
@@ -36,14 +36,14 @@ class _Game:
             return False
         return self.played.takes(marks, board.line) or self.played.takes_exchanged(marks, board.line)
 
-    def _differs(self, tag: Tag) -> bool:
+    def _differs(self, tag: RawTag) -> bool:
         return self._tags.get(tag.name, tag).value != tag.value
 
-    def label(self, tags: Sequence[Tag]) -> None:
+    def label(self, tags: Sequence[RawTag]) -> None:
         self._varying.update(tag.name for tag in tags if self._differs(tag) and tag.name != "Result")
         self._tags.update((tag.name, tag) for tag in tags)
 
-    def written(self, source: Source) -> Written:
+    def written(self, source: Source) -> RawGame:
         tags = [tag for name, tag in self._tags.items() if name not in self._varying]
         return self.played.written(source.options.rules or STANDARD, tags=tags)
 
@@ -56,7 +56,7 @@ def key_of(sample: Sequence[Board], source: Source) -> tuple[Key, Fit]:
     return max(zip(keys, fits_of(readings, source.options.rules), strict=True), key=lambda pair: pair[1].weight)
 
 
-def games_of_boards(boards: Iterable[Board], source: Source) -> Iterator[Written]:
+def games_of_boards(boards: Iterable[Board], source: Source) -> Iterator[RawGame]:
     boards = iter(boards)
     sample = list(islice(boards, _SAMPLE))
     key, _ = key_of(sample, source)

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ...notations.drawing import drawn_row
-from ...records.written import Place, Tag
-from ..bare.lines import Kind, kind_of, tags_in
-from ..base import Format, Games
+from ...notations.drawn_rows import parse_drawn_row
+from ...records.raw_games import Location, RawTag
+from ...referee.origins import ResultStyle
+from ..bare_text.lines import Kind, kind_of, tags_in
+from ..base import Format, RawGames
 from ..prose import looks_like_moves, words
 from ..source import Source
 from .drawn import Drawn, games_of_grids, labelled
@@ -36,7 +37,7 @@ def grids_and_lines(texts: Iterable[str]) -> Iterator[Drawn | Line]:
     rows: list[Line] = []
     for number, text in enumerate(texts, 1):
         is_axis = re.sub(r"[\W_]", "", text[:300]).lower() in _AXES
-        cells = None if is_axis else drawn_row(text)
+        cells = None if is_axis else parse_drawn_row(text)
         if not cells and (is_axis or _RULED.fullmatch(text)):
             continue
         line = Line(number, text.rstrip("\n"), cells or ())
@@ -87,7 +88,7 @@ def _is_a_board(grid: Drawn) -> bool:
     return 10 * len({*numbers} & {*range(len(numbers) + 2)}) >= 9 * len(numbers) and not is_a_game_in_index
 
 
-def _grids_and_labels(source: Source) -> Iterator[Drawn | Tag]:
+def _grids_and_labels(source: Source) -> Iterator[Drawn | RawTag]:
     for part in grids_and_lines(source.text.lines()):
         if isinstance(part, Drawn):
             source.text.count_loose_line(_LINES_TO_A_BOARD)
@@ -95,12 +96,12 @@ def _grids_and_labels(source: Source) -> Iterator[Drawn | Tag]:
         elif (kind := kind_of(part.text, False)) == Kind.TAGS:
             yield from tags_in(part.text, part.number)
         elif kind == Kind.RESULT:
-            yield Tag("Result", part.text.strip(), Place(part.number))
+            yield RawTag("Result", part.text.strip(), Location(part.number))
         else:
             source.ignore(part.text)
 
 
-def read(source: Source) -> Games:
+def read(source: Source) -> RawGames:
     return games_of_grids(labelled(_grids_and_labels(source)), source)
 
 
@@ -111,4 +112,5 @@ FORMAT = Format(
     (),
     recognise,
     read,
+    result_style=ResultStyle.TYPED,
 )

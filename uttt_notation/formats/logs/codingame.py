@@ -7,14 +7,14 @@ from typing import Any
 from ...game.rules import parse_rules
 from ...game.state import DRAW, NO_RESULT, O_WINS, RESULTS, X_WINS
 from ...kernel import reading as kernel
-from ...kernel.reading import Ruling, Syntax
-from ...notations.lexicon import NOTATION_NUMBERS
-from ...records.listed import END, MARK, comment_item, listed
-from ...records.written import Fault, Written
-from ...referee.detect import bare_entries
-from ..base import Format, Games
-from ..jsons import reader
-from ..jsons.values import JsonValues
+from ...kernel.reading import Status, Syntax
+from ...notations.numbering import NOTATION_NUMBERS
+from ...records.move_list import MARK, TERMINATOR, comment_item, make_move_list
+from ...records.raw_games import GameError, RawGame
+from ...referee.notation_detection import make_kernel_games
+from ..base import Format, RawGames
+from ..json_games import reader
+from ..json_games.values import JsonValues
 from ..source import Source
 
 _RULES = parse_rules("most-boards")
@@ -27,14 +27,14 @@ def recognise(source: Source) -> bool:
     return _SIGN.search(source.head) is not None and reader.recognise(source)
 
 
-def read(source: Source) -> Games:
+def read(source: Source) -> RawGames:
     for value, located in chain.from_iterable(JsonValues(source, lambda value: True).runs()):
         game = located()
         for replay in value if isinstance(value, list) else [value]:
-            yield game if game.fault else _game(replay, game.line, source)
+            yield game if game.error else _game(replay, game.line, source)
 
 
-def _game(replay: Any, line: int | None, source: Source) -> Written:
+def _game(replay: Any, line: int | None, source: Source) -> RawGame:
     try:
         for wrapper in ("success", "gameResult"):
             replay = replay.get(wrapper, replay)
@@ -49,10 +49,12 @@ def _game(replay: Any, line: int | None, source: Source) -> Written:
         if is_local and "Termination" in tags:
             tags["Termination"] = _kind_of_forfeit(frames, replay["scores"])
     except (KeyError, TypeError, AttributeError, ValueError):
-        return Written(line=line, fault=Fault("syntax", "a replay needs frames, each with an agentId and its stdout"))
+        return RawGame(
+            line=line, error=GameError("syntax", "a replay needs frames, each with an agentId and its stdout")
+        )
     if _is_wood_league(moves):
-        return Written(line=line, fault=Fault("syntax", _WOOD))
-    return Written(list(tags), list(tags.values()), moves, line=line, closed=True, notations=("row-col",))
+        return RawGame(line=line, error=GameError("syntax", _WOOD))
+    return RawGame(list(tags), list(tags.values()), moves, line=line, is_complete=True, notations=("row-col",))
 
 
 def _as_replay(log: dict[str, Any]) -> dict[str, Any]:
@@ -73,7 +75,7 @@ def _kind_of_forfeit(frames: list[Any], scores: list[int]) -> str:
 
 def _is_wood_league(moves: str) -> bool:
     """No game of ours starts with so many moves in the top-left board."""
-    squares = [item for item in moves.split(END)[:-1] if not item.startswith(MARK)]
+    squares = [item for item in moves.split(TERMINATOR)[:-1] if not item.startswith(MARK)]
     return 5 <= len(squares) <= 9 and all(re.fullmatch("[0-2],[0-2]", square) for square in squares)
 
 
@@ -94,9 +96,9 @@ def _moves(frames: list[Any], scores: Any) -> str:
     """The illegal or unreadable last output of a bot that forfeits is no move."""
     turns = [_turn(frame.get("stdout") or "") for frame in frames]
     if scores and frames and scores[int(frames[-1]["agentId"])] == _FORFEIT:
-        entries = bare_entries(["".join(turns[:-1]), "".join(turns)], Syntax.LISTED, _RULES.bits)
-        entries.setups["notation"] = NOTATION_NUMBERS["row-col"]
-        before, after = kernel.referee(entries).verdicts["ruling"] == Ruling.LEGAL
+        entries = make_kernel_games(["".join(turns[:-1]), "".join(turns)], Syntax.MOVE_LIST, _RULES.bits)
+        entries.options["notation"] = NOTATION_NUMBERS["row-col"]
+        before, after = kernel.referee(entries).verdicts["status"] == Status.LEGAL
         if before and not after:
             turns.pop()
     return "".join(turns)
@@ -106,8 +108,8 @@ def _turn(output: str) -> str:
     """A move, and what the bot said after it, as listed text."""
     match = re.match(r"\s*([0-9]+) +([0-9]+)\b(.*)", output)
     if match is None:
-        return listed([re.sub(r"\W+", "_", output.strip()[:40]) or "no_output"])
-    return listed([f"{match[1]},{match[2]}", *([comment_item(match[3])] if match[3].strip() else [])])
+        return make_move_list([re.sub(r"\W+", "_", output.strip()[:40]) or "no_output"])
+    return make_move_list([f"{match[1]},{match[2]}", *([comment_item(match[3])] if match[3].strip() else [])])
 
 
 FORMAT = Format(

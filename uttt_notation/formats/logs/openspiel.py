@@ -8,13 +8,13 @@ import numpy as np
 from ...basics import limits
 from ...game.rules import STANDARD
 from ...game.state import State
-from ...kernel.texts import Texts
-from ...notations.grammar import parser
+from ...kernel.string_column import StringColumn
 from ...notations.moves import GRID
+from ...notations.parsers import load_parser
 from ...records.batch import SENT_TO_CLOSED, Batch
-from ...records.listed import listed
-from ...records.written import Fault, Place, Written, at_places, too_large
-from ..base import Format, Games, Target
+from ...records.move_list import make_move_list
+from ...records.raw_games import GameError, Location, RawGame, known_locations, too_large_error
+from ..base import Format, RawGames, WriteTarget
 from ..pgn.tag_pairs import has_tags
 from ..respelling import squares_of_actions
 from ..source import Source
@@ -31,7 +31,7 @@ def recognise(source: Source) -> bool:
     return re.search(r"(?m)^[ \t]*\[State\][ \t]*$", source.uncommented_head) is not None
 
 
-def read(source: Source) -> Games:
+def read(source: Source) -> RawGames:
     lines: list[str] = []
     first, in_state = 1, False
     for number, line in enumerate(source.text.lines(), 1):
@@ -49,40 +49,44 @@ def read(source: Source) -> Games:
         yield _game("".join(lines), first, source)
 
 
-def _game(text: str, line: int, source: Source) -> Written:
+def _game(text: str, line: int, source: Source) -> RawGame:
     from lark import Token, UnexpectedInput
 
-    game = Written(line=line, text=text, notations=("grid",))
+    game = RawGame(line=line, text=text, notations=("grid",))
     rules = source.options.rules or STANDARD
     if len(text) > limits.GAME_BYTES or text.count("\n") > limits.GAME_TOKENS:
-        return game.refuse(too_large())
+        return game.mark_invalid(too_large_error())
     if rules.recursive:
-        return game.refuse(Fault("syntax", "OpenSpiel has no recursive game"))
+        return game.mark_invalid(GameError("syntax", "OpenSpiel has no recursive game"))
     try:
-        tokens = [child for child in parser("openspiel").parse(text).children if isinstance(child, Token)]
+        tokens = [child for child in load_parser("openspiel").parse(text).children if isinstance(child, Token)]
     except UnexpectedInput as error:
         message = "OpenSpiel's [Game], [State] and then an action from 0 to 8 a line were expected"
-        return game.refuse(Fault("syntax", message, line + max(error.line, 1) - 1, max(error.column, 1)))
+        return game.mark_invalid(GameError("syntax", message, line + max(error.line, 1) - 1, max(error.column, 1)))
 
     for name in (token for token in tokens if token.type == "NAME" and not token.startswith(_GAME)):
-        return game.refuse(Fault("syntax", f"this is a game of {name[:40]}", line + (name.line or 1) - 1))
+        return game.mark_invalid(GameError("syntax", f"this is a game of {name[:40]}", line + (name.line or 1) - 1))
     actions = [token for token in tokens if token.type != "NAME"]
     squares = squares_of_actions(map(int, actions), State(rules))
     if squares and squares[-1] is None:
         source.notes.add("half move", "a game stops after a board is picked and before its cell; that is no move")
     played = [(square, action) for square, action in zip(squares, actions, strict=True) if square is not None]
-    game.moves = listed([GRID.spellings[square] for square, _ in played])
-    game.places = at_places([Place(line + (action.line or 1) - 1, 1) for _, action in played])
+    game.moves = make_move_list([GRID.square_names[square] for square, _ in played])
+    game.locations = known_locations([Location(line + (action.line or 1) - 1, 1) for _, action in played])
     return game
 
 
-def write(batches: Iterable[Batch], target: Target) -> None:
+def write(batches: Iterable[Batch], target: WriteTarget) -> None:
     cells = [f"{square % 9}\n" for square in range(81)]
-    actions = Texts.of(cells + [f"{square // 9}\n{cell}" for square, cell in enumerate(cells)])
+    actions = StringColumn.from_strings(cells + [f"{square // 9}\n{cell}" for square, cell in enumerate(cells)])
     for batch in batches:
         is_free = (batch.ply_numbers == 1) | (np.roll(batch.events, 1) & SENT_TO_CLOSED > 0)
-        games = actions[batch.squares + 81 * is_free].grouped(batch.ends)
-        target.write(Texts.joined(_HEAD, games, Texts.of(["\n", "\n\n"])[(batch.plies == 0).view(np.uint8)]))
+        games = actions[batch.squares + 81 * is_free].join_groups(batch.offsets)
+        target.write(
+            StringColumn.join_columns(
+                _HEAD, games, StringColumn.from_strings(["\n", "\n\n"])[(batch.plies == 0).view(np.uint8)]
+            )
+        )
 
 
 FORMAT = Format(
@@ -93,5 +97,5 @@ FORMAT = Format(
     recognise,
     read,
     write,
-    fixed_spelling=True,
+    has_fixed_notation=True,
 )

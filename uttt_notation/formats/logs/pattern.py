@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...basics import limits
-from ...referee.options import compiled_pattern
-from ..base import Format, Games
+from ...referee.origins import ResultStyle
+from ...referee.read_settings import compile_pattern
+from ..base import Format, RawGames
 from ..source import Source
 from ..tables.rows import OWN_ID, Row
 from ..tables.table import read_rows
@@ -30,7 +31,7 @@ def _rows(pattern: Any, source: Source) -> Iterator[Row]:
     for number, line, groups in _matches(pattern, source):
         game = games.of(groups.get("game", ""), bool(groups["move"]))
         if games.matches - games.earlier_matches < limits.GAME_TOKENS:  # the lines between moves do not count
-            source.text.game_ended()
+            source.text.mark_game_end()
         if games.is_marker(groups.get("game", "")):
             groups["game"] = ""
         yield Row(number, [game, *(groups[name].strip() for name in names)], line)
@@ -61,10 +62,10 @@ class _GameIds:
         return self.current
 
 
-def read(source: Source) -> Games:
+def read(source: Source) -> RawGames:
     if not source.options.pattern:
         raise source.error("a log is read through --pattern, such as 'game (?P<game>\\d+)|played (?P<move>\\S+)'")
-    rows = _rows(compiled_pattern(source.options.pattern), source)
+    rows = _rows(compile_pattern(source.options.pattern), source)
     source.options = replace(source.options, columns={"move": "move"})
     return read_rows(rows, source)
 
@@ -76,4 +77,5 @@ FORMAT = Format(
     (),
     lambda source: bool(source.options.pattern),
     read,
+    result_style=ResultStyle.FIELD,
 )

@@ -8,15 +8,15 @@ from functools import cache
 from ...basics.errors import UtttError
 from ...game.rules import STANDARD, Rules
 from ...game.state import SIDES, State
-from ...notations.moves import default_spellings
-from ...notations.positions import Diagram, possible, read_diagram, read_position, write_position
+from ...notations.moves import default_square_names
+from ...notations.positions import ParsedPosition, format_position, is_possible, parse_position, read_position
 from ...records.batch import Batch
-from ...records.listed import listed
-from ...records.tree import Line, Move
-from ...records.trees import positions_of
-from ...records.written import Fault, Place, Tag, Written, at_places
-from ...referee.trees import result_if_valid
-from ..base import Format, Games, Target
+from ...records.batch_to_trees import game_states
+from ...records.game_tree import MoveNode, Variation
+from ...records.move_list import make_move_list
+from ...records.raw_games import GameError, Location, RawGame, RawTag, known_locations
+from ...referee.trees_to_batch import result_if_valid
+from ..base import Format, RawGames, WriteTarget
 from ..boards.drawn import Drawn
 from ..boards.text_grids import grids_and_lines
 from ..source import Source
@@ -49,7 +49,7 @@ def recognise(source: Source) -> bool:
     )
 
 
-def _added(before: Diagram, after: Diagram) -> int | None:
+def _added(before: ParsedPosition, after: ParsedPosition) -> int | None:
     """The square of the one mark that the side to move has added, if that is the only difference."""
     mine, theirs = (after.o ^ before.o, after.x ^ before.x) if before.turn else (after.x ^ before.x, after.o ^ before.o)
     if theirs or mine.bit_count() != 1 or mine & (before.x | before.o) or before.levels != after.levels:
@@ -63,12 +63,12 @@ class _Game:
 
     line: int
     first_text: str = ""
-    diagrams: list[Diagram] = field(default_factory=list)
+    diagrams: list[ParsedPosition] = field(default_factory=list)
     squares: list[int] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
-    fault: Fault | None = None
+    fault: GameError | None = None
 
-    def takes(self, diagram: Diagram, line: int) -> bool:
+    def takes(self, diagram: ParsedPosition, line: int) -> bool:
         """Whether this position repeats the last, or is a move after it."""
         if not self.diagrams:
             return False
@@ -81,42 +81,43 @@ class _Game:
             self.lines.append(line)
         return square is not None
 
-    def written(self, rules: Rules) -> Written:
-        game = Written(line=self.line, notations=("grid",), fault=self.fault or self._other_turns(rules))
+    def written(self, rules: Rules) -> RawGame:
+        game = RawGame(line=self.line, notations=("grid",), error=self.fault or self._other_turns(rules))
         if not self.diagrams:
             return game
-        first, place = self.diagrams[0], Place(self.line)
-        game.moves = listed([default_spellings(first.levels)[square] for square in self.squares])
-        game.places = at_places([Place(line) for line in self.lines])
+        first, place = self.diagrams[0], Location(self.line)
+        game.moves = make_move_list([default_square_names(first.levels)[square] for square in self.squares])
+        game.locations = known_locations([Location(line) for line in self.lines])
         has_position = first.x | first.o or first.target
         return game.add_tags(
-            Tag("FEN", self.first_text, place) if has_position else Tag("First", SIDES[first.turn], place)
+            RawTag("FEN", self.first_text, place) if has_position else RawTag("First", SIDES[first.turn], place)
         )
 
-    def _other_turns(self, rules: Rules) -> Fault | None:
+    def _other_turns(self, rules: Rules) -> GameError | None:
         """The moves alone would not show that the list has other players on turn than these rules give."""
         if not (line := self._misfit(rules)):
             return None
-        fitting = tuple(word for word, wider in rules.with_one_more().items() if self._fits(wider))
+        fitting = tuple(word for word, wider in rules.with_each_added_variant().items() if self._fits(wider))
         message = f"this position cannot follow the one before it under {rules} rules"
-        return Fault("bad-position", message, line, legal_under=fitting)
+        return GameError("bad-position", message, line, legal_under=fitting)
 
     def _fits(self, rules: Rules) -> bool:
-        if not possible(self.diagrams[0], rules) or self._misfit(rules):
+        if not is_possible(self.diagrams[0], rules) or self._misfit(rules):
             return False
         return (
-            result_if_valid(Line([Move(square) for square in self.squares]), self.diagrams[0].under(rules)) is not None
+            result_if_valid(Variation([MoveNode(square) for square in self.squares]), self.diagrams[0].to_state(rules))
+            is not None
         )
 
     def _misfit(self, rules: Rules) -> int | None:
         """An impossible start and an illegal move are for the referee to find."""
         if self.diagrams[0].levels != rules.levels:
             return self.line
-        if not possible(self.diagrams[0], rules):
+        if not is_possible(self.diagrams[0], rules):
             return None
-        state = self.diagrams[0].under(rules)
+        state = self.diagrams[0].to_state(rules)
         for square, diagram, line in zip(self.squares, self.diagrams[1:], self.lines, strict=True):
-            if state.fault(square):
+            if state.move_error(square):
                 return None
             state = state.play(square)
             if state.turn != diagram.turn and not state.result:
@@ -124,7 +125,7 @@ class _Game:
         return None
 
 
-def read(source: Source) -> Games:
+def read(source: Source) -> RawGames:
     rules = source.options.rules or STANDARD
     game: _Game | None = None
     for number, line in enumerate(source.text.lines(), 1):
@@ -134,10 +135,10 @@ def read(source: Source) -> Games:
         if not (found := find_position(line)):
             continue
         try:
-            diagram = read_diagram(found[0])
+            diagram = parse_position(found[0])
         except UtttError as error:
             game = game or _Game(number)
-            game.fault = game.fault or Fault("syntax", str(error), number, found.start() + 1)
+            game.fault = game.fault or GameError("syntax", str(error), number, found.start() + 1)
             continue
         if game and game.takes(diagram, number):
             continue
@@ -157,31 +158,31 @@ def position_texts(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
             yield number, found[0] if found else text[:2000]
 
 
-def each_position(source: Source, rules: Rules, errors: list[str]) -> Iterator[State]:
+def read_positions(source: Source, rules: Rules, errors: list[str]) -> Iterator[State]:
     """Every position of a list by itself. What is not one is put in `errors`."""
     for number, text in position_texts(source.text.lines()):
         try:
             yield read_position(text, rules)
-            source.text.game_ended()
+            source.text.mark_game_end()
         except UtttError as error:
             errors.append(f"{source.name}:{number}: {error}")
 
 
-def write(batches: Iterable[Batch], target: Target) -> None:
+def write(batches: Iterable[Batch], target: WriteTarget) -> None:
     is_first = True
     for batch in batches:
         for row in range(len(batch)):
-            if not (is_first or batch.from_empty[row]):
+            if not (is_first or batch.starts_empty[row]):
                 target.write(f"{NEW_GAME}\n")
-            states = positions_of(batch, row)
-            target.write("".join(write_position(state, target.notation or "ufen") + "\n" for state in states))
+            states = game_states(batch, row)
+            target.write("".join(format_position(state, target.notation or "ufen") + "\n" for state in states))
             is_first = False
 
 
-def _write_last(batches: Iterable[Batch], target: Target) -> None:
+def _write_last(batches: Iterable[Batch], target: WriteTarget) -> None:
     for batch in batches:
-        states = (positions_of(batch, row)[-1] for row in range(len(batch)))
-        target.write("".join(write_position(state, target.notation or "ufen") + "\n" for state in states))
+        states = (game_states(batch, row)[-1] for row in range(len(batch)))
+        target.write("".join(format_position(state, target.notation or "ufen") + "\n" for state in states))
 
 
 LAST = Format(
@@ -190,7 +191,7 @@ LAST = Format(
     "9/9/9/3O5/4X4/9/9/9/9 X 7",
     write=_write_last,
     keeps=frozenset({"first", "position", "recursive"}),
-    spells_positions=True,
+    writes_positions=True,
 )
 FORMAT = Format(
     "positions",
@@ -201,5 +202,5 @@ FORMAT = Format(
     read,
     write,
     keeps=LAST.keeps,
-    spells_positions=True,
+    writes_positions=True,
 )

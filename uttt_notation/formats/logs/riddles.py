@@ -8,9 +8,9 @@ import orjson
 from ...game.rules import STANDARD
 from ...game.squares import square_at
 from ...game.state import DRAW, O_WINS, RESULTS, SIDES, X_WINS
-from ...notations.grammar import parser
-from ...records.written import Fault, Tag, Written
-from ..base import Format, Games
+from ...notations.parsers import load_parser
+from ...records.raw_games import GameError, RawGame, RawTag
+from ..base import Format, RawGames
 from ..boards.played import Played
 from ..boards.signs import BY_ROWS, Key, Marks
 from ..source import Source
@@ -23,7 +23,7 @@ _DOES_NOT_FOLLOW = "this field does not follow from the moves before it"
 class _Log:
     """The game that is being gathered."""
 
-    def __init__(self, line: int, names: list[Tag]) -> None:
+    def __init__(self, line: int, names: list[RawTag]) -> None:
         self.played, self.names, self.fields = Played((0, 0), line), names, 0
 
     def follow(self, marks: Marks, line: int) -> None:
@@ -39,11 +39,11 @@ class _Log:
         if self.fields == 1 and boards.count("-1") == 1:
             self.played.target = 1 + boards.index("-1")
 
-    def written(self, source: Source) -> Written:
+    def written(self, source: Source) -> RawGame:
         return self.played.written(source.options.rules or STANDARD, "col-row", self.names)
 
 
-def read(source: Source) -> Games:
+def read(source: Source) -> RawGames:
     from lark import UnexpectedInput
 
     source.notes.add("own log", _LACKS_LOSSES)
@@ -52,7 +52,7 @@ def read(source: Source) -> Games:
         if not (statement := _STATEMENT.search(line)):
             continue
         try:
-            tree = parser("riddles", "line").parse(statement[0].strip())
+            tree = load_parser("riddles", "line").parse(statement[0].strip())
         except UnexpectedInput:
             game.played.refuse(f"{statement[1]} is not followed by what it needs", number)
             continue
@@ -63,7 +63,7 @@ def read(source: Source) -> Games:
             yield game.written(source)
             game = _Log(number, [])
         if tree.data == "players":
-            game.names = [Tag(side, name) for side, name in zip(SIDES, values, strict=True)]
+            game.names = [RawTag(side, name) for side, name in zip(SIDES, values, strict=True)]
         elif tree.data == "boards":
             game.aim(values)
         elif marks is not None:
@@ -92,7 +92,7 @@ def is_wrappers_result(value: Any) -> bool:
     )
 
 
-def wrappers_game(result: dict[str, Any], line: int | None) -> Written:
+def wrappers_game(result: dict[str, Any], line: int | None) -> RawGame:
     """A cell's low two bits are its player. The other bits are for the site's viewer."""
     played = Played((0, 0), line)
     try:
@@ -100,14 +100,14 @@ def wrappers_game(result: dict[str, Any], line: int | None) -> Written:
         for state in game["states"]:
             owners = [str(int(cell) & 3) for cell in state["field"].split(",")]
             if not played.takes(Key("1", "2", BY_ROWS).marks(owners), line):
-                return Written(line=line, fault=Fault("syntax", _DOES_NOT_FOLLOW))
+                return RawGame(line=line, error=GameError("syntax", _DOES_NOT_FOLLOW))
         names = game.get("settings", {}).get("players", {}).get("names", [])
-        tags = [Tag(side, str(name)) for side, name in zip(SIDES, names, strict=False)]
+        tags = [RawTag(side, str(name)) for side, name in zip(SIDES, names, strict=False)]
         if "winner" in game:
-            tags.append(Tag("Result", RESULTS[{"0": X_WINS, "1": O_WINS}.get(str(game["winner"]), DRAW)]))
+            tags.append(RawTag("Result", RESULTS[{"0": X_WINS, "1": O_WINS}.get(str(game["winner"]), DRAW)]))
     except (KeyError, TypeError, AttributeError, ValueError):
-        return Written(
-            line=line, fault=Fault("syntax", "a match's result needs states, each with a field of 81 numbers")
+        return RawGame(
+            line=line, error=GameError("syntax", "a match's result needs states, each with a field of 81 numbers")
         )
     return played.written(STANDARD, "col-row", tags)
 

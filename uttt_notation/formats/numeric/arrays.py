@@ -12,8 +12,8 @@ import numpy as np
 from ...game.rules import parse_rules, rules_from_bits
 from ...game.state import State
 from ...kernel.library import Array
-from ...records.batch import BY_O, DREW_BOARD, SENT_TO_CLOSED, WON_BOARD, Batch, in_pieces
-from ..base import Format, Target
+from ...records.batch import BY_O, DREW_BOARD, SENT_TO_CLOSED, WON_BOARD, Batch, split_batches
+from ..base import Format, WriteTarget
 
 
 def arrays_of(batch: Batch) -> dict[str, Array]:
@@ -37,7 +37,9 @@ def arrays_of(batch: Batch) -> dict[str, Array]:
     allowed = np.where(free, takes_marks, np.arange(9) == (squares // 9)[:, None])
     legal = np.repeat(allowed, 9, axis=1) & (cells == 0)
     for bits in np.unique(batch["rules"]).tolist():
-        legal[(plies == 1) & (batch["rules"] == bits)[games]] = np.isin(range(81), State(rules_from_bits(bits)).legal())
+        legal[(plies == 1) & (batch["rules"] == bits)[games]] = np.isin(
+            range(81), State(rules_from_bits(bits)).legal_moves()
+        )
     return {
         "cells": cells,
         "boards": boards,
@@ -51,8 +53,8 @@ def arrays_of(batch: Batch) -> dict[str, Array]:
     }
 
 
-def write(batches: Iterable[Batch], target: Target) -> None:
-    write_npz(map(arrays_of, in_pieces(batches)), target.stream)
+def write(batches: Iterable[Batch], target: WriteTarget) -> None:
+    write_npz(map(arrays_of, split_batches(batches)), target.stream)
 
 
 def write_npz(pieces: Iterable[dict[str, Array]], stream: IO[bytes]) -> None:
@@ -83,5 +85,5 @@ FORMAT = Format(
     write=write,
     keeps=frozenset({"result", "rules", "first"}),
     binary=True,
-    fixed_spelling=True,
+    has_fixed_notation=True,
 )

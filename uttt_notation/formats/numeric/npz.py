@@ -10,14 +10,14 @@ from numpy.lib import format as npy
 
 from ...basics import limits
 from ...basics.errors import ReadError
-from ...files.archive import ZIP_MAGIC, checked_zip
+from ...files.zip_archive import ZIP_MAGIC, open_zip
 from ...game.state import RESULTS
 from ...kernel.library import Array
 from ...kernel.reading import Syntax
-from ...kernel.texts import Texts
-from ...records.listed import comment_item, listed, listed_numbers
-from ...records.written import Pile, Written, too_many
-from ..base import Format, Games
+from ...kernel.string_column import StringColumn
+from ...records.move_list import comment_item, make_move_list, numbers_to_move_lists
+from ...records.raw_games import RawBatch, RawGame, too_many_error
+from ..base import Format, RawGames
 from ..boards.sequence import Board, games_of_boards
 from ..boards.signs import signs_of
 from ..fields import plain_text
@@ -31,7 +31,7 @@ _FIELDS = ("moves", "result", "results", "evals", "boards", "states")
 def _arrays(source: Source) -> dict[str, Any]:
     arrays = {}
     with source.input.seekable() as file:
-        archive = checked_zip(file, source.name, limits.NPZ_BYTES)
+        archive = open_zip(file, source.name, limits.NPZ_BYTES)
         for member in archive.infolist():
             name = member.filename.removesuffix(".npy")
             if name not in _FIELDS:
@@ -54,7 +54,7 @@ def _arrays(source: Source) -> dict[str, Any]:
     return arrays
 
 
-def read(source: Source) -> Games:
+def read(source: Source) -> RawGames:
     arrays = _arrays(source)
     moves, results, evals = arrays.get("moves"), arrays.get("result", arrays.get("results")), arrays.get("evals")
     boards = arrays.get("boards", arrays.get("states"))
@@ -105,26 +105,26 @@ class _SelfPlay:
     def _result(self, result: float) -> str:
         return RESULTS[int(result)] if result in range(4) else f"{result:g}"
 
-    def pile(self) -> Pile:
+    def pile(self) -> RawBatch:
         games, width, _ = self.moves.shape
         numbers = self.moves[:, :, 0] if self.notation == "index" else 10 * self.moves[:, :, 0] + self.moves[:, :, 1]
-        moves = listed_numbers(numbers.astype(np.intp), width * np.arange(games), self.plies, _TWO_DIGITS)
+        moves = numbers_to_move_lists(numbers.astype(np.intp), width * np.arange(games), self.plies, _TWO_DIGITS)
         results, codes = np.unique(np.zeros(games) if self.results is None else self.results, return_inverse=True)
-        values = Texts.of([self.notation, *map(self._result, results.tolist())])
-        return Pile(
+        values = StringColumn.from_strings([self.notation, *map(self._result, results.tolist())])
+        return RawBatch(
             moves,
-            np.full(games, Syntax.LISTED, np.uint8),
+            np.full(games, Syntax.MOVE_LIST, np.uint8),
             np.full(games, 2, np.int32),
-            Texts.of(["Notation", "Result"])[np.arange(2 * games) % 2],
+            StringColumn.from_strings(["Notation", "Result"])[np.arange(2 * games) % 2],
             values[np.stack([0 * codes, 1 + codes], axis=1).ravel()],
             self.written,
         )
 
-    def written(self, number: int) -> Written:
+    def written(self, number: int) -> RawGame:
         result = 0 if self.results is None else self.results[number].item()
-        game = Written(("Notation", "Result"), (self.notation, self._result(result)), closed=True)
+        game = RawGame(("Notation", "Result"), (self.notation, self._result(result)), is_complete=True)
         if self.plies[number] > limits.GAME_TOKENS:
-            return game.refuse(too_many("moves"))
+            return game.mark_invalid(too_many_error("moves"))
         moves = self.moves[number, : self.plies[number]].tolist()
         evals = () if self.evals is None else self.evals[number, : len(moves)].astype(str).tolist()
         items = []
@@ -132,7 +132,7 @@ class _SelfPlay:
             items.append(",".join(f"{part:g}" for part in move))
             if value not in (None, "nan", "inf", "-inf"):
                 items.append(comment_item(f"[%eval {value}]"))
-        game.moves = listed(items)
+        game.moves = make_move_list(items)
         return game
 
 

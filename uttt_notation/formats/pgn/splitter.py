@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from ...basics import limits
-from ...files.text import TextLine
-from ...notations.grammar import terminal
-from ...notations.moves import is_some_move
+from ...files.text_stream import TextLine
+from ...notations.moves import is_move_in_any_notation
+from ...notations.parsers import terminal_pattern
 from ..prose import leading_number, looks_like_moves, words
 from ..source import Source
 
@@ -25,7 +25,7 @@ _LATER_NUMBER = re.compile(r"(?<![0-9])[2-9][.)]")
 
 @cache
 def _landmarks() -> re.Pattern[str]:
-    return re.compile(rf"[{{;()]|\[(?={_TAG_START})|{terminal('upgn', 'RESULT').pattern}")
+    return re.compile(rf"[{{;()]|\[(?={_TAG_START})|{terminal_pattern('upgn', 'RESULT').pattern}")
 
 
 @dataclass
@@ -57,7 +57,7 @@ class GameText:
     def follow_words(self, text: str) -> None:
         if not _BLANK.fullmatch(text):
             # Moves straight after a result mean that the result is the slip, and the game goes on.
-            self.closed = self.closed and not any(map(is_some_move, words(text)[:1]))
+            self.closed = self.closed and not any(map(is_move_in_any_notation, words(text)[:1]))
             self.has_moves = True
             self.past_first_move = self.past_first_move or _LATER_NUMBER.search(text) is not None
 
@@ -173,7 +173,7 @@ class _Splitter:
                 self._end_at(game, line, tag.start())
             game.tags[name] = None
             self._end_at(game, line, cut.end())
-        whole = terminal("upgn", "TAG").match(line.text, line.text.index("[", tag.start()))
+        whole = terminal_pattern("upgn", "TAG").match(line.text, line.text.index("[", tag.start()))
         if not whole and tag.start() and game.has_moves and not game.closed:
             return len(line.text)  # junk among the moves, and not the start of another game
         if _starts_next(game, name, self.after_blank):

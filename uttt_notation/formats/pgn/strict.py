@@ -3,19 +3,19 @@
 from itertools import takewhile, zip_longest
 from operator import eq
 
-from ...records.written import Fault, Written
+from ...records.raw_games import GameError, RawGame
 
-CODE = "not-canonical"
+NOT_CANONICAL = "not-canonical"
 
 
-def difference(written: Written, canonical: str) -> Fault | None:
+def first_difference(written: RawGame, canonical: str) -> GameError | None:
     lines = zip_longest(written.text.rstrip("\n").split("\n"), canonical.rstrip("\n").split("\n"))
     for offset, (found, wanted) in enumerate(lines):
         if found != wanted:
             same = sum(takewhile(bool, map(eq, found or "", wanted or "")))
             column = same + 1 + (0 if offset else written.indent)
             message = f"not canonical: an export has {_expected(wanted, same)} here"
-            return Fault(CODE, message, (written.line or 1) + offset, column)
+            return GameError(NOT_CANONICAL, message, (written.line or 1) + offset, column)
     return None
 
 

@@ -7,11 +7,11 @@ from functools import partial
 import numpy as np
 
 from ...kernel.reading import Syntax
-from ...kernel.texts import Texts
-from ...kernel.writing import Style
+from ...kernel.string_column import StringColumn
+from ...kernel.writing import MoveTextStyle
 from ...records.batch import Batch
 from ...records.tags import TagTable
-from ..base import EVERYTHING, Format, Target
+from ..base import EVERYTHING, Format, WriteTarget
 from ..source import Source
 from . import tag_pairs
 
@@ -26,28 +26,30 @@ def recognise(source: Source) -> bool:
     return '[X "' not in source.head and _PLAYER_X.search(source.uncommented_head) is not None
 
 
-def write(batches: Iterable[Batch], target: Target) -> None:
+def write(batches: Iterable[Batch], target: WriteTarget) -> None:
     notation = target.notation or "letter-digit"
     for batch in batches:
         target.write(game_texts(batch, tags_of(batch, notation), notation, endings_of(batch), target))
 
 
-def game_texts(batch: Batch, tags: TagTable, notation: str, endings: Texts, target: Target) -> Texts:
-    pairs = batch.move_texts(Style.PAIRED, notation, endings)
-    return Texts.joined(tag_pairs.tag_lines(tags, target.notes), "\n", pairs, batch.tag_texts("Result")[0], "\n\n")
+def game_texts(batch: Batch, tags: TagTable, notation: str, endings: StringColumn, target: WriteTarget) -> StringColumn:
+    pairs = batch.move_texts(MoveTextStyle.PAIRED, notation, endings)
+    return StringColumn.join_columns(
+        tag_pairs.tag_lines(tags, target.notes), "\n", pairs, batch.tag_values("Result")[0], "\n\n"
+    )
 
 
-def endings_of(batch: Batch) -> Texts:
+def endings_of(batch: Batch) -> StringColumn:
     """The suffix of each game's last move, if that ends it."""
-    return Texts.of(_LAST_SUFFIXES)[batch["result"] * batch.finished]
+    return StringColumn.from_strings(_LAST_SUFFIXES)[batch["result"] * batch.is_finished]
 
 
 def tags_of(batch: Batch, notation: str) -> TagTable:
     tags = batch.all_tags(notation, "letter-digit")
-    tags.put("Result", np.ones(len(batch), bool), Texts.of(_WINNERS)[batch["result"]])
+    tags.put("Result", np.ones(len(batch), bool), StringColumn.from_strings(_WINNERS)[batch["result"]])
     unmarked = ~(tags.has("X") | tags.has("PlayerX"))  # it is PlayerX that marks the format
     if unmarked.any():
-        tags.put("X", unmarked, Texts.of(["?"] * int(unmarked.sum())))
+        tags.put("X", unmarked, StringColumn.from_strings(["?"] * int(unmarked.sum())))
         tags.sort_canonically()
     for side in "XO":
         tags.rename(side, f"Player{side}", ~tags.has(f"Player{side}"))

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 import numpy as np
 
 from ...basics.notes import Notes
-from ...kernel.texts import Texts
-from ...kernel.writing import Style
-from ...notations.lexicon import NUMBERED
-from ...notations.moves import written_name
+from ...kernel.string_column import StringColumn
+from ...kernel.writing import MoveTextStyle
+from ...notations.moves import writable_notation_name
+from ...notations.numbering import NOTATIONS_BY_NUMBER
 from ...records.batch import Batch
-from ..base import EVERYTHING, Format, Target
+from ...referee.origins import ResultStyle
+from ..base import EVERYTHING, Format, WriteTarget
 from ..prose import leading_number, looks_like_moves
 from ..source import Source
 from . import tag_pairs
@@ -31,29 +32,31 @@ def recognise(source: Source) -> bool:
     return is_named or any(text.strip() and not looks_like_moves(text) for text in remarks)
 
 
-def game_texts(batch: Batch, notation: str | None = None, notes: Notes | None = None) -> Texts:
+def format_games(batch: Batch, notation: str | None = None, notes: Notes | None = None) -> StringColumn:
     """Each game in the canonical form, ending with a blank line."""
     notation = notation or "grid"
     tags = tag_pairs.tag_lines(batch.all_tags(notation, "grid"), notes or Notes())
-    results, _ = batch.tag_texts("Result")
-    return Texts.joined(tags, "\n", batch.move_texts(Style.NUMBERED, notation, results), "\n\n")
+    results, _ = batch.tag_values("Result")
+    return StringColumn.join_columns(tags, "\n", batch.move_texts(MoveTextStyle.NUMBERED, notation, results), "\n\n")
 
 
-def game_texts_as_read(batch: Batch, notes: Notes | None = None) -> Texts:
+def format_games_as_read(batch: Batch, notes: Notes | None = None) -> StringColumn:
     """The same, each in the notation that it was read in."""
-    texts = Texts.empty(len(batch))
+    texts = StringColumn.empty(len(batch))
     for number in np.unique(batch["notation"]).tolist():
         games = batch["notation"] == number
-        texts = texts.replaced(games, game_texts(batch.take(games), written_name(NUMBERED[number].name), notes))
+        texts = texts.replace_rows(
+            games, format_games(batch.take(games), writable_notation_name(NOTATIONS_BY_NUMBER[number].name), notes)
+        )
     return texts
 
 
-def write(batches: Iterable[Batch], target: Target) -> None:
+def write(batches: Iterable[Batch], target: WriteTarget) -> None:
     for batch in batches:
         if target.as_read and not target.notation:
-            target.write(game_texts_as_read(batch, target.notes))
+            target.write(format_games_as_read(batch, target.notes))
         else:
-            target.write(game_texts(batch, target.notation, target.notes))
+            target.write(format_games(batch, target.notation, target.notes))
 
 
 FORMAT = Format(
@@ -67,4 +70,5 @@ FORMAT = Format(
     keeps=EVERYTHING,
     notation="grid",
     boundary=lambda source: tag_pairs.BOUNDARY,
+    result_style=ResultStyle.TOKEN,
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ...records.written import Place, Tag, Written
+from ...records.raw_games import Location, RawGame, RawTag
 from ..boards.sequence import Board, games_of_boards, key_of
 from ..boards.signs import signs_in, signs_of
 from ..source import Source
@@ -32,7 +32,7 @@ def find_boards(rows: Sequence[Row], source: Source) -> tuple[int, tuple[int, ..
     return best if best and (best[2].weight > 0 or len(found) == 1) else None
 
 
-def games(header: Header, rows: Iterable[Row], source: Source) -> Iterator[Written]:
+def games(header: Header, rows: Iterable[Row], source: Source) -> Iterator[RawGame]:
     return games_of_boards(_boards(header, rows, source), source)
 
 
@@ -40,7 +40,7 @@ def _boards(header: Header, rows: Iterable[Row], source: Source) -> Iterator[Boa
     for row in rows:
         if signs := _signs(row, header.moves):
             cells = ((role, row.cell(place)) for place, role in header.roles)
-            tags = [Tag(role.tag, (role.change or str)(cell), Place(row.line)) for role, cell in cells if cell]
+            tags = [RawTag(role.tag, (role.change or str)(cell), Location(row.line)) for role, cell in cells if cell]
             yield Board(signs, row.line, tags)
         elif row.fault or any(map(row.cell, header.moves)):
             yield Board((), row.line)

@@ -8,12 +8,13 @@ from functools import partial
 import numpy as np
 
 from ...basics import limits
-from ...files.text import TextLine
+from ...files.text_stream import TextLine
 from ...kernel.reading import find_rows
-from ...kernel.texts import Texts
-from ...notations.grammar import is_plain
-from ..bare import text as bare_text
-from ..base import EVERYTHING, Format, Games
+from ...kernel.string_column import StringColumn
+from ...notations.parsers import is_fast_path_disabled
+from ...referee.origins import ResultStyle
+from ..bare_text import text as bare_text
+from ..base import EVERYTHING, Format, RawGames
 from ..source import Source
 from . import csv_writer
 from .block import Block
@@ -62,28 +63,34 @@ def _usual_rows(source: Source, delimiter: str, header: Header) -> Iterator[Bloc
     """Lets the kernel take the rows up to the first doubt."""
     text, key = source.text, header.moves[0]
     while True:
-        rows, cells = find_rows(text.buffer, text.at, delimiter, header.width, key, header.names[key], _ROWS_AT_ONCE)
+        rows, cells = find_rows(
+            text.buffer, text.position, delimiter, header.width, key, header.names[key], _ROWS_AT_ONCE
+        )
         if len(rows):
             size = int(rows.sizes.sum()) + len(rows)
-            data = text.buffer[text.at : text.at + size]
+            data = text.buffer[text.position : text.position + size]
             if not data.isascii() or b"\x1a" in data:
-                first, last = cells.edges()
-                cells = cells.mapped(_trimmed, (cells.sizes > 0) & ~(_IS_VISIBLE[first] & _IS_VISIBLE[last]))
+                first, last = cells.first_and_last_bytes()
+                cells = cells.map_where(_trimmed, (cells.sizes > 0) & ~(_IS_VISIBLE[first] & _IS_VISIBLE[last]))
             lines = np.arange(text.line, text.line + len(rows))
             text.skip(size, len(rows))
-            yield Block(lines, rows, Texts.empty(len(rows)), cells.dealt(header.width))
-        elif text.is_last or len(text.buffer) - text.at > limits.GAME_TOKENS:
+            yield Block(lines, rows, StringColumn.empty(len(rows)), cells.deinterleave(header.width))
+        elif text.is_last or len(text.buffer) - text.position > limits.GAME_TOKENS:
             return
         else:
             text.fill()
 
 
-def read(source: Source) -> Games:
+def read(source: Source) -> RawGames:
     delimiter = delimiter_of_headings(source) or delimiter_by_trial(source)
     if not delimiter:
         return bare_text.read(source)
     rows = _rows(source, delimiter)
-    return read_rows(rows, source) if is_plain() else read_rows(rows, source, partial(_usual_rows, source, delimiter))
+    return (
+        read_rows(rows, source)
+        if is_fast_path_disabled()
+        else read_rows(rows, source, partial(_usual_rows, source, delimiter))
+    )
 
 
 FORMAT = Format(
@@ -95,6 +102,7 @@ FORMAT = Format(
     read,
     csv_writer.write,
     keeps=EVERYTHING,
+    result_style=ResultStyle.FIELD,
 )
 # Tried only when no other format has claimed a file.
 UNHEADED = replace(FORMAT, recognise=lambda source: delimiter_by_trial(source) is not None)

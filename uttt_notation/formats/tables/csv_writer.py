@@ -9,14 +9,14 @@ import numpy as np
 
 from ...basics import limits
 from ...basics.errors import UtttError
-from ...basics.text import folded
-from ...files.opening import extension_of
+from ...basics.text import folded_name
+from ...files.input_file import file_extension
 from ...kernel.library import Array
-from ...kernel.texts import Texts
-from ...kernel.writing import Style
+from ...kernel.string_column import StringColumn
+from ...kernel.writing import MoveTextStyle
 from ...records.batch import Batch
-from ...referee.tag_names import loose_name
-from ..base import Target
+from ...referee.tag_names import tag_for_field
+from ..base import WriteTarget
 from ..fields import GAME_NAMES, guard_formula
 from .rows import ANNOTATED, STRAY
 
@@ -25,11 +25,11 @@ _IS_HARMLESS = np.array([33 <= byte < 127 and chr(byte) not in "'-=+@" for byte 
 
 
 def _heading(tag: str) -> str:
-    is_taken = folded(tag) in (*GAME_NAMES, ANNOTATED) or loose_name(tag) != tag
+    is_taken = folded_name(tag) in (*GAME_NAMES, ANNOTATED) or tag_for_field(tag) != tag
     return f"tag:{tag}" if is_taken else tag
 
 
-def _cells(texts: Texts, has_text: Array, delimiter: str, target: Target) -> Texts:
+def _cells(texts: StringColumn, has_text: Array, delimiter: str, target: WriteTarget) -> StringColumn:
     """Guarded from a spreadsheet, and quoted where they must be."""
 
     def cell(text: str) -> str:
@@ -38,9 +38,9 @@ def _cells(texts: Texts, has_text: Array, delimiter: str, target: Target) -> Tex
             target.notes.add("csv spaces", "csv cannot hold a carriage return, or odd spaces at the end of a tag")
         return _quoted(text.replace("\r", "\n"), delimiter)
 
-    first, last = texts.edges()
-    is_odd = ~_IS_HARMLESS[first] | ~_IS_HARMLESS[last] | texts.holding(f'"\r\n{delimiter}')
-    return texts.mapped(cell, is_odd & has_text)
+    first, last = texts.first_and_last_bytes()
+    is_odd = ~_IS_HARMLESS[first] | ~_IS_HARMLESS[last] | texts.contains_any(f'"\r\n{delimiter}')
+    return texts.map_where(cell, is_odd & has_text)
 
 
 def _quoted(text: str, delimiter: str) -> str:
@@ -57,7 +57,7 @@ def _check_width(columns: int) -> None:
         raise UtttError(f"the games have over {limits.TABLE_COLUMNS - 2:,} different tags, too many for csv")
 
 
-def _columns(batch: Batch, delimiter: str, target: Target) -> dict[str, Texts]:
+def _columns(batch: Batch, delimiter: str, target: WriteTarget) -> dict[str, StringColumn]:
     notation = target.notation or "grid"
     tags = batch.all_tags(notation, "grid")
     tags.values = _cells(tags.values, np.ones(len(tags.values), bool), delimiter, target)
@@ -65,18 +65,20 @@ def _columns(batch: Batch, delimiter: str, target: Target) -> dict[str, Texts]:
     names = [tags.names[code] for code in tags.codes[np.sort(first_rows)]]
     _check_width(len(names))
     columns = {_heading(name): tags.column(name) for name in names}
-    moves = batch.move_texts(Style.SPACED, notation)
-    quotes = Texts.of(["", '"'])[moves.holding(delimiter).view(np.uint8)]
-    columns["moves"] = Texts.joined(quotes, moves, quotes)
+    moves = batch.move_texts(MoveTextStyle.SPACED, notation)
+    quotes = StringColumn.from_strings(["", '"'])[moves.contains_any(delimiter).view(np.uint8)]
+    columns["moves"] = StringColumn.join_columns(quotes, moves, quotes)
     if (is_annotated := batch.annotation_counts > 0).any():
-        texts = batch.move_texts(Style.NUMBERED, notation).only(is_annotated).mapped(_on_one_line, is_annotated)
+        texts = (
+            batch.move_texts(MoveTextStyle.NUMBERED, notation).where(is_annotated).map_where(_on_one_line, is_annotated)
+        )
         columns[ANNOTATED] = _cells(texts, is_annotated, delimiter, target)
     return columns
 
 
-def write(batches: Iterable[Batch], target: Target) -> None:
+def write(batches: Iterable[Batch], target: WriteTarget) -> None:
     """The headings are known only after the last game, so the cells wait in a temporary file."""
-    delimiter = "\t" if extension_of(target.name) == ".tsv" else ","
+    delimiter = "\t" if file_extension(target.name) == ".tsv" else ","
     seen: dict[str, None] = {"moves": None}
     sizes = []
     with tempfile.TemporaryFile() as waiting:
@@ -84,12 +86,15 @@ def write(batches: Iterable[Batch], target: Target) -> None:
             columns = _columns(batch, delimiter, target)
             seen |= dict.fromkeys(columns)
             _check_width(len(seen))
-            pickle.dump({name: texts.packed() for name, texts in columns.items()}, waiting, pickle.HIGHEST_PROTOCOL)
+            pickle.dump({name: texts.pack() for name, texts in columns.items()}, waiting, pickle.HIGHEST_PROTOCOL)
             sizes.append(len(batch))
         headings = sorted(seen, key=lambda name: {"moves": 1, ANNOTATED: 2}.get(name, 0))
         target.write(delimiter.join(headings) + "\n")
         waiting.seek(0)
         for size in sizes:
             packed = pickle.load(waiting)
-            cells = [Texts.between(*packed[name]) if name in packed else Texts.empty(size) for name in headings]
-            target.write(Texts.joined(*[part for cell in cells for part in (delimiter, cell)][1:], "\n"))
+            cells = [
+                StringColumn.from_offsets(*packed[name]) if name in packed else StringColumn.empty(size)
+                for name in headings
+            ]
+            target.write(StringColumn.join_columns(*[part for cell in cells for part in (delimiter, cell)][1:], "\n"))

@@ -4,10 +4,10 @@ import csv
 import re
 
 from ...basics import limits
-from ...notations.moves import is_some_move
-from ...referee.tag_names import label_name
-from ..bare.layout import is_dotted
-from ..bare.reading import SAMPLE_LINES, Bare, bare_reading
+from ...notations.moves import is_move_in_any_notation
+from ...referee.tag_names import tag_for_label
+from ..bare_text.layout import is_dotted
+from ..bare_text.reading import SAMPLE_LINES, Bare, bare_reading
 from ..pgn.splitter import TAG_LINE
 from ..prose import words
 from ..roles import is_counting
@@ -60,7 +60,7 @@ def _are_headings(cells: list[str], source: Source) -> bool:
 
 
 def _holds_a_move(line: str) -> bool:
-    return any(is_some_move(word) and len(word) > 1 for word in words(line.replace(",", " ")) + words(line))
+    return any(is_move_in_any_notation(word) and len(word) > 1 for word in words(line.replace(",", " ")) + words(line))
 
 
 def delimiter_by_trial(source: Source) -> str | None:
@@ -103,7 +103,7 @@ def _parts_most(mark: str, lines: list[str], is_named: bool) -> bool:
 
 def _may_have_fields(lines: list[str]) -> bool:
     """A quick test that typed games, and one line of moves, fail."""
-    has_labels = any(label_name(line.partition(":")[0]) for line in lines if ":" in line)
+    has_labels = any(tag_for_label(line.partition(":")[0]) for line in lines if ":" in line)
     has_move_numbers = any(re.match(r"\s*[01][.)]\s", line) for line in lines[:3])
     return not (has_labels or has_move_numbers) and (len(lines) > 1 or ":" in lines[0])
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from ...basics import limits
-from ...basics.text import folded
+from ...basics.text import folded_name
 from ...referee.tag_names import CONTINUATION
 from ..respelling import AS_WRITTEN
 from ..source import Source
@@ -84,7 +84,7 @@ def _stated(rows: list[Row], source: Source) -> Table | None:
 def _continued(tried: Tried, names: list[str], sample: list[Row], source: Source) -> Tried:
     """With the further columns that are headed as going on from the moves, or that do."""
     layout = tried.layout
-    headings = ["tag" if name.startswith("tag:") else folded(name) for name in names]
+    headings = ["tag" if name.startswith("tag:") else folded_name(name) for name in names]
     if said := [place for place, heading in enumerate(headings) if CONTINUATION.search(heading)]:
         return best_of([layout._replace(moves=(*layout.moves, *said))], sample, source) or tried
     if not any(any(row.cells[layout.moves[0] + 1 :]) for row in sample):

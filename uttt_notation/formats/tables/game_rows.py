@@ -7,10 +7,10 @@ import numpy as np
 
 from ...kernel.library import Array
 from ...kernel.reading import Syntax
-from ...kernel.texts import Texts
-from ...records.listed import END
-from ...records.spelling import DATE
-from ...records.written import Pile, Written
+from ...kernel.string_column import StringColumn
+from ...records.move_list import TERMINATOR
+from ...records.move_resolution import DATE
+from ...records.raw_games import RawBatch, RawGame
 from ..prose import looks_like_moves
 from ..source import Source
 from ..trial import move_words
@@ -53,52 +53,52 @@ def _is_remark(row: Row, header: Header) -> bool:
     return filled.isdisjoint(header.moves) and named.isdisjoint(("Result", "FEN")) and not has_players
 
 
-def games(header: Header, blocks: Iterable[Block]) -> Iterator[Pile]:
+def games(header: Header, blocks: Iterable[Block]) -> Iterator[RawBatch]:
     return (_pile(header, block) for block in blocks)
 
 
-def _pile(header: Header, block: Block) -> Pile:
+def _pile(header: Header, block: Block) -> RawBatch:
     annotated = header.names.index(ANNOTATED) if ANNOTATED in header.names else None
     tags = [(role.tag, changed(block.columns[place], role)) for place, role in header.roles]
     bare, syntaxes = _bare_moves(header, block)
-    trees = Texts.empty(len(block)) if annotated is None else unguarded(block.columns[annotated])
+    trees = StringColumn.empty(len(block)) if annotated is None else unguarded(block.columns[annotated])
     has_tree = trees.sizes > 0
     syntaxes[has_tree] = Syntax.UPGN
 
-    def located(game: int) -> Written:
+    def located(game: int) -> RawGame:
         row = block.row(game)
         places = [annotated] if annotated is not None and has_tree[game] else header.moves
         return game_in([row], header, [], [(row, place) for place in places if row.cells[place] not in PADDING])
 
-    main_lines = Texts.joined(bare, " ").only(has_tree) if has_tree.any() else None
-    pile = pile_of(header, bare.replaced(has_tree, trees[has_tree]), syntaxes, tags, located, main_lines)
+    main_lines = StringColumn.join_columns(bare, " ").where(has_tree) if has_tree.any() else None
+    pile = pile_of(header, bare.replace_rows(has_tree, trees[has_tree]), syntaxes, tags, located, main_lines)
     doubtful = np.flatnonzero(block.faults.sizes).tolist()
-    pile.faults = {game: fault for game in doubtful if (fault := located(game).fault)}
+    pile.errors = {game: fault for game in doubtful if (fault := located(game).error)}
     return pile
 
 
-def _bare_moves(header: Header, block: Block) -> tuple[Texts, Array]:
+def _bare_moves(header: Header, block: Block) -> tuple[StringColumn, Array]:
     """Each game's move text and its syntax. A cell that a spreadsheet made a date of is one word."""
     if len(header.moves) > 1 and not header.has_lists and header.shape == Shape.GAME_A_ROW:
-        return _a_move_a_cell(header, block), np.full(len(block), Syntax.LISTED, np.uint8)
-    cells = [block.columns[place] for place in header.moves] or [Texts.empty(len(block))]
-    is_changed = (column.holding(".'=") if header.respell is str else column.sizes > 0 for column in cells)
-    moves, *more = map(Texts.mapped, cells, [header.move_text] * len(cells), is_changed)
+        return _a_move_a_cell(header, block), np.full(len(block), Syntax.MOVE_LIST, np.uint8)
+    cells = [block.columns[place] for place in header.moves] or [StringColumn.empty(len(block))]
+    is_changed = (column.contains_any(".'=") if header.respell is str else column.sizes > 0 for column in cells)
+    moves, *more = map(StringColumn.map_where, cells, [header.move_text] * len(cells), is_changed)
     if header.shape == Shape.SIDE_A_CELL:
-        moves = Texts.of(list(map(_in_turn, moves.tolist(), more[0].tolist())))
+        moves = StringColumn.from_strings(list(map(_in_turn, moves.tolist(), more[0].tolist())))
     elif more:
-        moves = Texts.joined(moves, *(part for column in more for part in (" ", column)))
+        moves = StringColumn.join_columns(moves, *(part for column in more for part in (" ", column)))
     is_date = moves.sizes <= _LONGEST_DATE
     is_date[is_date] = [DATE.fullmatch(text) is not None for text in moves[is_date].tolist()]
-    moves = moves.mapped(lambda date: date + END, is_date)
-    return moves, np.where(is_date, Syntax.LISTED, Syntax.TEXT).astype(np.uint8)
+    moves = moves.map_where(lambda date: date + TERMINATOR, is_date)
+    return moves, np.where(is_date, Syntax.MOVE_LIST, Syntax.TEXT).astype(np.uint8)
 
 
-def _a_move_a_cell(header: Header, block: Block) -> Texts:
-    codes, texts = Texts.interleaved([block.columns[place] for place in header.moves]).distinct()
+def _a_move_a_cell(header: Header, block: Block) -> StringColumn:
+    codes, texts = StringColumn.interleave([block.columns[place] for place in header.moves]).factorize()
     moves = map(header.move_text, texts)
-    items = Texts.of([move + END if move not in PADDING else "" for move in moves])
-    return items[codes].grouped(np.arange(len(block) + 1) * len(header.moves))
+    items = StringColumn.from_strings([move + TERMINATOR if move not in PADDING else "" for move in moves])
+    return items[codes].join_groups(np.arange(len(block) + 1) * len(header.moves))
 
 
 def _in_turn(first: str, second: str) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, product
 
-from ...notations.drawing import EMPTY, drawn_cell
-from ...records.written import Tag
+from ...notations.drawn_rows import EMPTY, parse_drawn_cell
+from ...records.raw_games import RawTag
 from ..boards.drawn import Drawn, labelled
 from ..roles import is_counting
 from ..source import Source
@@ -23,15 +23,15 @@ _UNPLACED = (
 def grid_at(rows: Sequence[Row], lines: Sequence[int], places: Sequence[int]) -> Drawn:
     by_line = {row.line: row for row in rows}
     texts = [by_line[line].cell(place) if line in by_line else "" for line in lines for place in places]
-    cells = [(drawn_cell(text) or text).upper() for text in texts]
+    cells = [(parse_drawn_cell(text) or text).upper() for text in texts]
     shown = "\n".join(by_line[line].text if line in by_line else "" for line in range(lines[0], lines[-1] + 1))
-    strange = next((text for text in texts if drawn_cell(text) is None), "")
+    strange = next((text for text in texts if parse_drawn_cell(text) is None), "")
     return Drawn(cells, list(lines), shown, fault=strange and f"{strange[:40]!r} is neither a mark nor its number")
 
 
 def grids_of(rows: Sequence[Row], source: Source) -> list[Drawn]:
     """With their labels. Marks that make no grid are a fault below a grid; above any, they show that there are none."""
-    parts: list[Drawn | Tag] = []
+    parts: list[Drawn | RawTag] = []
     top = 1
     for has_marks, group in groupby(rows, is_drawn):
         run = list(group)
@@ -50,7 +50,7 @@ def grids_of(rows: Sequence[Row], source: Source) -> list[Drawn]:
 
 
 def is_drawn(row: Row) -> bool:
-    return "".join(row.cells).lower() not in _AXES and all(drawn_cell(cell) for cell in row.cells)
+    return "".join(row.cells).lower() not in _AXES and all(parse_drawn_cell(cell) for cell in row.cells)
 
 
 def _blocks(rows: list[Row]) -> Iterator[list[Row]]:

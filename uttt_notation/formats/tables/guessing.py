@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import combinations, dropwhile, groupby, pairwise, permutations, takewhile
 
-from ...basics.text import folded
-from ...notations.moves import is_part_of_a_move, is_some_move
+from ...basics.text import folded_name
+from ...notations.moves import is_move_in_any_notation, is_part_of_a_move
 from ..respelling import Respelling, respellings_for
 from ..roles import is_counting
 from ..source import Source
@@ -119,8 +119,8 @@ class Columns:
 
     def _is_across(self, place: int) -> bool:
         """Rows and columns exchanged are just as legal, so only a heading can tell them apart."""
-        return re.search("col|x$|^x", folded(self._cells[place][0])) is not None
+        return re.search("col|x$|^x", folded_name(self._cells[place][0])) is not None
 
 
 def _is_list(cell: str) -> bool:
-    return holds_moves(cell) and not is_some_move(cell) and len(cell) > len("5-5-5")
+    return holds_moves(cell) and not is_move_in_any_notation(cell) and len(cell) > len("5-5-5")

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import count, takewhile
 
-from ...referee.tag_names import loose_name
+from ...referee.tag_names import tag_for_field
 from ..roles import Role, is_counting, roles_of, tell_roles, unnamed_field
 from ..source import Source
 from ..trial import fits_of
@@ -87,7 +87,7 @@ def _numbers_moves(cells: list[str]) -> bool:
 def _roles(header: Header, sample: list[Row], source: Source) -> tuple[tuple[int, Role], ...]:
     fields = {place: name for place, name in enumerate(header.names) if name and place not in header.structure}
     if is_ours(header.names):
-        return tuple((place, Role(name, loose_name(name))) for place, name in fields.items())
+        return tuple((place, Role(name, tag_for_field(name))) for place, name in fields.items())
     body = [row for row in sample if row.cells[: len(header.names)] != header.names and any(row.cells[1:])]
     values = {name: [row.cell(place) for row in body] for place, name in fields.items()}
     roles = roles_of(values, source, has_movers=header.shape == Shape.MOVE_A_ROW)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from ...basics.text import folded
-from ...referee.tag_names import likely_name, loose_name, valid_name
+from ...basics.text import folded_name
+from ...referee.tag_names import likely_tag_for_field, tag_for_field, valid_tag_name
 from ..fields import GAME_NAMES, MOVE_NAMES, coordinate_fields
 from ..prose import words
 from ..roles import is_counting
@@ -18,7 +18,7 @@ CONTINUED = "moves continued"
 
 
 def _folded(cells: Sequence[str]) -> list[str]:
-    return [folded(cell) if len(cell) < 40 and not cell.startswith("tag:") else "?" for cell in cells]
+    return [folded_name(cell) if len(cell) < 40 and not cell.startswith("tag:") else "?" for cell in cells]
 
 
 def is_header(cells: Sequence[str]) -> bool:
@@ -32,7 +32,7 @@ def is_header(cells: Sequence[str]) -> bool:
 
 def _heads_results(cells: Sequence[str]) -> bool:
     """Two players and a result or position, side by side. Labels would have their values between them."""
-    tags = [likely_name(cell) or loose_name(cell) for cell in cells if cell]
+    tags = [likely_tag_for_field(cell) or tag_for_field(cell) for cell in cells if cell]
     has_players = any({one, other} == {"X", "O"} for one, other in pairwise(tags))
     is_between = any(tags[place : place + 3] == ["X", "Result", "O"] for place in range(len(tags)))
     return (has_players or is_between) and bool({"Result", "FEN"} & set(tags)) and tags.count("X") == 1
@@ -41,7 +41,7 @@ def _heads_results(cells: Sequence[str]) -> bool:
 def is_ours(names: Sequence[str]) -> bool:
     """Whether we may have written this table, so that its other columns are tags whatever they are called."""
     tags = names[: -2 if names[-1] == ANNOTATED else -1]
-    return "Result" in tags and names[len(tags)] == "moves" and all(valid_name(name) == name for name in tags)
+    return "Result" in tags and names[len(tags)] == "moves" and all(valid_tag_name(name) == name for name in tags)
 
 
 def names_moves(columns: Mapping[str, str]) -> bool:
@@ -50,9 +50,11 @@ def names_moves(columns: Mapping[str, str]) -> bool:
 
 def renamed(cells: Sequence[str], columns: Mapping[str, str]) -> list[str] | None:
     """Headings with the names that --columns gives them. None if it names one that is not there."""
-    meant = {*map(loose_name, columns), *(GAME_NAMES if names_moves(columns) else ())}
-    is_taken = [not meant.isdisjoint((loose_name(cell), folded(cell))) for cell in cells]
-    names = [f"tag:Other_{valid_name(cell)}" if taken else cell for cell, taken in zip(cells, is_taken, strict=True)]
+    meant = {*map(tag_for_field, columns), *(GAME_NAMES if names_moves(columns) else ())}
+    is_taken = [not meant.isdisjoint((tag_for_field(cell), folded_name(cell))) for cell in cells]
+    names = [
+        f"tag:Other_{valid_tag_name(cell)}" if taken else cell for cell, taken in zip(cells, is_taken, strict=True)
+    ]
     for name, given in columns.items():
         places = [_place_of(heading, cells) for heading in ([given] if given in cells else given.split("+"))]
         for number, place in enumerate(places):
@@ -64,13 +66,13 @@ def renamed(cells: Sequence[str], columns: Mapping[str, str]) -> list[str] | Non
 
 def _place_of(heading: str, cells: Sequence[str]) -> int | None:
     """Failing an exact match, case and punctuation do not matter."""
-    alike = (place for place, cell in enumerate(cells) if folded(cell) == folded(heading) != "")
+    alike = (place for place, cell in enumerate(cells) if folded_name(cell) == folded_name(heading) != "")
     return cells.index(heading) if heading in cells else next(alike, None)
 
 
 def id_column(names: Sequence[str], moves: Sequence[int], sample: Sequence[Row]) -> int | None:
     """The column that names each row's game. One that is headed "id" may as well number the rows."""
-    own = [folded(name) if place not in moves else "" for place, name in enumerate(names)]
+    own = [folded_name(name) if place not in moves else "" for place, name in enumerate(names)]
     for name in filter(own.__contains__, ID_NAMES):
         if name != "id" or not is_counting([row.cell(own.index(name)) for row in sample]):
             return own.index(name)

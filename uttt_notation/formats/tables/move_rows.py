@@ -8,10 +8,10 @@ import numpy as np
 from ...basics import limits
 from ...kernel.library import Array
 from ...kernel.reading import Syntax
-from ...kernel.texts import Texts
-from ...records.figures import OPENING, figure_name
-from ...records.listed import COMMENT, END
-from ...records.written import Fault, Pile, Written
+from ...kernel.string_column import StringColumn
+from ...records.metrics import COMMAND_START, metric_name
+from ...records.move_list import COMMENT, TERMINATOR
+from ...records.raw_games import GameError, RawBatch, RawGame
 from ..fields import is_engines_note, is_remark, may_be_figure
 from ..source import Source
 from .block import Block, TagColumn, changed, pile_of, unguarded
@@ -33,7 +33,7 @@ def rows_with_games(rows: Iterable[Row], header: Header, source: Source) -> Iter
             source.ignore(row.text)
 
 
-def games(header: Header, blocks: Iterable[Block], source: Source) -> Iterator[Pile]:
+def games(header: Header, blocks: Iterable[Block], source: Source) -> Iterator[RawBatch]:
     """The last game of a block may go on in the next, so its rows wait for that."""
     table = _Table(header, source)
     blocks = iter(blocks)
@@ -68,9 +68,9 @@ class _Table:
         self.unread = {place for place, name in fields.items() if is_ours and name in _DERIVED}
         self.seen: set[str] = set()
 
-    def _ids(self, block: Block) -> Texts:
+    def _ids(self, block: Block) -> StringColumn:
         """An empty cell means the same game as above."""
-        cells = Texts.empty(len(block)) if self.game_id is None else block.columns[self.game_id]
+        cells = StringColumn.empty(len(block)) if self.game_id is None else block.columns[self.game_id]
         return cells if cells.sizes.all() else cells[np.maximum.accumulate(np.arange(len(block)) * (cells.sizes > 0))]
 
     def are_mixed(self, block: Block) -> bool:
@@ -86,42 +86,42 @@ class _Table:
                 cause = f"the games' rows are mixed, and over {limits.SEARCH_LINES:,}; sort the table by game"
                 raise self.source.error(cause)
         whole = Block.chained(blocks)
-        return whole[np.argsort(self._ids(whole).codes()[0], kind="stable")]
+        return whole[np.argsort(self._ids(whole).factorize_rows()[0], kind="stable")]
 
     def starts(self, block: Block) -> Array:
         """The rows where a game starts: with another id or, if there are none, where the numbering starts again."""
         if self.game_id is not None or self.number is None:
-            is_new = np.diff(self._ids(block).codes()[0]) != 0
+            is_new = np.diff(self._ids(block).factorize_rows()[0]) != 0
         else:
-            codes, texts = block.columns[self.number].distinct()
+            codes, texts = block.columns[self.number].factorize()
             counts = np.array([{"0": 0, "1": 1}.get(text.rstrip(".)"), 2) for text in texts])[codes]
             is_new = (counts[1:] < 2) & (counts[:-1] > counts[1:])
         return np.flatnonzero(np.append(True, is_new))
 
-    def pile(self, block: Block, starts: Array) -> Pile:
+    def pile(self, block: Block, starts: Array) -> RawBatch:
         header, ends = self.header, np.append(starts, len(block))
         owners = np.repeat(np.arange(len(starts)), np.diff(ends))
         order = self._playing_order(block, starts, owners)
 
-        def located(game: int) -> Written:
+        def located(game: int) -> RawGame:
             places = range(ends[game], ends[game + 1])
             rows = {place: block.row(place) for place in places}
             played = [rows[order[at]] for at in places if any(map(rows[order[at]].cell, header.moves))]
             return game_in(list(rows.values()), header, [], [(row, header.moves[0]) for row in played])
 
         tags = self._tags(block[order], starts)
-        moves = self._items(block)[order].grouped(ends)
-        pile = pile_of(header, moves, np.full(len(starts), Syntax.LISTED, np.uint8), tags, located)
+        moves = self._items(block)[order].join_groups(ends)
+        pile = pile_of(header, moves, np.full(len(starts), Syntax.MOVE_LIST, np.uint8), tags, located)
         doubtful = np.union1d(owners[block.faults.sizes > 0], np.flatnonzero(np.diff(ends) > limits.GAME_TOKENS))
-        pile.faults = self._repeats(block, starts)
-        pile.faults |= {game: fault for game in doubtful.tolist() if (fault := located(game).fault)}
+        pile.errors = self._repeats(block, starts)
+        pile.errors |= {game: fault for game in doubtful.tolist() if (fault := located(game).error)}
         return pile
 
-    def _repeats(self, block: Block, starts: Array) -> dict[int, Fault]:
+    def _repeats(self, block: Block, starts: Array) -> dict[int, GameError]:
         faults = {}
         for game, name in enumerate(self._ids(block)[starts].tolist() if self.game_id is not None else ()):
             if name in self.seen:
-                faults[game] = Fault("syntax", f"game {name[:40]} has rows further up too; sort the table by game")
+                faults[game] = GameError("syntax", f"game {name[:40]} has rows further up too; sort the table by game")
             self.seen.add(name)
         return faults
 
@@ -129,27 +129,31 @@ class _Table:
         """The rows of each game by their numbers, if they all have one."""
         if self.number is None:
             return np.arange(len(block))
-        codes, texts = block.columns[self.number].distinct()
+        codes, texts = block.columns[self.number].factorize()
         numbers = np.array([int(text) if text.isdecimal() and len(text) <= 6 else -1 for text in texts])[codes]
         is_numbered = np.minimum.reduceat(numbers, starts) >= 0
         return np.argsort(owners * 10**6 + numbers * is_numbered[owners], kind="stable")
 
-    def _items(self, block: Block) -> Texts:
+    def _items(self, block: Block) -> StringColumn:
         """Each row's move and notes, as listed text."""
         cells = [block.columns[place] for place in self.header.moves]
-        codes, texts = Texts.joined(*[part for cell in cells for part in (END, cell)][1:]).distinct()
-        words = (self.header.move_text(square_in(text.split(END))) for text in texts)
-        moves = Texts.of([word.strip() + END if word else "" for word in words])[codes]
+        codes, texts = StringColumn.join_columns(
+            *[part for cell in cells for part in (TERMINATOR, cell)][1:]
+        ).factorize()
+        words = (self.header.move_text(square_in(text.split(TERMINATOR))) for text in texts)
+        moves = StringColumn.from_strings([word.strip() + TERMINATOR if word else "" for word in words])[codes]
         comments = [block.columns[place] for place in self.remarks]
         if self.figures:
             figures = (self._figure(block, place) for place in sorted(self.figures))
-            comments.insert(0, Texts.joined(*figures).trimmed())
-        items = [Texts.joined(COMMENT, texts, END).only(texts.sizes > 0) for texts in comments]
-        return Texts.joined(moves, *items) if items else moves
+            comments.insert(0, StringColumn.join_columns(*figures).strip())
+        items = [StringColumn.join_columns(COMMENT, texts, TERMINATOR).where(texts.sizes > 0) for texts in comments]
+        return StringColumn.join_columns(moves, *items) if items else moves
 
-    def _figure(self, block: Block, place: int) -> Texts:
+    def _figure(self, block: Block, place: int) -> StringColumn:
         cells = unguarded(block.columns[place])
-        return Texts.joined(f"{OPENING}{figure_name(self.header.names[place])} ", cells, "] ").only(cells.sizes > 0)
+        return StringColumn.join_columns(f"{COMMAND_START}{metric_name(self.header.names[place])} ", cells, "] ").where(
+            cells.sizes > 0
+        )
 
     def _tags(self, block: Block, starts: Array) -> list[TagColumn]:
         """A column that is constant in each game is a tag, and one of movers says who started.
@@ -171,5 +175,7 @@ class _Table:
                 continue
             if (values.vary & ~is_said).any():
                 self.source.not_read(role.field)
-            tags.append((role.tag, values.last if role.tag == "Result" else values.first.only(~values.vary & ~is_said)))
+            tags.append(
+                (role.tag, values.last if role.tag == "Result" else values.first.where(~values.vary & ~is_said))
+            )
         return mover_tags(movers, {role.tag for _, role in header.roles}) + tags

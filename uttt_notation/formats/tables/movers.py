@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...basics.text import folded
+from ...basics.text import folded_name
 from ...game.state import SIDES
 from ...kernel.library import Array
-from ...kernel.texts import Texts
+from ...kernel.string_column import StringColumn
 from ..fields import SIDE_NAMES
 from .block import TagColumn
 
@@ -19,7 +19,7 @@ _CODES = (SIDES, ("1", "2"), ("0", "1"), ("1", "-1"))
 
 
 def is_mover(heading: str) -> bool:
-    name = folded(heading)
+    name = folded_name(heading)
     return name in SIDE_NAMES or _MOVER.fullmatch(name) is not None
 
 
@@ -33,15 +33,15 @@ def starter_of(first: str, second: str) -> str:
 class Values:
     """Of one column, for each game: its first and last value, any other, and whether there are just these."""
 
-    first: Texts
-    last: Texts
-    other: Texts
+    first: StringColumn
+    last: StringColumn
+    other: StringColumn
     are_few: Array
 
     @classmethod
-    def of(cls, cells: Texts, starts: Array) -> "Values":
-        codes, firsts = cells.codes()
-        texts, nothing = Texts.chained([cells[firsts], Texts.empty(1)]), len(firsts)
+    def of(cls, cells: StringColumn, starts: Array) -> "Values":
+        codes, firsts = cells.factorize_rows()
+        texts, nothing = StringColumn.concatenate([cells[firsts], StringColumn.empty(1)]), len(firsts)
         codes = np.append(np.where(cells.sizes > 0, codes, nothing), nothing)
         rows, counts = np.arange(len(cells)), np.diff(starts, append=len(cells))
         first = codes[np.minimum.reduceat(np.where(cells.sizes > 0, rows, len(cells)), starts)]
@@ -58,11 +58,13 @@ class Values:
     @property
     def are_movers(self) -> Array:
         """Two values, or a side alone in a game of one move."""
-        return np.asarray(self.are_few & (self.vary | ((self.first.sizes == 1) & self.first.holding("XOxo"))))
+        return np.asarray(self.are_few & (self.vary | ((self.first.sizes == 1) & self.first.contains_any("XOxo"))))
 
-    def starters(self) -> Texts:
-        codes, pairs = Texts.joined(self.first, "\0", self.other).distinct()
-        return Texts.of([starter_of(*pair.split("\0")) for pair in pairs])[codes].only(self.are_movers)
+    def starters(self) -> StringColumn:
+        codes, pairs = StringColumn.join_columns(self.first, "\0", self.other).factorize()
+        return StringColumn.from_strings([starter_of(*pair.split("\0")) for pair in pairs])[codes].where(
+            self.are_movers
+        )
 
 
 def mover_tags(columns: list[Values], stated: Collection[str]) -> list[TagColumn]:
@@ -71,10 +73,14 @@ def mover_tags(columns: list[Values], stated: Collection[str]) -> list[TagColumn
     sides = next((found for found in starters if found.sizes.any()), None)
     names = next((column for column, found in zip(columns, starters, strict=True) if not found.sizes.any()), None)
     tags = [("First", sides)] if sides else []
-    if names is None or (names.first.holding("0123456789").all() and (names.first.sizes < 3).all()):
+    if names is None or (names.first.contains_any("0123456789").all() and (names.first.sizes < 3).all()):
         return tags
-    first, second = names.first.only(names.are_movers), names.other.only(names.are_movers)
+    first, second = names.first.where(names.are_movers), names.other.where(names.are_movers)
     if "X" in stated or "O" in stated:
         return tags or [("First", first)]
-    o_starts = sides.holding("O") if sides else np.zeros(len(first), bool)
-    return [*tags, ("X", first.replaced(o_starts, second[o_starts])), ("O", second.replaced(o_starts, first[o_starts]))]
+    o_starts = sides.contains_any("O") if sides else np.zeros(len(first), bool)
+    return [
+        *tags,
+        ("X", first.replace_rows(o_starts, second[o_starts])),
+        ("O", second.replace_rows(o_starts, first[o_starts])),
+    ]

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from ...basics.text import folded
+from ...basics.text import folded_name
 from ...game.state import SIDES
-from ...notations.drawing import EMPTY
+from ...notations.drawn_rows import EMPTY
 from ...notations.moves import NOTATIONS
-from ...notations.results import side_named
-from ...records.listed import comment_item
-from ...records.written import Place, Tag, Written
-from ...referee.tag_names import label_name
+from ...notations.results import find_player_side
+from ...records.move_list import comment_item
+from ...records.raw_games import Location, RawGame, RawTag
+from ...referee.tag_names import tag_for_label
 from ..boards.drawn import games_of_grids
 from ..labels import players_in
 from ..source import Source
@@ -25,11 +25,11 @@ GRID_HEADING = "Or fill in the grid"
 _COMMENT_NAMES = ("comment", "comments", "note", "notes", "remark", "remarks")
 
 
-def paper_games(header: Header, above: list[Row], rows: Iterable[Row], source: Source) -> Iterator[Written]:
+def paper_games(header: Header, above: list[Row], rows: Iterable[Row], source: Source) -> Iterator[RawGame]:
     grid = next((place for place, name in enumerate(header.names) if name == GRID_HEADING), None)
     known = (*header.moves, header.place(ID_NAMES), header.place(_COMMENT_NAMES), grid)
     for place, name in enumerate(header.names):
-        if name and place not in known and folded(name) not in PAIR_NUMBER_NAMES:
+        if name and place not in known and folded_name(name) not in PAIR_NUMBER_NAMES:
             source.not_read(name)
     tags = [tag for row in above for tag in _stated(row, source)]
     tags = _players(header) + tags
@@ -42,7 +42,7 @@ def paper_games(header: Header, above: list[Row], rows: Iterable[Row], source: S
         elif set(drawn.cells) != {EMPTY}:
             yield from games_of_grids([replace(drawn, tags=tags)], source)
             return
-    waiting: list[Tag] = []  # labels since the last move: the next game's, but for a result straight below
+    waiting: list[RawTag] = []  # labels since the last move: the next game's, but for a result straight below
     moves: list[Row] = []
     for row in (row for row in rows if not is_header(row.cells) and row.cells != header.names):
         if labels_in(row) or not (row.fault or any(map(row.cell, header.moves))):
@@ -57,7 +57,7 @@ def paper_games(header: Header, above: list[Row], rows: Iterable[Row], source: S
     if moves:
         yield _paper_game(header, tags + waiting, moves)
     elif any(tag.name in ("X", "O", "Result") for tag in tags):
-        yield Written(line=tags[0].place.line).add_tags(*tags)
+        yield RawGame(line=tags[0].location.line).add_tags(*tags)
 
 
 def _sides(header: Header) -> list[str]:
@@ -66,15 +66,15 @@ def _sides(header: Header) -> list[str]:
     return sides if all(sides) else [tag.name for tag in _players(header)] or list(SIDES)
 
 
-def _players(header: Header) -> list[Tag]:
+def _players(header: Header) -> list[RawTag]:
     """Their names may head the columns."""
     names = [header.names[place] for place in header.moves[:2]]
-    if any(side_of(name) or label_name(name) or name.startswith("column ") for name in names):
+    if any(side_of(name) or tag_for_label(name) or name.startswith("column ") for name in names):
         return []
     return players_in(" v ".join(names), header.line)[0]
 
 
-def _stated(row: Row, source: Source) -> list[Tag]:
+def _stated(row: Row, source: Source) -> list[RawTag]:
     """The labels of a row with no moves that are filled in."""
     labels = labels_in(row)
     is_only_numbers = all(re.fullmatch(r"\d*[.)]?", cell) for cell in row.cells)
@@ -89,17 +89,17 @@ def _starts_game(row: Row, first: Row, header: Header) -> bool:
     return restarts or (game is not None and row.cell(game) not in ("", first.cell(game)))
 
 
-def _paper_game(header: Header, tags: list[Tag], rows: list[Row]) -> Written:
+def _paper_game(header: Header, tags: list[RawTag], rows: list[Row]) -> RawGame:
     sides = _sides(header)
     first_cell_is_empty = not rows[0].cell(header.moves[0])
     said = next((tag.value for tag in tags if tag.name == "First"), None)
     if said is None:
         second_starts = first_cell_is_empty or _sends(rows, header, -1) > _sends(rows, header, 1)
         starter = sides[-1] if second_starts else sides[0]
-        tags = [*tags, Tag("First", starter, Place(rows[0].line))]
+        tags = [*tags, RawTag("First", starter, Location(rows[0].line))]
     else:
         players = tuple(next((tag.value for tag in tags if tag.name == side), "") for side in SIDES)
-        side = side_named(said, players)
+        side = find_player_side(said, players)
         starter = said.upper() if side is None else SIDES[side]
     # If the second column's player started and the first row is full, that column comes first in every row.
     step = -1 if starter == sides[-1] and not first_cell_is_empty else 1
@@ -123,7 +123,7 @@ def _moves(header: Header, rows: list[Row], step: int) -> tuple[list[str], list[
 def _sends(rows: list[Row], header: Header, step: int) -> int:
     """How many of the first moves obey the send rule if the columns are read in this order, in any notation."""
     cells = [header.move_text(row.cell(place)) for row in rows[:10] for place in header.moves[:2][::step]]
-    readings = ([notation.read(cell) for cell in cells] for notation in NOTATIONS.values())
+    readings = ([notation.parse(cell) for cell in cells] for notation in NOTATIONS.values())
     return max(
         sum(None not in (a, b) and (a or 0) % 9 == (b or 0) // 9 for a, b in pairwise(squares)) for squares in readings
     )

@@ -7,8 +7,9 @@ import pyarrow as pa
 
 from ...basics import limits
 from ...records.batch import Batch
-from ..base import EVERYTHING, Format, Games, Target
-from ..jsons.reader import games_of_objects
+from ...referee.origins import ResultStyle
+from ..base import EVERYTHING, Format, RawGames, WriteTarget
+from ..json_games.reader import games_of_objects
 from ..source import Source
 from . import stored
 from .parquet_file import VERSION, VERSION_KEY, opened
@@ -17,7 +18,7 @@ GROUP_GAMES = 50_000
 GROUP_BYTES = 32 * limits.MIB
 
 
-def write_tables(tables: Iterable[Any], target: Target, rows: int) -> None:
+def write_tables(tables: Iterable[Any], target: WriteTarget, rows: int) -> None:
     """Write tables of one schema as one file, in groups of about this many rows."""
     import pyarrow.parquet as pq
 
@@ -39,18 +40,18 @@ def _halved(table: Any) -> list[Any]:
     return _halved(table.slice(0, len(table) // 2)) + _halved(table.slice(len(table) // 2))
 
 
-def write(batches: Iterable[Batch], target: Target) -> None:
+def write(batches: Iterable[Batch], target: WriteTarget) -> None:
     tables = (stored.table_of(batch).replace_schema_metadata({VERSION_KEY: str(VERSION)}) for batch in batches)
     write_tables(tables, target, GROUP_GAMES)
 
 
-def stored_groups(source: Source) -> range:
+def independent_row_groups(source: Source) -> range:
     """The row groups that can be read each by itself."""
     with opened(source) as file:
         return file.groups if stored.has_stored_form(file.schema) else range(0)
 
 
-def read(source: Source, groups: range | None = None) -> Games:
+def read(source: Source, groups: range | None = None) -> RawGames:
     with opened(source) as file:
         batches = file.batches(groups or file.groups)
         if stored.has_stored_form(file.schema):
@@ -77,5 +78,6 @@ FORMAT = Format(
     write,
     keeps=EVERYTHING,
     binary=True,
-    fixed_spelling=True,
+    has_fixed_notation=True,
+    result_style=ResultStyle.FIELD,
 )

@@ -3,27 +3,27 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ...files.opening import extension_of
-from ...records.batch import Batch, in_pieces
-from ..base import EVERYTHING, Format, Target
+from ...files.input_file import file_extension
+from ...records.batch import Batch, split_batches
+from ..base import EVERYTHING, Format, WriteTarget
 from ..fields import FORMULA
 from .parquet import write_tables
 
 
-def _tables(batches: Iterable[Batch], target: Target) -> Iterator[Any]:
+def _tables(batches: Iterable[Batch], target: WriteTarget) -> Iterator[Any]:
     from ...records.ply_table import ply_table
 
-    for batch in in_pieces(batches):
+    for batch in split_batches(batches):
         if not batch.plies.all():
             target.notes.add("no moves", "a game with no moves has no row in plies")
         yield ply_table(batch)
 
 
-def write(batches: Iterable[Batch], target: Target) -> None:
+def write(batches: Iterable[Batch], target: WriteTarget) -> None:
     import pyarrow.compute as pc
     from pyarrow import csv
 
-    extension = extension_of(target.name)
+    extension = file_extension(target.name)
     if extension == ".parquet":
         write_tables(_tables(batches, target), target, 1_000_000)
         return
@@ -41,6 +41,9 @@ FORMAT = Format(
     "game,ply,side,move,index,board,cell,...",
     write=write,
     keeps=EVERYTHING - {"tags", "annotations"},
-    partly={"tags": "tags other than the players", "annotations": "glyphs, variations, or a comment before the moves"},
-    fixed_spelling=True,
+    partly_kept={
+        "tags": "tags other than the players",
+        "annotations": "glyphs, variations, or a comment before the moves",
+    },
+    has_fixed_notation=True,
 )

@@ -8,11 +8,11 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from ...basics import limits
-from ...basics.text import folded
-from ...notations.moves import is_some_move
-from ...records.listed import listed
-from ...records.written import Fault, Place, Tag, Written, too_many
-from ...referee.tag_names import label_name
+from ...basics.text import folded_name
+from ...notations.moves import is_move_in_any_notation
+from ...records.move_list import make_move_list
+from ...records.raw_games import GameError, Location, RawGame, RawTag, too_many_error
+from ...referee.tag_names import tag_for_label
 from ..fields import unguard_formula
 from ..labels import is_verdict, players_in
 from ..roles import Role
@@ -46,14 +46,14 @@ class Row(NamedTuple):
     def cell(self, place: int) -> str:
         return self.cells[place] if place < len(self.cells) else ""
 
-    def place(self, place: int) -> Place:
+    def place(self, place: int) -> Location:
         """Where a cell starts in the file."""
         if self.lines:
-            return Place(self.lines[min(place, len(self.lines) - 1)])
+            return Location(self.lines[min(place, len(self.lines) - 1)])
         start = 0
         for cell in self.cells[:place]:
             start = max(self.text.find(cell, start), start) + len(cell)
-        return Place(self.line, self.text.find(self.cell(place), start) + 1 or None)
+        return Location(self.line, self.text.find(self.cell(place), start) + 1 or None)
 
 
 class Shape(Enum):
@@ -91,7 +91,7 @@ class Header:
         return {*self.moves, self.game_id, self.number, self.names.index(ANNOTATED) if has_tree else None}
 
     def place(self, names: Iterable[str]) -> int | None:
-        own = [folded(name) if name and at not in self.moves else None for at, name in enumerate(self.names)]
+        own = [folded_name(name) if name and at not in self.moves else None for at, name in enumerate(self.names)]
         return next((own.index(name) for name in names if name in own), None)
 
     def move_text(self, cell: str) -> str:
@@ -100,23 +100,23 @@ class Header:
 
 def side_of(heading: str) -> str | None:
     """X or O, for a heading such as "X", "Player O" or "X's move"."""
-    match = re.fullmatch("(?:player|move)?([xo])(?:s?moves?)?", folded(heading))
+    match = re.fullmatch("(?:player|move)?([xo])(?:s?moves?)?", folded_name(heading))
     return match[1].upper() if match else None
 
 
-def labels_in(row: Row) -> list[Tag]:
+def labels_in(row: Row) -> list[RawTag]:
     """The tags in a row such as "X | Ada | O | Ben", "Winner: O" or "Ada v Ben"."""
     tags = []
     place = 0
     while place < len(row.cells):
         label, _, value = row.cells[place].partition(":")
-        if name := label_name(label):
+        if name := tag_for_label(label):
             if not value.strip() and not row.cell(place + 1).endswith(":"):
                 place += 1
                 value = row.cell(place)
-            tags.append(Tag(name, value.strip(), Place(row.line)))
+            tags.append(RawTag(name, value.strip(), Location(row.line)))
         elif is_verdict(label):
-            tags.append(Tag("Result", label, Place(row.line)))
+            tags.append(RawTag("Result", label, Location(row.line)))
         else:
             tags += players_in(row.cells[place], row.line)[0]
         place += 1
@@ -129,7 +129,7 @@ def square_in(cells: Sequence[str]) -> str:
     if len(parts) == 1 or not any(parts):
         return parts[0]
     spellings = [joiner.join(parts) for joiner in (",", "", "/")]
-    return spellings[0] if parts[0].isdigit() else next(filter(is_some_move, spellings), spellings[0])
+    return spellings[0] if parts[0].isdigit() else next(filter(is_move_in_any_notation, spellings), spellings[0])
 
 
 def whole_number(text: str) -> str:
@@ -148,20 +148,22 @@ def move_text(cell: str) -> str:
     return text.replace(".", ",") if re.fullmatch(r"\d\.\d", text) else text
 
 
-def places_of(cells: Sequence[tuple[Row, int]]) -> list[Place]:
+def places_of(cells: Sequence[tuple[Row, int]]) -> list[Location]:
     return [row.place(place) for row, place in cells]
 
 
-def game_in(rows: Sequence[Row], header: Header, items: list[str], cells: Sequence[tuple[Row, int]]) -> Written:
+def game_in(rows: Sequence[Row], header: Header, items: list[str], cells: Sequence[tuple[Row, int]]) -> RawGame:
     """A game of several cells. `items` are its listed moves and comments, and `cells` where the moves stand."""
-    game = Written(moves=listed(items), line=rows[0].line, places=partial(places_of, cells), notations=header.notations)
+    game = RawGame(
+        moves=make_move_list(items), line=rows[0].line, locations=partial(places_of, cells), notations=header.notations
+    )
     if len(rows) > limits.GAME_TOKENS:
-        return game.refuse(too_many("rows"))
+        return game.mark_invalid(too_many_error("rows"))
     if 0 <= rows[-1].line - rows[0].line < limits.GAME_TOKENS:
         game.text = _source_of(rows)
     for row in rows:
         if row.fault:
-            game.refuse(Fault("syntax", row.fault, row.line))
+            game.mark_invalid(GameError("syntax", row.fault, row.line))
     return game
 
 

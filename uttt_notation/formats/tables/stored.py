@@ -7,16 +7,16 @@ import pyarrow as pa
 
 from ...kernel.library import Array
 from ...kernel.reading import Syntax
-from ...kernel.texts import Texts, ends_from
-from ...kernel.writing import Style
-from ...notations.moves import default_spellings
-from ...records import arrow, listed
+from ...kernel.string_column import StringColumn, offsets_from_sizes
+from ...kernel.writing import MoveTextStyle
+from ...notations.moves import default_square_names
+from ...records import arrow, move_list
 from ...records.batch import Batch
+from ...records.raw_games import GameError, RawBatch
 from ...records.tags import TagTable
-from ...records.written import Fault, Pile
 from ..fields import plain_text
 from ..source import Source
-from .columns import pile_in_grid, put_columns
+from .arrow_columns import add_tag_columns, raw_batch_in_grid_notation
 
 _COMMENT = pa.struct([("ply", pa.int16()), ("text", pa.string())])
 _TYPES = {
@@ -35,17 +35,19 @@ def has_stored_form(schema: Any) -> bool:
 def table_of(batch: Batch) -> Any:
     comments, has_tree = batch.comments, batch["has_tree"] > 0
     notes = pa.StructArray.from_arrays(
-        [arrow.from_numbers(comments.plies), arrow.from_texts(comments.texts)], fields=list(_COMMENT)
+        [arrow.from_numbers(comments.plies), arrow.from_strings(comments.texts)], fields=list(_COMMENT)
     )
-    trees = batch.move_texts(Style.NUMBERED).only(has_tree) if has_tree.any() else Texts.empty(len(batch))
+    trees = (
+        batch.move_texts(MoveTextStyle.NUMBERED).where(has_tree) if has_tree.any() else StringColumn.empty(len(batch))
+    )
     columns = {
         **{name: batch.tag(tag, None) for name, tag in _TAG_COLUMNS.items() if name != "start"},
         "plies": arrow.from_numbers(batch.plies.astype(np.int16)),
         "moves": _packed_moves(batch),
         "start": batch.arrow("start"),
         "tags": batch.arrow("tags"),
-        "comments": arrow.from_lists(_TYPES["comments"], comments.ends, notes),
-        "annotations": arrow.from_texts(trees, has_tree),
+        "comments": arrow.from_lists(_TYPES["comments"], comments.offsets, notes),
+        "annotations": arrow.from_strings(trees, has_tree),
     }
     return pa.Table.from_arrays(list(columns.values()), list(columns))
 
@@ -53,32 +55,34 @@ def table_of(batch: Batch) -> Any:
 def _packed_moves(batch: Batch) -> Any:
     """A move is one byte, its index; in a recursive game, two with the low one first."""
     data = batch.squares.astype(np.uint8)
-    if batch.recursive.any():
-        keep = np.stack([np.ones(len(data), bool), batch.recursive[batch.game_of_ply]], axis=1)
+    if batch.is_recursive.any():
+        keep = np.stack([np.ones(len(data), bool), batch.is_recursive[batch.game_of_ply]], axis=1)
         data = batch.squares.astype("<u2").view(np.uint8)[keep.ravel()]
-    ends = ends_from(batch.plies * (1 + batch.recursive))
+    ends = offsets_from_sizes(batch.plies * (1 + batch.is_recursive))
     return pa.Array.from_buffers(pa.binary(), len(batch), [None, pa.py_buffer(ends), pa.py_buffer(data)])
 
 
-def pile_of(rows: Any, source: Source) -> Pile:
+def pile_of(rows: Any, source: Source) -> RawBatch:
     """An Arrow record batch in the stored form, also as pandas or DuckDB write it back."""
     columns = {name: _column(rows, name, source) for name in _TYPES}
     tags = arrow.to_tags(columns["tags"])
-    put_columns(tags, _other_columns(rows, source))
+    add_tag_columns(tags, _other_columns(rows, source))
     is_recursive = _says_recursive(tags)
-    moves, plies, is_square = _listed_moves(arrow.to_texts(columns["moves"]), is_recursive)
+    moves, plies, is_square = _listed_moves(arrow.to_strings(columns["moves"]), is_recursive)
     faults = dict.fromkeys(np.flatnonzero(~is_square).tolist(), "the moves column holds a byte that is no square")
 
     annotated = _with_comments(moves, plies, columns["comments"], faults)
     has_tree = arrow.is_valid(columns["annotations"])
-    trees = arrow.to_texts(columns["annotations"])
-    trees = trees.cleaned()
-    syntaxes = np.where(has_tree, Syntax.UPGN, Syntax.LISTED).astype(np.uint8)
-    pile = pile_in_grid(tags, annotated.replaced(has_tree, trees[has_tree]), syntaxes)
+    trees = arrow.to_strings(columns["annotations"])
+    trees = trees.clean()
+    syntaxes = np.where(has_tree, Syntax.UPGN, Syntax.MOVE_LIST).astype(np.uint8)
+    pile = raw_batch_in_grid_notation(tags, annotated.replace_rows(has_tree, trees[has_tree]), syntaxes)
     if has_tree.any():
         no_moves = has_tree & (plies == 0)
-        pile.main_lines = moves.only(has_tree).replaced(no_moves, Texts.of([" "] * int(no_moves.sum())))
-    pile.faults = {game: Fault("syntax", cause) for game, cause in faults.items()}
+        pile.main_lines = moves.where(has_tree).replace_rows(
+            no_moves, StringColumn.from_strings([" "] * int(no_moves.sum()))
+        )
+    pile.errors = {game: GameError("syntax", cause) for game, cause in faults.items()}
     return pile
 
 
@@ -114,44 +118,48 @@ def _other_columns(rows: Any, source: Source) -> dict[str, Any]:
         elif column.type == pa.string():
             columns[_TAG_COLUMNS.get(name, name)] = column
         else:
-            texts = Texts.of([plain_text(value) for value in column.to_pylist()])
-            columns[_TAG_COLUMNS.get(name, name)] = arrow.from_texts(texts, texts.sizes > 0)
+            texts = StringColumn.from_strings([plain_text(value) for value in column.to_pylist()])
+            columns[_TAG_COLUMNS.get(name, name)] = arrow.from_strings(texts, texts.sizes > 0)
     return columns
 
 
 def _says_recursive(tags: TagTable) -> Array:
-    codes, rules = tags.column("Variant").distinct()
+    codes, rules = tags.column("Variant").factorize()
     return np.asarray(np.array(["recursive" in text.lower() for text in rules], bool)[codes])
 
 
-def _listed_moves(packed: Texts, is_recursive: Array) -> tuple[Texts, Array, Array]:
+def _listed_moves(packed: StringColumn, is_recursive: Array) -> tuple[StringColumn, Array, Array]:
     """Each game's moves as listed text, how many they are, and whether all its bytes are squares."""
-    moves, plies, is_square = Texts.empty(len(packed)), np.zeros(len(packed), np.intp), np.ones(len(packed), bool)
+    moves, plies, is_square = (
+        StringColumn.empty(len(packed)),
+        np.zeros(len(packed), np.intp),
+        np.ones(len(packed), bool),
+    )
     for levels, games in ((2, ~is_recursive), (3, is_recursive)):
         width = levels - 1
         is_square &= ~games | (packed.sizes % width == 0)
         games = np.flatnonzero(games & is_square)
-        data, ends = packed[games].packed()
+        data, ends = packed[games].pack()
         squares, ends = data.view(f"<u{width}"), ends // width
         is_square[games[ends.searchsorted(np.flatnonzero(squares >= 9**levels), "right") - 1]] = False
         plies[games] = np.diff(ends)
-        moves = moves.replaced(
-            games, listed.listed_numbers(squares, ends[:-1], plies[games], default_spellings(levels))
+        moves = moves.replace_rows(
+            games, move_list.numbers_to_move_lists(squares, ends[:-1], plies[games], default_square_names(levels))
         )
     return moves, plies, is_square
 
 
-def _with_comments(moves: Texts, plies: Array, comments: Any, faults: dict[int, str]) -> Texts:
+def _with_comments(moves: StringColumn, plies: Array, comments: Any, faults: dict[int, str]) -> StringColumn:
     """Listed moves with each comment after its ply. A game with one for a ply that it lacks is put in `faults`."""
-    notes = arrow.items_of(comments)
+    notes = arrow.list_items(comments)
     if not len(notes):
         return moves
-    owners = np.repeat(np.arange(len(moves)), np.diff(arrow.ends_of(comments)))
+    owners = np.repeat(np.arange(len(moves)), np.diff(arrow.list_offsets(comments)))
     after = arrow.to_numbers(notes.field("ply")).astype(np.intp)
     is_stray = (after < 0) | (after > plies[owners])
     faults |= dict.fromkeys(owners[is_stray].tolist(), "a comment is for a ply that the game does not have")
-    texts = arrow.to_texts(notes.field("text"))
-    texts = texts.cleaned()
+    texts = arrow.to_strings(notes.field("text"))
+    texts = texts.clean()
     item_sizes = moves.sizes // np.maximum(plies, 1)
     cuts = np.where(is_stray, 0, after) * item_sizes[owners]
-    return moves.with_inserts(owners, cuts, Texts.joined(listed.COMMENT, texts, listed.END))
+    return moves.with_inserts(owners, cuts, StringColumn.join_columns(move_list.COMMENT, texts, move_list.TERMINATOR))

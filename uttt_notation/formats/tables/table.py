@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from ...basics import limits
 from ...basics.errors import ReadError
-from ..base import Games
+from ..base import RawGames
 from ..boards.drawn import games_of_grids
 from ..source import Source
 from . import board_rows, game_rows, move_rows
@@ -44,7 +44,7 @@ def sample_of(rows: Iterator[Row]) -> list[Row]:
     return sample
 
 
-def read_rows(rows: Iterable[Row], source: Source, skip_ahead: SkipAhead = lambda header: ()) -> Games:
+def read_rows(rows: Iterable[Row], source: Source, skip_ahead: SkipAhead = lambda header: ()) -> RawGames:
     """Raises ReadError, which says what was tried, if they are no table of games."""
     rows = filled(rows)
     sample = sample_of(rows)
@@ -56,7 +56,7 @@ def read_rows(rows: Iterable[Row], source: Source, skip_ahead: SkipAhead = lambd
 
 def games_in(
     sample: list[Row], rest: Iterator[Row], source: Source, skip_ahead: SkipAhead = lambda header: ()
-) -> Games | None:
+) -> RawGames | None:
     """None if they are no table of games."""
     if source.options.columns and not any(renamed(row.cells, source.options.columns) for row in sample):
         return None
@@ -73,7 +73,7 @@ def may_be_drawn(sample: list[Row], source: Source) -> bool:
     return bool(grids_of(top, source))
 
 
-def _games(table: Table, rest: Iterator[Row], source: Source, skip_ahead: SkipAhead) -> Games:
+def _games(table: Table, rest: Iterator[Row], source: Source, skip_ahead: SkipAhead) -> RawGames:
     header = header_of(table, source)
     if table.has_last_first:
         rest, skip_ahead = map(with_last_first, rest), lambda header: ()

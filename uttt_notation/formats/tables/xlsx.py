@@ -6,11 +6,12 @@ from typing import Any
 
 from ...basics import limits
 from ...basics.errors import ReadError
-from ...files.archive import ZIP_MAGIC, checked_zip
-from ...records.written import Pile
-from ..bare import text
-from ..bare.reading import bare_reading
-from ..base import Format, Games
+from ...files.zip_archive import ZIP_MAGIC, open_zip
+from ...records.raw_games import RawBatch
+from ...referee.origins import ResultStyle
+from ..bare_text import text
+from ..bare_text.reading import bare_reading
+from ..base import Format, RawGames
 from ..fields import plain_text
 from ..source import Source, text_input
 from .rows import Row
@@ -25,11 +26,11 @@ def _recognise(source: Source) -> bool:
     return head.startswith(ZIP_MAGIC) and (source.extension == ".xlsx" or b"xl/" in head)
 
 
-def read(source: Source) -> Games:
+def read(source: Source) -> RawGames:
     from openpyxl import load_workbook
 
     with source.input.seekable() as file:
-        checked_zip(file, source.name, limits.WORKBOOK_BYTES)
+        open_zip(file, source.name, limits.WORKBOOK_BYTES)
         try:
             with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not used
                 sheets = _sheets(load_workbook(file, read_only=True, data_only=True), source)
@@ -39,7 +40,7 @@ def read(source: Source) -> Games:
             raise source.error(f"this is not a workbook that can be read ({error!s:.100})") from None
     for title, rows in sheets.items():
         for found in _games(rows, source):
-            for game in map(found.written, range(len(found))) if isinstance(found, Pile) else [found]:
+            for game in map(found.raw_game, range(len(found))) if isinstance(found, RawBatch) else [found]:
                 game.sheet = title
                 yield game
 
@@ -62,7 +63,7 @@ def _sheets(book: Any, source: Source) -> dict[str, list[Row]]:
     return sheets
 
 
-def _games(rows: list[Row], source: Source) -> Games:
+def _games(rows: list[Row], source: Source) -> RawGames:
     """A sheet that is no table is read as bare text."""
     rest = filled(rows)
     if (games := games_in(sample_of(rest), rest, source)) is not None:
@@ -72,7 +73,7 @@ def _games(rows: list[Row], source: Source) -> Games:
     bare = bare_reading(lines.split("\n"), source.options)
     if bare.is_hopeless or source.options.columns:
         raise refusal(rows, source)
-    source.why_empty = source.why_empty or refusal(rows, source)
+    source.empty_error = source.empty_error or refusal(rows, source)
     return text.read(Source(text_input(lines, source.name), replace(source.options, encoding="utf-8"), source.notes))
 
 
@@ -84,4 +85,5 @@ FORMAT = Format(
     _recognise,
     read,
     binary=True,
+    result_style=ResultStyle.FIELD,
 )

@@ -1,0 +1,172 @@
+"""`uttt analyse` reviews games with the engine, or finds puzzles in them."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Annotated, Any, NamedTuple
+
+import typer
+
+from uttt_notation.basics.errors import UtttError
+from uttt_notation.basics.notes import Notes
+from uttt_notation.basics.text import format_count
+from uttt_notation.basics.threads import run_in_order
+from uttt_notation.engine.engine import note_if_no_network
+from uttt_notation.engine.game_values import ReviewBudget
+from uttt_notation.engine.json_output import review_as_json
+from uttt_notation.engine.puzzles import GRADES, check_grade, find_puzzle
+from uttt_notation.engine.review import GameReview
+from uttt_notation.files.output_file import atomic_write, check_not_an_input
+from uttt_notation.pipeline.writer import GameWriter, choose_format
+from uttt_notation.records.batch import Batch
+from uttt_notation.records.batch_to_trees import batch_to_trees
+from uttt_notation.records.game_tree import GameTree
+from uttt_notation.referee.trees_to_batch import trees_to_batch
+
+from ..console import print_json, print_note
+from ..options import AsJson, Files, FilterFlags, Output, Paper, ReadFlags, To, ToNotation, flag
+from ..output import goes_to_terminal, save_games
+from ..progress import ProgressBar
+from ..session import Session, open_session
+
+# Without --win-in, the games take turns at preferring these lengths of win, so that a sheet has some of each.
+_DEFAULT_PUZZLE_GRADES = GRADES[:4]
+
+
+class _Analysis(NamedTuple):
+    """What was made of one game."""
+
+    json: dict[str, Any]  # what --json prints
+    output: Batch | None  # the game with its review, or its puzzle if it has one
+
+
+def analyse(
+    files: Files,
+    read_flags: ReadFlags,
+    filter_flags: FilterFlags,
+    output: Output = None,
+    to: To = None,
+    to_notation: ToNotation = None,
+    puzzles: Annotated[
+        bool,
+        flag("--puzzles", None, "Write puzzles instead: positions with exactly one winning move. -o may be a .pdf."),
+    ] = False,
+    win_in: Annotated[
+        list[int] | None, flag("--win-in", "N", "Use only puzzles whose win takes N moves, from 1 to 6. Repeatable.")
+    ] = None,
+    nodes: Annotated[
+        int, typer.Option(min=0, metavar="N", help="How many positions the solver may visit in each game.")
+    ] = ReviewBudget.nodes,
+    simulations: Annotated[
+        int, typer.Option(min=1, max=1_000_000, metavar="N", help="How much to search for each move, on average.")
+    ] = ReviewBudget.simulations,
+    evaluations: Annotated[
+        int | None,
+        flag("--evaluations", "N", "How many positions to search in each game. This replaces --simulations.", min=1),
+    ] = None,
+    paper: Paper = "A4",
+    as_json: AsJson = False,
+) -> None:
+    """Review games: mark each error with ?!, ? or ??, say why it is one, and give a better line.
+
+    Results are proved backwards from the end of the game as far as possible, and estimated before that.
+    The games are written in the notation that they were read in. The same flags always give the same review.
+    Recursive games cannot be reviewed.
+
+    \b
+    uttt analyse club.upgn -o analysed.upgn
+    uttt analyse club.upgn --puzzles -o puzzles.pdf
+    """
+    if as_json and (puzzles or output == "-"):
+        raise UtttError("--json prints the value of each move; to get puzzles or games as JSON, use --to jsonl")
+    if win_in and not puzzles:
+        raise UtttError("--win-in chooses among puzzles, so it needs --puzzles")
+    with open_session(files, read_flags, filter_flags) as session:
+        # Searching takes far longer than reading, so the bar counts the games that have been searched.
+        session.bar.hidden = True
+        bar = ProgressBar(None, hidden=goes_to_terminal(output) or (as_json and sys.stdout.isatty()))
+        trees = _searchable_games(session)
+        if puzzles:
+            analyses = _find_puzzles(trees, nodes, win_in or [])
+        else:
+            budget = ReviewBudget(nodes, simulations, filter_flags.seed, evaluations)
+            analyses = _review_games(trees, budget, session.notes)
+        batches = _show_progress(analyses, bar, as_json)
+
+        if puzzles and output and output.lower().endswith(".pdf"):
+            check_not_an_input(output, session.collection.files)
+            _save_puzzle_sheet(batches, output, paper)
+        elif as_json and not output:
+            for _ in batches:
+                pass
+        else:
+            writer = GameWriter(choose_format(to, output, "upgn"), to_notation, session.notes, as_read=True)
+            save_games(batches, writer, output, session, noun="puzzle" if puzzles else "game")
+
+
+def _searchable_games(session: Session) -> Iterator[GameTree]:
+    """Yield the games that the engine can search. Recursive games are left out, and count as invalid."""
+    for batch in session.collection.batches():
+        if recursive_count := int(batch.is_recursive.sum()):
+            session.notes.add("recursive", "recursive games cannot be searched, so they are left out")
+            session.invalid_count += recursive_count
+        yield from batch_to_trees(batch.take(~batch.is_recursive))
+
+
+def _review_games(trees: Iterable[GameTree], budget: ReviewBudget, notes: Notes) -> Iterator[_Analysis]:
+    """Review the games on all cores, and yield the reviews in order."""
+    stop = bytearray(1)
+
+    def review_game(tree: GameTree) -> _Analysis:
+        review = GameReview(tree, budget, stop)
+        return _Analysis(review_as_json(tree, review), trees_to_batch([review.annotated_tree()]))
+
+    def tasks() -> Iterator[Callable[[], _Analysis]]:
+        for tree in trees:
+            note_if_no_network(tree.rules, notes)
+            yield partial(review_game, tree)
+
+    return run_in_order(tasks(), stop=stop)
+
+
+def _find_puzzles(trees: Iterable[GameTree], nodes: int, win_in: list[int]) -> Iterator[_Analysis]:
+    """Look for one puzzle in each game, on all cores. If `win_in` is empty, a win of any length will do."""
+    for grade in win_in:
+        check_grade(grade)
+    allowed_grades = win_in or GRADES
+    preferred_grades = win_in or _DEFAULT_PUZZLE_GRADES
+    stop = bytearray(1)
+
+    def search_game(index: int, tree: GameTree) -> _Analysis:
+        preferred = preferred_grades[index % len(preferred_grades)]
+        grades = sorted(allowed_grades, key=lambda grade: (abs(grade - preferred), -grade))
+        puzzle = find_puzzle(tree, nodes, grades, stop)
+        return _Analysis({}, trees_to_batch([puzzle]) if puzzle else None)
+
+    return run_in_order((partial(search_game, index, tree) for index, tree in enumerate(trees)), stop=stop)
+
+
+def _show_progress(analyses: Iterator[_Analysis], bar: ProgressBar, as_json: bool) -> Iterator[Batch]:
+    """Yield the games to write. With `as_json`, also print each review as it arrives."""
+    try:
+        for count, analysis in enumerate(analyses, 1):
+            bar.advance(1, f"analysed {count:,}")
+            if as_json:
+                print_json(analysis.json)
+            if analysis.output:
+                yield analysis.output
+    finally:
+        bar.clear()
+
+
+def _save_puzzle_sheet(batches: Iterable[Batch], output: str, paper: str) -> None:
+    from uttt_notation.render.printed_sheets import paper_size, write_puzzle_sheet  # This loads matplotlib.
+
+    paper_size(paper)  # Refuse a wrong size before the long search starts.
+    puzzles = [tree for batch in batches for tree in batch_to_trees(batch)]
+    if not puzzles:
+        print_note("no position with just one winning move was found")
+        return
+    with atomic_write(output) as stream:
+        write_puzzle_sheet(stream, puzzles, paper)
+    print_note(f"wrote {format_count(len(puzzles), 'puzzle')} to {output}")

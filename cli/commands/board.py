@@ -1,0 +1,61 @@
+"""`uttt board` writes the interactive board as one web page, and can open it in a browser."""
+
+import tempfile
+import webbrowser
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from uttt_notation.collection.board import write_board
+
+from ..console import print_note
+from ..options import FilterFlags, ReadFlags, argument, flag
+from ..session import open_session
+
+
+def board(
+    read_flags: ReadFlags,
+    filter_flags: FilterFlags,
+    files: Annotated[
+        list[str] | None, argument("[FILE...]", "Games or puzzles to put on the board. Use - for standard input.")
+    ] = None,
+    output: Annotated[
+        str | None, flag("-o --output", "FILE", "The page to write. Without this, the page opens in your browser.")
+    ] = None,
+) -> None:
+    """Make a web page on which you can record a game, review it, play the engine and explore a collection.
+
+    The page is one file, and works without a network.
+
+    \b
+    uttt board
+    uttt board -o board.html
+    uttt board club/ --player Ada -o ada.html
+    """
+    path = output or str(_default_folder(is_empty=not files) / "board.html")
+    if not files:
+        write_board(None, path)
+        _announce(path, should_open=not output)
+        return
+    with open_session(files, read_flags, filter_flags) as session:
+        is_written = write_board(session.collection, path)
+        session.finish_reading(is_written)
+        if is_written:
+            _announce(path, should_open=not output)
+
+
+def _default_folder(is_empty: bool) -> Path:
+    """Return where to put a page that has no -o.
+
+    A browser may store recorded games under the page's address, so the empty board always gets the same one.
+    """
+    folder = Path(typer.get_app_dir("uttt") if is_empty else tempfile.mkdtemp(prefix="uttt-"))
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _announce(path: str, should_open: bool) -> None:
+    print_note(f"wrote {path}")
+    if should_open and not webbrowser.open(Path(path).as_uri()):
+        print_note("no browser could be started; open that file in one")

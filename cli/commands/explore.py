@@ -1,0 +1,72 @@
+"""`uttt explore` shows the moves that were played from one position, and how they scored."""
+
+from typing import Annotated, Any
+
+from uttt_notation.basics.text import format_count
+from uttt_notation.collection.openings import ExploredPosition, explore_position
+from uttt_notation.notations.positions import to_ufen
+from uttt_notation.render.board_text import styled_board_lines
+from uttt_notation.render.text_format import describe_turn
+from uttt_notation.render.text_tables import score_headings
+from uttt_notation.stats.game_filter import parse_target_position
+
+from ..console import print_board, print_json, print_line
+from ..options import AsJson, Files, FilterFlags, ReadFlags, Scheduler, flag
+from ..session import open_session
+from ..tables import print_table
+
+
+def explore(
+    files: Files,
+    read_flags: ReadFlags,
+    filter_flags: FilterFlags,
+    moves: Annotated[
+        str | None, flag("--moves", "MOVES", 'The moves that lead to the position, such as "e5 d6".')
+    ] = None,
+    position: Annotated[
+        str | None, flag("--position", "TEXT", "The position, in any notation. Any --moves continue from it.")
+    ] = None,
+    exact: Annotated[bool, flag("--exact", None, "Count mirror images separately.")] = False,
+    as_json: AsJson = False,
+    scheduler: Scheduler = None,
+) -> None:
+    """Show the moves that were played from a position, and how they scored.
+
+    A game counts whatever order of moves it reached the position by, and also if it reached a mirror image.
+
+    \b
+    uttt explore league.upgn
+    uttt explore league.upgn --moves "e5 d6" --player Ada --side first
+    """
+    target = parse_target_position(position or "", moves or "")
+    with open_session(files, read_flags, filter_flags, scheduler) as session:
+        groups = explore_position(session.collection, target, exact)
+        session.finish_reading(bool(groups))
+        for explored in groups.values():
+            if as_json:
+                print_json(_as_json(explored))
+            else:
+                _print_position(explored, target.last_move, session.collection.chosen_player)
+
+
+def _as_json(explored: ExploredPosition) -> dict[str, Any]:
+    return {
+        "rules": str(explored.state.rules),
+        "position": to_ufen(explored.state),
+        "games": explored.games_reaching,
+        "moves": explored.moves.drop(columns="name", errors="ignore").set_index("move").to_dict("index"),
+    }
+
+
+def _print_position(explored: ExploredPosition, last_move: int | None, player: str | None) -> None:
+    state = explored.state
+    has_marks = bool(state.decided)
+    if has_marks:
+        print_board(styled_board_lines(state, last_move), describe_turn(state))
+    games = f"{explored.games_reaching:,} of {format_count(explored.total_games, 'game')}"
+    heading = f"{games} under {state.rules} rules reached this position"
+    if len(explored.moves):
+        title = f"{heading} (wins and losses are for the player to move)"
+        print_table(explored.moves, title, headings=score_headings("mover", player), with_bars=True)
+    else:
+        print_line(heading)

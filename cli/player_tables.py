@@ -1,0 +1,57 @@
+"""Prints ratings and head-to-head comparisons, for `ratings`, `compare` and the end of a match."""
+
+from typing import Any
+
+from uttt_notation.basics.text import format_count
+from uttt_notation.collection.players import Ratings
+from uttt_notation.render.text_format import format_percent, format_signed
+from uttt_notation.render.text_tables import cross_table_cells
+from uttt_notation.stats.sprt import LLR_BOUND
+
+from .console import print_line, print_rows
+from .tables import print_table
+
+_CROSS_TABLE_PLAYERS = 10
+
+
+def print_ratings(title: str, ratings: Ratings, max_players: int) -> None:
+    """Print the players' ratings, the advantage of starting, and a cross-table of the best players."""
+    fit = ratings.fit
+    print_table(fit.players if fit.groups > 1 else fit.players.drop(columns="group"), title, max_players)
+    if fit.advantage is None:
+        print_line("These games cannot separate the advantage of starting from strength, so it is taken as 0.\n")
+    else:
+        low, high = map(format_signed, fit.advantage_interval)
+        print_line(f"Starting is worth {format_signed(fit.advantage)} Elo (95% interval {low} to {high}).\n")
+
+    cross_table = cross_table_cells(ratings.results, fit.players.player.head(_CROSS_TABLE_PLAYERS).tolist())
+    headings = ["", *(name for name, _ in cross_table)]
+    rows = [[name, *(cell.points for cell in cells)] for name, cells in cross_table]
+    is_numeric = [False, *[True] * len(rows)]
+    print_rows(headings, rows, "Points / games that each row's player scored against each column's", is_numeric)
+    print_line()
+
+
+def print_comparison(row: dict[str, Any]) -> None:
+    """Print the score and the Elo difference in one row of `compare_players`."""
+    print_line(f"{row['player']} against {row['opponent']}, {row['rules']} rules", bold=True)
+    games = format_count(row["games"], "game")
+    print_line(f"{games}: {row['wins']:,} won, {row['draws']:,} drawn, {row['losses']:,} lost")
+    if row["pairs"]:
+        print_line(f"Among them are {format_count(row['pairs'], 'pair')} with the same opening and the sides swapped.")
+    elo, low, high = (format_signed(row[key]) for key in ("elo", "low", "high"))
+    print_line(f"Score {format_percent(row['score'])}: {elo} Elo (95% interval {low} to {high})")
+    print_line(f"Likelihood of superiority: {format_percent(row['los'])}")
+
+
+def print_sprt_verdict(row: dict[str, Any], bounds: tuple[float, float]) -> None:
+    """Print what the sequential test in one row of `compare_players` has decided."""
+    elo0, elo1 = map(format_signed, bounds)
+    unit = "normalised Elo" if row["sprt_model"] == "normalised" else "Elo"
+    meanings = {
+        "H1": f"{row['player']} is better: {elo1} {unit} is accepted over {elo0}",
+        "H0": f"{row['player']} is not better by that much: {elo0} {unit} is accepted over {elo1}",
+        "continue": f"play more games to decide between {elo0} and {elo1} {unit}",
+    }
+    ratio = f"LLR {format_signed(row['llr'], 2)}, bounds ±{LLR_BOUND:.2f}"
+    print_line(f"SPRT: {row['verdict']}, {meanings[row['verdict']]} ({ratio})", bold=True)

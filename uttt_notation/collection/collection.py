@@ -1,0 +1,213 @@
+"""The Collection, through which the library and the command read games and compute statistics from them.
+
+A collection never holds all its games. Each pass over it is a chain of iterators:
+
+1. The input (`inputs.py`) reads and validates a chunk of games, and runs a job (`batch_job.py`) on the valid ones.
+2. The collection counts the invalid games.
+3. The reporter (`reporters.py`) tells the user about them, and about any notes and errors.
+4. The caller gets the job's value, which may be the games themselves or a statistic of them.
+"""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple, cast
+
+from ..basics.notes import Notes
+from ..game.rules import Rules
+from ..game.state import SIDES
+from ..pipeline.file_list import list_game_files
+from ..pipeline.validation import BatchFunction, ChunkResult, T, detach_batch
+from ..records.batch import Batch
+from ..referee.read_settings import ReadSettings
+from ..stats import selection
+from ..stats.accumulators import AccumulatorT, GroupedAccumulators, GroupKey
+from ..stats.game_filter import NO_FILTER, GameFilter
+from ..stats.player_names import Aliases, Roster
+from .batch_job import BatchJob, JobOutput
+from .inputs import FileInput, GameInput
+from .name_notes import note_spelling_variants, note_unknown_players, track_aliases
+from .reporters import Reporter
+
+
+class Statistic(NamedTuple):
+    """One thing to compute over a collection, separately for each rule set and each value of the tags `by`.
+
+    `from_batch` returns the accumulator for one batch. The collection adds those of all batches together.
+    """
+
+    from_batch: Callable[[Batch, Rules], Any]
+    by: tuple[str, ...] = ()
+
+
+class Collection:
+    """The games of one input that pass a filter.
+
+    `aliases` maps a player's name to the one to use instead. `source_names` says where the games came from, as the
+    user named it.
+    """
+
+    def __init__(
+        self,
+        game_input: GameInput,
+        reporter: Reporter,
+        game_filter: GameFilter = NO_FILTER,
+        aliases: Mapping[str, str] | None = None,
+        source_names: Iterable[str] = (),
+    ) -> None:
+        self._input = game_input
+        self._reporter = reporter
+        self._filter = game_filter
+        self._aliases = Aliases(aliases) if aliases else None
+        self.source_names = list(source_names)
+        # The paths that are read, which no output may overwrite.
+        self.files = [file.path for file in game_input.files] if isinstance(game_input, FileInput) else []
+        # The rest is filled in as the games are read. The roster stays empty unless a pass needs the players' names.
+        self.roster = Roster()
+        self.left_out: Counter[Rules] = Counter()  # invalid games that were dropped
+        self.truncated_count = 0  # invalid games that were kept up to their illegal move
+        self._illegal_moves: Counter[tuple[Rules, str]] = Counter()  # by the player who made them
+
+    @classmethod
+    def from_files(
+        cls,
+        names: list[str],
+        settings: ReadSettings,
+        reporter: Reporter,
+        game_filter: GameFilter = NO_FILTER,
+        scheduler: str | None = None,
+    ) -> "Collection":
+        """Return the collection of some files and folders. Raises ReadError if one of the `names` does not exist."""
+        files = list_game_files(names, reporter.notes)
+        return cls(FileInput(files, settings, scheduler), reporter, game_filter, settings.aliases, names)
+
+    @property
+    def notes(self) -> Notes:
+        """Where to add remarks for the user about the collection as a whole."""
+        return self._reporter.notes
+
+    def add_rules_note(self, rules: Rules, message: str) -> None:
+        """Add a note about the games of one rule set."""
+        self.notes.add(f"{rules} {message}", f"{rules} rules: {message}")
+
+    @property
+    def chosen_player(self) -> str | None:
+        """The first player whom the filter names, in the commonest spelling, or None if it names nobody."""
+        return self.roster.display_name(self._filter.players[0]) if self._filter.players else None
+
+    def is_chosen_player(self, name: str) -> bool:
+        return self.roster.matches(name, self._filter.players[0])
+
+    def size_on_disk(self) -> int | None:
+        """Return the total size of the files in bytes, or None if it is not known."""
+        if "-" in self.files:
+            return None
+        return sum(map(os.path.getsize, self.files)) or None
+
+    def illegal_moves_by_player(self, rules: Rules) -> dict[str, int]:
+        """Return how many games each player spoiled with an illegal move under these rules, highest first."""
+        counts: Counter[str] = Counter()
+        for (game_rules, player), count in self._illegal_moves.items():
+            if game_rules == rules:
+                counts[self.roster.display_name(player)] += count
+        return dict(counts.most_common())
+
+    def validation_results(self, with_games: bool) -> Iterator[ChunkResult[Batch]]:
+        """Yield the result of validating each chunk, ignoring the filter.
+
+        With `with_games`, each result's `value` is the batch of the games that were kept. Without it, that batch is
+        never built, which is faster.
+        """
+        job = BatchJob(detach_batch, self._aliases) if with_games else None
+        for result in self._run(job):
+            games = result.value.value if result.value else None
+            yield replace(cast("ChunkResult[Batch]", result), value=games)
+
+    def batches(self, counts_names: bool = False) -> Iterator[Batch]:
+        """Yield the games that pass the filter, in order. With `counts_names`, fill the roster too."""
+        if self._filter.unique:
+            batches = selection.drop_duplicates(self._map_on_workers(selection.add_duplicate_keys, counts_names))
+        else:
+            batches = self._map_on_workers(detach_batch, counts_names)
+        if self._filter.sample is not None:
+            batches = selection.sample_games(batches, self._filter.sample, self._filter.seed)
+        return batches
+
+    def accumulate(
+        self, from_batch: Callable[[Batch, Rules], AccumulatorT], by: Iterable[str] = ()
+    ) -> dict[GroupKey, AccumulatorT]:
+        """Return an accumulator for each rule set and each combination of values of the tags `by`, largest first.
+
+        Use this for a statistic that does not store players' names, and `accumulate_with_players` for one that does.
+        """
+        tags = tuple(by)
+        is_split_by_player = any(tag in SIDES for tag in tags)
+        return self.accumulate_several([Statistic(from_batch, tags)], counts_names=is_split_by_player)[0]
+
+    def accumulate_with_players(
+        self, from_batch: Callable[[Batch, Rules], AccumulatorT], by: Iterable[str] = ()
+    ) -> dict[GroupKey, AccumulatorT]:
+        """Do the same as `accumulate`, and then merge the different spellings of each player's name."""
+        return self.accumulate_several([Statistic(from_batch, tuple(by))], counts_names=True)[0]
+
+    def accumulate_several(self, statistics: list[Statistic], counts_names: bool) -> list[dict[GroupKey, Any]]:
+        """Compute several statistics in one pass over the games. Returns what `accumulate` would for each."""
+        totals: list[GroupedAccumulators[Any]] = [GroupedAccumulators() for _ in statistics]
+        for batch_totals in self._map(partial(_accumulate_batch, statistics), counts_names):
+            for total, batch_total in zip(totals, batch_totals, strict=True):
+                total.add(batch_total)
+        renames = self.roster.renames()
+        results = []
+        for total, statistic in zip(totals, statistics, strict=True):
+            if renames:
+                total = total.with_players_renamed(renames, statistic.by)
+            self._note_missing_tags(total, statistic.by)
+            results.append(total.sorted_by_size())
+        return results
+
+    def _note_missing_tags(self, total: GroupedAccumulators[Any], tags: tuple[str, ...]) -> None:
+        for index, tag in enumerate(tags):
+            if {values[index] for _, values in total.groups} == {"?"}:
+                self.notes.add(f"by {tag}", f"no game has the tag {tag!r}, so the games cannot be split by it")
+
+    def _map(self, function: "BatchFunction[T]", counts_names: bool) -> Iterator[T]:
+        """Yield the function's value for each batch of the games that pass the filter."""
+        if self._filter.unique or self._filter.sample is not None:
+            # These two filters must see all games in order, so the function has to run after them, on this thread.
+            return map(function, self.batches(counts_names))
+        return self._map_on_workers(function, counts_names)
+
+    def _map_on_workers(self, function: "BatchFunction[T]", counts_names: bool) -> Iterator[T]:
+        """Run the function where each batch is validated. This applies every filter but `unique` and `sample`."""
+        filter_names = self._filter.player_names
+        job = BatchJob(function, self._aliases, self._filter, counts_names or bool(filter_names))
+        outputs = (result.value for result in self._run(job) if result.value is not None)
+        yield from job.finish(outputs, self.roster)
+        if job.counts_names:
+            note_spelling_variants(self.roster, self.notes)
+            note_unknown_players(self.roster, filter_names, self.notes)
+
+    def _run(self, job: BatchJob[T] | None) -> Iterator[ChunkResult[JobOutput[T]]]:
+        """Make one pass over the input."""
+        results = self._input.validate(job)
+        if self._aliases:
+            results = track_aliases(results, self._aliases, self.notes, notes_unused=job is not None)
+        results = self._count_invalid_games(results)
+        return self._reporter.report(results)
+
+    def _count_invalid_games(self, results: Iterable[ChunkResult[T]]) -> Iterator[ChunkResult[T]]:
+        for result in results:
+            for problem in result.problems:
+                if problem.is_kept:
+                    self.truncated_count += 1
+                else:
+                    self.left_out[problem.rules] += 1
+                if problem.offender is not None:
+                    self._illegal_moves[problem.rules, problem.offender] += 1
+            yield result
+
+
+def _accumulate_batch(statistics: list[Statistic], batch: Batch) -> list[GroupedAccumulators[Any]]:
+    return [GroupedAccumulators.from_batch(batch, statistic.from_batch, statistic.by) for statistic in statistics]

@@ -1,0 +1,55 @@
+"""The places that a collection's games can come from: files, a Dask cluster, or games that are already in memory."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from ..pipeline.chunks import Chunk
+from ..pipeline.cluster import validate_on_cluster
+from ..pipeline.file_list import GameFile
+from ..pipeline.validation import BatchFunction, ChunkResult, T, validate_chunks, validate_files
+from ..records.batch import Batch
+from ..referee.read_settings import ReadSettings
+
+
+class GameInput(Protocol):
+    """Anything that can supply games to a Collection."""
+
+    def validate(self, function: "BatchFunction[T] | None") -> Iterator[ChunkResult[T]]:
+        """Yield a result for each chunk of games, in order, with `function` applied to the valid ones."""
+
+
+@dataclass
+class FileInput:
+    """Files, which are read on this machine or, if `scheduler` is an address, on that Dask cluster."""
+
+    files: list[GameFile]
+    settings: ReadSettings
+    scheduler: str | None = None
+
+    def validate(self, function: "BatchFunction[T] | None") -> Iterator[ChunkResult[T]]:
+        if self.scheduler:
+            return validate_on_cluster(self.scheduler, self.files, self.settings, function)
+        return validate_files(self.files, self.settings, function)
+
+
+@dataclass
+class ChunkInput:
+    """Games from a string or a DataFrame, which have yet to be validated."""
+
+    chunks: Iterable[Chunk]
+    settings: ReadSettings
+
+    def validate(self, function: "BatchFunction[T] | None") -> Iterator[ChunkResult[T]]:
+        return validate_chunks(self.chunks, self.settings, function)
+
+
+@dataclass
+class BatchInput:
+    """Games that are known to be valid, such as Game objects or the games of a match."""
+
+    batches: Iterable[Batch]
+
+    def validate(self, function: "BatchFunction[T] | None") -> Iterator[ChunkResult[T]]:
+        for batch in self.batches:
+            yield ChunkResult(len(batch), value=function(batch) if function else None)
