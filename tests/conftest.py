@@ -1,3 +1,5 @@
+"""Settings and fixtures for all tests: the command run in process, and a browser."""
+
 import json
 import os
 import shutil
@@ -6,6 +8,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 from uttt_notation.cli.main import build
+
+pytest.register_assert_rewrite("helpers")
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -1,6 +1,8 @@
-"""What must hold for any bytes at all. test_fuzz.py runs it briefly; run this file for as many seconds as you like.
+"""Checks that must pass for any input at all, and generators of mutated files to run them on.
 
-python tests/fuzzing.py SECONDS [SEED]
+formats/test_fuzzing.py runs them briefly. To run them for longer:
+
+    python tests/fuzzing.py SECONDS [SEED]
 """
 
 import io
@@ -37,6 +39,7 @@ from uttt_notation.pipeline.writing import Writer
 from uttt_notation.referee.judge import Census
 from uttt_notation.referee.options import Options
 
+# Bytes that mean something in some format. Mutations insert them.
 PIECES = [
     *(bytes([byte]) for byte in b'{}()[]"\\;%*#+!?$,.:-/ \t\r\n\0\x1a\xff\xc3X019e'),
     b"\n\n", b"\r\n", b"--", b" -- ", b" 1-0 ", b" 0-1", b"1/2-1/2", b" 1. ", b"1...", b" e5 ", b" 5-3 ", b" 4,4 ",
@@ -49,6 +52,7 @@ PIECES = [
     "±".encode(), "½-½".encode(), "é“–\ufeff\u00a0".encode(), "²".encode(), "\u2028".encode(), "\ufeff".encode(),
 ]  # fmt: skip
 
+# Values that replace one value in a workbook's XML or in an array's header.
 VALUES = [
     b"", b"0", b"1", b"2", b"-1", b"81", b"1e999", b"nan", b"99999999999", b"1048576", b"XFD1", b"A1048576", b"b", b"d",
     b"e", b"n", b"s", b"u1", b"f2", b"f8", b"u8", b"5-3", b"e5", b"moves", b"1-0", b"{", b"&#10;", b"\x7f", b"\xff",
@@ -57,27 +61,28 @@ VALUES = [
 COMMENTS = [" {[%clk 0:02:58]}", " {}", " {é " + "long [x] %y " * 9 + "} {two}", "!? $14"]
 
 
-def mutated(data, chance, changes):
+def mutate(data, rng, changes):
+    """Return the bytes with that many random insertions, deletions and replacements."""
     data = bytearray(data)
     for _ in range(changes):
-        at, other = chance.randrange(len(data) + 1), chance.randrange(len(data) + 1)
-        if chance.random() < 0.5:  # at the edge of a word or a line, where the interesting things happen
-            at = data.find(chance.choice([b" ", b"\n", b"\n["]), at) + chance.randrange(2)
+        at, other = rng.randrange(len(data) + 1), rng.randrange(len(data) + 1)
+        if rng.random() < 0.5:  # at the edge of a word or a line, where the interesting things happen
+            at = data.find(rng.choice([b" ", b"\n", b"\n["]), at) + rng.randrange(2)
         at = max(at, 0)
-        new = chance.choice(
-            [chance.choice(PIECES), chance.choice(PIECES), b"", data[other : other + chance.randrange(12)]]
-        )
-        data[at : at + chance.choice([0, 0, 1, 3])] = new
+        new = rng.choice([rng.choice(PIECES), rng.choice(PIECES), b"", data[other : other + rng.randrange(12)]])
+        data[at : at + rng.choice([0, 0, 1, 3])] = new
     return bytes(data)
 
 
-def written(games, format, notation=None):
+def export_games(games, format, notation=None):
+    """Return the bytes of the games in a format."""
     Writer(FORMATS[format], notation, Notes()).write([batch_of_games(games)], stream := io.BytesIO())
     return stream.getvalue()
 
 
 @cache
-def some_games():
+def seed_games():
+    """Return 36 games with a variety of rules, tags, comments and variations."""
     games = []
     for seed in range(36):
         rules = SOME_RULES[seed % 12]
@@ -91,13 +96,13 @@ def some_games():
 
 
 @cache
-def clean_head(format, notation=None):
-    """Enough tidy games for the notation to be told."""
-    return written([random_game(seed=seed) for seed in range(2)], format, notation)
+def clean_prefix(format, notation=None):
+    """Return enough tidy games, as bytes, for a reader to detect their notation."""
+    return export_games([random_game(seed=seed) for seed in range(2)], format, notation)
 
 
-def parts_in(text, options, block):
-    """Read as a file is, but that many bytes at a time."""
+def read_in_blocks(text, options, block):
+    """Read the text as a file is read, but `block` bytes at a time. Return the result of each chunk."""
     with (
         patch.object(opening, "HEAD", block),
         patch.multiple(text_files, HEAD=block, BLOCK=block),
@@ -108,9 +113,9 @@ def parts_in(text, options, block):
         return list(parts_of(source_loads(source), options, same_batch))
 
 
-def outcome(text, options, block=1 << 20):
-    """All that reading and writing show of a text."""
-    parts = parts_in(text, options, block)
+def reading_outcome(text, options, block=1 << 20):
+    """Return everything observable about reading the text: verdicts, errors, notes, counts and exported games."""
+    parts = read_in_blocks(text, options, block)
     census, batches = Census(), [part.value for part in parts if part.value is not None]
     for part in parts:
         census.add(part.census)
@@ -127,69 +132,73 @@ def outcome(text, options, block=1 << 20):
 
 
 def check_grammar_agrees(data, options, block):
-    """The kernel's tokeniser, in blocks of any size, must do as the grammar does. Returns how many games are valid."""
+    """Assert that the kernel's tokeniser, at this block size, agrees with the grammar. Count the valid games."""
     text = data.decode(errors="replace")
     with patch.dict(os.environ, UTTT_PLAIN="1"):
-        by_grammar = outcome(text, options)
-    by_kernel = outcome(text, options, block)
+        by_grammar = reading_outcome(text, options)
+    by_kernel = reading_outcome(text, options, block)
     for key in by_grammar:
         assert by_grammar[key] == by_kernel[key], (key, options, block, data)
     return sum(row["valid"] for row in by_kernel["verdicts"])
 
 
 def check_round_trip(games):
+    """Assert that the games are written the same after being written and read again."""
     for format in ("upgn", "jsonl") if games else ():
-        text = written(games, format)
-        assert written(uttt.loads(text.decode(), format=format), format) == text, text
+        text = export_games(games, format)
+        assert export_games(uttt.loads(text.decode(), format=format), format) == text, text
 
 
-def differential_case(seed):
-    chance = random.Random(seed)
+def fuzz_tokeniser(seed):
+    """Compare the tokeniser with the grammar on one mutated file. Return how many of its games are valid."""
+    rng = random.Random(seed)
     format, notation = (
-        chance.choice(["upgn", "upgn", "upgn", "ugn", "text", "text", "csv"]),
-        chance.choice(["grid"] * 14 + list(NOTATIONS)),
+        rng.choice(["upgn", "upgn", "upgn", "ugn", "text", "text", "csv"]),
+        rng.choice(["grid"] * 14 + list(NOTATIONS)),
     )
-    games = chance.sample(some_games(), 4)
-    head, tail = clean_head(format, notation), written(games, format, notation)
-    if format == "text" and chance.random() < 0.5:
+    games = rng.sample(seed_games(), 4)
+    head, tail = clean_prefix(format, notation), export_games(games, format, notation)
+    if format == "text" and rng.random() < 0.5:
         tail = b"".join(
-            re.sub(rb"\s+", b" ", written([game], "upgn", notation).partition(b"\n\n")[2]) + b"\n" for game in games
+            re.sub(rb"\s+", b" ", export_games([game], "upgn", notation).partition(b"\n\n")[2]) + b"\n"
+            for game in games
         )
-    elif format == "text" and chance.random() < 0.5:
+    elif format == "text" and rng.random() < 0.5:
         head, tail = (lines.replace(b"\n", b"\n\n").replace(b" ", b"\n") for lines in (head, tail))
     elif format == "csv":
         head = b""
-    if chance.random() < 0.3:
+    if rng.random() < 0.3:
         tail = tail.replace(b"\n\n", b"\n")
-    data = head + mutated(tail, chance, chance.choice([0, 1, 2, 4, 12]))
+    data = head + mutate(tail, rng, rng.choice([0, 1, 2, 4, 12]))
     options = Options.from_text(
-        rules=chance.choice([None, None, "lose-turn", "open-boards"]),
-        first=chance.choice([None, None, "O"]),
-        tags=chance.choice([{}, {"X": "given", "Site": "here"}]),
-        notation=chance.choice([None, None, notation]),
-        on_illegal=chance.choice(["skip", "skip", "forfeit"]),
+        rules=rng.choice([None, None, "lose-turn", "open-boards"]),
+        first=rng.choice([None, None, "O"]),
+        tags=rng.choice([{}, {"X": "given", "Site": "here"}]),
+        notation=rng.choice([None, None, notation]),
+        on_illegal=rng.choice(["skip", "skip", "forfeit"]),
     )
     return check_grammar_agrees(
-        data.replace(b"\n", b"\r\n") if chance.random() < 0.2 else data,
+        data.replace(b"\n", b"\r\n") if rng.random() < 0.2 else data,
         options,
-        chance.choice([40, 333, 1000, 1 << 20]) + seed % 97,
+        rng.choice([40, 333, 1000, 1 << 20]) + seed % 97,
     )
 
 
 @cache
 def seed_files():
-    games = [*some_games()[:4], *uttt.loads("1. e5! {a} d6 (1... d5 $9 (1... f5)) 2. b8 ; c\n*")]
-    files = [written(games, name) for name, format in FORMATS.items() if format.write]
+    """Return a small valid file, as bytes, for each format and for many detected layouts."""
+    games = [*seed_games()[:4], *uttt.loads("1. e5! {a} d6 (1... d5 $9 (1... f5)) 2. b8 ; c\n*")]
+    files = [export_games(games, name) for name, format in FORMATS.items() if format.write]
     field = ",".join("1" + "0" * 80)
     game = random_game(seed=3, plies=14)
-    pairs = [divmod(int(move), 9) for move in written([game], "text", "index").split()[:14]]
+    pairs = [divmod(int(move), 9) for move in export_games([game], "text", "index").split()[:14]]
     cells = ["."] * 81
     boards = []
     for ply, (board, cell) in enumerate(pairs):
         cells[board // 3 * 27 + cell // 3 * 9 + board % 3 * 3 + cell % 3] = f"{'XO'[ply % 2]}{ply + 1}"
         boards.append("".join(cell[0] for cell in cells))
     rows = [cells[start : start + 9] for start in range(0, 81, 9)]
-    unprepared = [
+    detected_layouts = [
         "Ada v Ben\n" + "\n".join(" | ".join(row) for row in rows) + "\nWinner: Ben\n",
         "X,Ada\n" + "\n".join(",".join(row).replace(".", "") for row in rows),
         "\n".join(boards),
@@ -202,7 +211,7 @@ def seed_files():
     ]
     return [
         *files,
-        *map(str.encode, unprepared),
+        *map(str.encode, detected_layouts),
         f"settings player_names a,b\nupdate game field {field}\nplace_move 1 0\n".encode(),
         b'{"frames": [{"agentId": 0, "stdout": "4 4"}, {"agentId": 1}], "scores": [0, -1], "agents": [{}]}',
         b'[{"players": ["a", "b"], "moves": [{"row": 4, "col": 4, "eval": 1}]}, [[4, 4], [3, 3]]]',
@@ -212,15 +221,16 @@ def seed_files():
     ]
 
 
-def reader_case(seed):
-    chance = random.Random(seed)
-    data = mutated(chance.choice(seed_files()), chance, chance.choice([1, 2, 5, 20]))
-    return check_reader(data, chance.choice(["skip", "truncate"]))
+def fuzz_reader(seed):
+    """Run `check_reader` on one mutated seed file, and return its result."""
+    rng = random.Random(seed)
+    data = mutate(rng.choice(seed_files()), rng, rng.choice([1, 2, 5, 20]))
+    return check_reader(data, rng.choice(["skip", "truncate"]))
 
 
 @cache
 def seed_archives():
-    """The members of some workbooks and npz files."""
+    """Return some workbooks and npz files, each as a dict of its members' bytes."""
     book, files = openpyxl.Workbook(), [io.BytesIO() for _ in range(3)]
     for row in (["X", "Date", "moves"], ["Ada", date(2024, 1, 31), "e5 d6 b8"], ["=1+1", 1.5, "a1"]):
         book.active.append(row)
@@ -234,25 +244,31 @@ def seed_archives():
     return [{name: archive.read(name) for name in archive.namelist() if "docProps" not in name} for archive in archives]
 
 
-def archive_case(seed):
-    """A checksum would stop nearly any change to the whole file, so mostly a member is changed and packed again."""
-    chance = random.Random(seed)
-    members = dict(chance.choice(seed_archives()))
-    name = chance.choice([name for name in members if "theme" not in name for _ in range(1 + 3 * ("sheets/" in name))])
-    if chance.random() < 0.5:
-        members[name] = mutated(members[name], chance, chance.choice([0, 1, 2, 5]))
+def fuzz_archive(seed):
+    """Run `check_reader` on one mutated workbook or npz file, and return its result.
+
+    A checksum would reject nearly any change to the whole file, so usually one member is changed and packed again.
+    """
+    rng = random.Random(seed)
+    members = dict(rng.choice(seed_archives()))
+    name = rng.choice([name for name in members if "theme" not in name for _ in range(1 + 3 * ("sheets/" in name))])
+    if rng.random() < 0.5:
+        members[name] = mutate(members[name], rng, rng.choice([0, 1, 2, 5]))
     else:  # a value alone, which leaves the XML or the array's header well-formed
         values = list(re.finditer(rb'(?<=>)[^<>]+(?=</)|(?<==")[^"]{1,9}(?=")|[iuf][1248]|[0-9]+|\0', members[name]))
-        value = chance.choice(values)
-        members[name] = members[name][: value.start()] + chance.choice(VALUES) + members[name][value.end() :]
+        value = rng.choice(values)
+        members[name] = members[name][: value.start()] + rng.choice(VALUES) + members[name][value.end() :]
     with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
         for name, data in members.items():
             archive.writestr(zipfile.ZipInfo(name), data)
-    return check_reader(mutated(stream.getvalue(), chance, chance.choice([0, 0, 0, 0, 1])))
+    return check_reader(mutate(stream.getvalue(), rng, rng.choice([0, 0, 0, 0, 1])))
 
 
 def check_reader(data, on_illegal="skip"):
-    """Any file gives verdicts or a ReadError, and whatever is accepted exports and reads back the same."""
+    """Assert that the bytes are read or refused with a ReadError, and that what is read round-trips.
+
+    Returns the number of games read.
+    """
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
         warnings.simplefilter("ignore", uttt.ReadWarning)
         path = Path(folder, "games")
@@ -269,7 +285,7 @@ if __name__ == "__main__":
     deadline, first = time.monotonic() + float(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 1_000_000
     failures, seed, slowest = 0, first, 0.0
     while time.monotonic() < deadline:
-        for case in (differential_case, archive_case, *[reader_case] * 3):
+        for case in (fuzz_tokeniser, fuzz_archive, *[fuzz_reader] * 3):
             seed, started = seed + 1, time.monotonic()
             try:
                 case(seed)

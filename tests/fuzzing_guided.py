@@ -1,4 +1,4 @@
-"""The reader's check from fuzzing.py, with atheris choosing inputs by coverage. It takes libFuzzer's flags."""
+"""Runs `check_reader` from fuzzing.py on inputs that atheris chooses by code coverage. It takes libFuzzer's flags."""
 
 import sys
 import tempfile

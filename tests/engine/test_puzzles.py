@@ -1,0 +1,41 @@
+"""Tests of the "win in N moves" puzzles that the engine finds in games."""
+
+import re
+
+import pytest
+from helpers.tactics import is_won_by
+
+import uttt_notation as uttt
+
+
+def moves_to_win(state, side, limit):
+    """Return how many of its own moves this side needs to force a win, or at least 99 if over `limit`."""
+    if state.result:
+        return 0 if state.result == side + 1 else 99
+    if state.turn == side:
+        return 1 + min(moves_to_win(state.play(move), side, limit - 1) for move in state.legal()) if limit else 99
+    return max(moves_to_win(state.play(move), side, limit) for move in state.legal()) if limit else 99
+
+
+@pytest.mark.parametrize("grade", [1, 2, 3])
+def test_a_puzzle_has_one_answer_which_runs_to_the_win_and_gives_the_reason(grade):
+    candidates = [uttt.puzzle(game, nodes=20_000, win_in=grade) for game in uttt.generate(40, seed=2, players=[30])]
+    puzzles = list(filter(None, candidates))[:4]
+    for puzzle in puzzles:
+        start = puzzle.position(0)
+        value_of = (lambda after: after.result) if grade == 1 else (lambda after: uttt.solve(after).value)
+        assert [move for move in start.legal_moves if value_of(start.play(move)) == puzzle.result] == puzzle.moves[:1]
+        assert (puzzle.tags["WinIn"], len(puzzle.moves), puzzle.finished) == (str(grade), 2 * grade - 1, True)
+        assert grade == 1 or moves_to_win(start._state, start._state.turn, grade - 1) > grade
+        way = re.search(r"(?:lets [XO]|[XO] can) ([a-z -]+)\.$", puzzle.comments[len(puzzle.moves)][-1])[1]
+        assert is_won_by(puzzle.position()._state, start._state.turn, way)
+    assert len(puzzles) == 4
+
+
+def test_a_sheet_has_puzzles_of_several_grades(cli, tmp_path):
+    uttt.write(uttt.generate(12, seed=2, players=[30]), "games.upgn")
+    puzzles = uttt.loads(cli("analyse", "games.upgn", "--puzzles", "--nodes", 20_000).stdout)
+    assert len({puzzle.tags["WinIn"] for puzzle in puzzles}) >= 3
+    cli("analyse", "games.upgn", "--puzzles", "--nodes", 5000, "-o", "puzzles.pdf")
+    assert (tmp_path / "puzzles.pdf").read_bytes().startswith(b"%PDF")
+    assert "1 to 6" in cli("analyse", "games.upgn", "--puzzles", "--win-in", 9, code=2).stderr

@@ -1,0 +1,52 @@
+"""Tests of the `pattern` option, which reads any log with a regular expression."""
+
+from itertools import zip_longest
+
+import pytest
+from helpers.known_games import GAMES, assert_same_games, square_numbers
+
+import uttt_notation as uttt
+from uttt_notation.basics import limits
+from uttt_notation.game.squares import row_column
+
+# For each pattern, a function that writes a game as the lines of a log which that pattern reads.
+LOG_LINES = {
+    r"match (?P<game>\d+)|chose (?P<move>\d+)": lambda n, g: [
+        f"match {n}",
+        *(f"12:00 chose {s} in 3 ms" for s in square_numbers(g)),
+    ],
+    r"(?P<game>new game)|-> (?P<move>\d \d)": lambda n, g: [
+        "new game",
+        *("-> {} {}".format(*row_column(s)) for s in square_numbers(g)),
+    ],
+    r"g(?P<game>\d):(?P<move>\w+)": lambda n, g: [" ".join(f"g{n}:{move}" for move in g.moves)],
+    r"(?P<move>[a-i]\d)$": lambda n, g: [f"bot plays {move}" for move in g.moves] * (n == 0),
+}
+
+
+@pytest.mark.parametrize("pattern", LOG_LINES)
+def test_a_pattern_reads_any_log(pattern):
+    text = "".join(f"{line}\n" for number, game in enumerate(GAMES) for line in LOG_LINES[pattern](number, game))
+    assert_same_games(uttt.loads(text, pattern=pattern), expected=GAMES if "game" in pattern else GAMES[:1])
+
+
+def test_other_groups_of_a_pattern_are_tags_and_games_may_be_interleaved():
+    lines = [f"[{n}] {move}" for turn in zip_longest(*(g.moves[:9] for g in GAMES)) for n, move in enumerate(turn)]
+    games = uttt.loads(
+        "\n".join([*lines, "[2] won by O"]), pattern=r"\[(?P<game>\d)\] (won by (?P<result>.)|(?P<move>..))"
+    )
+    assert [(game.moves, game.result) for game in games] == [
+        (g.moves[:9], "0-1" if n == 2 else "*") for n, g in enumerate(GAMES)
+    ]
+
+
+def test_a_bad_or_slow_pattern_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "PATTERN_SECONDS", 0.05)
+    for pattern, cause in {
+        "(": "no regular",
+        "x": "needs a group",
+        "(?P<move>z)": "none of",
+        r"(?P<move>(a|aa)+)+\d": "takes over",
+    }.items():
+        with pytest.raises(uttt.UtttError, match=cause):
+            uttt.loads("a" * 70 + "!1\n", pattern=pattern)

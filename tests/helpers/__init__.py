@@ -1,0 +1,1 @@
+"""Games and functions that several test files share."""

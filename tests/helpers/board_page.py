@@ -1,0 +1,81 @@
+"""Operates the interactive board through Playwright, by the labels and buttons that a user sees."""
+
+from pathlib import Path
+
+# Text that would break a page, a plot or a template if it were not escaped.
+HOSTILE_TEXT = "</script><img src=x onerror=alert(1)>$\\frac{$ {{7*7}}"
+
+
+class Board:
+    """An open board page. A "part" is an element of the page with a `data-part` attribute."""
+
+    def __init__(self, page):
+        self.page = page
+
+    def part(self, name):
+        return self.page.locator(f"[data-part={name}]").first
+
+    def text(self, name):
+        return self.part(name).text_content()
+
+    def wait_for(self, name, words):
+        """Wait until the named part contains these words."""
+        self.part(name).filter(has_text=words).wait_for()
+
+    def press(self, words):
+        self.page.get_by_role("button", name=words, exact=True).click()
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name).click()
+
+    def fill(self, label, text):
+        self.page.get_by_label(label).fill(text)
+
+    def tap(self, *names):
+        """Click these squares in turn."""
+        for name in names:
+            self.page.locator(f'.squares [aria-label^="{name},"]').click()
+
+    def labels(self):
+        """Return, for each square, the phrases that a screen reader says after its name."""
+        texts = self.page.locator(".squares button").evaluate_all("all => all.map(square => square.ariaLabel)")
+        return {text.split(", ")[0]: text.split(", ")[1:] for text in texts}
+
+    def squares(self, word):
+        """Return the squares whose label has this phrase, such as "playable"."""
+        return sorted(name for name, words in self.labels().items() if word in words)
+
+    def paste(self, text):
+        """Open a game, position or link by pasting its text."""
+        self.press("Open")
+        self.part("text").fill(text)
+        self.press("Open the text")
+
+    def download(self, path="sent.upgn"):
+        """Download the games, and return the path of the file."""
+        with self.page.expect_download() as download:
+            self.press("Download")
+        download.value.save_as(path)
+        return Path(path)
+
+    def reload(self):
+        self.page.reload()
+        self.page.wait_for_selector(".is-ready")
+
+    def review(self):
+        """Have the engine review the game, and wait until it has finished."""
+        self.tab("Review")
+        self.press("Review the game")
+        self.wait_for("message", "Reviewed.")
+
+    def explored_rows(self):
+        """Return the text of each cell of the explorer's table."""
+        return (
+            self.part("explored")
+            .locator("tr")
+            .evaluate_all("all => all.map(row => [...row.cells].map(cell => cell.textContent))")
+        )
+
+    def explored(self):
+        """Return [move, number of games] for each row of the explorer's table."""
+        return [[row[0], int(row[1].replace(",", ""))] for row in self.explored_rows()]

@@ -1,0 +1,49 @@
+"""Tests of the value network that is shipped with the kernel."""
+
+import numpy as np
+import pytest
+from support import random_game
+
+from uttt_notation.api.game import record_of
+from uttt_notation.engine.engine import NEVER
+from uttt_notation.kernel.network import (
+    FREE_CHOICE,
+    RULE_SETS,
+    SHIPPED,
+    TARGETS,
+    Weights,
+    kinds_of_patterns,
+)
+from uttt_notation.kernel.search import Limits, Searcher
+from uttt_notation.learning.network import Pass
+from uttt_notation.learning.weights import quantised, restored
+from uttt_notation.notations.positions import ufen
+
+
+def value_in_floating_point(parameters, state):
+    """Return the network's value for the side to move, computed by the training code and not by the kernel."""
+    digits = {0: 0, state.turn + 1: 1, 2 - state.turn: 2}
+    patterns = [sum(digits[state.owner(10 + 9 * board + cell)] * 3**cell for cell in range(9)) for board in range(9)]
+    kinds = np.broadcast_to(kinds_of_patterns()[patterns], (RULE_SETS, TARGETS, 1, 9))
+    target = state.target - 1 if state.target else FREE_CHOICE
+    return Pass(parameters, kinds).values[int(state.rules.most_boards), target, 0, 0]
+
+
+@pytest.mark.parametrize("rules", ["standard", "most-boards"])
+def test_the_kernel_gives_the_values_of_the_trained_network(rules):
+    parameters, differences = restored(Weights.load(SHIPPED)), []
+    for seed in range(3):
+        for state in record_of(random_game(rules, seed)).positions()[:40]:
+            answer = Searcher(1000).search(ufen(state), state.rules.bits, None, Limits(1, 0, NEVER))
+            if not answer.result:
+                expected = value_in_floating_point(parameters, state.play(answer.best))
+                differences.append(abs(answer.value - (expected if state.turn else -expected)))
+    assert len(differences) > 100
+    assert np.mean(differences) < 0.01
+    assert max(differences) < 0.04
+
+
+def test_the_weights_are_small_and_training_can_go_on_from_them():
+    shipped = Weights.load(SHIPPED)
+    assert SHIPPED.stat().st_size < 1_000_000
+    assert np.array_equal(quantised(restored(shipped)).packed(), shipped.packed())

@@ -1,0 +1,147 @@
+"""Tests that the board's JavaScript agrees with the Python library on rules, text and reviews."""
+
+import base64
+import gzip
+import json
+import random
+
+import pytest
+from support import ALL_RULES, SAMPLES, SOME_RULES, random_game
+
+import uttt_notation as uttt
+from uttt_notation.api.game import record_of
+from uttt_notation.engine.reasons import Error, reason_for
+from uttt_notation.notations.moves import NOTATIONS
+from uttt_notation.records.reviews import KINDS, NO_KIND
+from uttt_notation.render import packing
+from uttt_notation.render.bundles import bundle
+
+FLAT_RULES = [rules for rules in SOME_RULES if "recursive" not in rules]
+MODULES = "packed", "kernel", "reading", "writing", "engine", "review", "annotating", "reasons"
+
+
+@pytest.fixture(scope="module")
+def run_script(browser):
+    """A function that runs JavaScript in a page where `s` contains everything that the board's scripts export."""
+    page = browser.new_page()
+    page.evaluate(f"window.s = {bundle(*MODULES)}; null")
+    facts = json.loads(gzip.decompress(base64.b64decode(packing.packed_facts())))
+    start = """async ([wasm, network, facts]) => {
+        await s.startKernel(await s.unpack({textContent: wasm}), facts);
+        window.engine = new s.Engine(await s.unpack({textContent: network}));
+    }"""
+    page.evaluate(start, [packing.packed_kernel(), packing.packed_network(), facts])
+    return page.evaluate
+
+
+def rewrite_in_browser(run_script, text):
+    """Read the text with the board's scripts and write it as UPGN. Return that, or the error message."""
+    script = (
+        "text => { try { return s.readGames(text).map(s.upgnOf).join(''); } catch (error) { return error.message; } }"
+    )
+    return run_script(script, text)
+
+
+def test_positions_match_the_library_under_every_rule_set(run_script):
+    games = [
+        random_game(rules, seed) for seed, rules in enumerate(ALL_RULES) if "recursive" not in rules or not seed % 16
+    ]
+    script = """texts => JSON.stringify(texts.map((text) => s.readGames(text)[0].root.onwards.map(
+        ({position}) => [position.turn, position.result, position.legal])))"""
+    for game, positions in zip(games, json.loads(run_script(script, [game.upgn() for game in games])), strict=True):
+        assert positions == [[state.turn, state.result, state.legal()] for state in record_of(game).positions()], (
+            game.rules
+        )
+
+
+@pytest.mark.parametrize("notation", NOTATIONS)
+def test_what_the_library_writes_is_written_again_byte_for_byte(run_script, notation):
+    paths = [SAMPLES / "annotated.upgn", SAMPLES / "club.upgn", *sorted((SAMPLES / "variants").glob("*.upgn"))]
+    games = [next(uttt.read(path)) for path in paths] + [uttt.Game("{a} e5 $14 ; b}\n d6 ({c} f6 h8 (g9)) b8")]
+    text = "".join(game.upgn(notation) + "\n" for game in games)
+    assert rewrite_in_browser(run_script, text) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "e5 d6 b8",
+        "1. E5 D6\r\n2. B8\r\n",
+        "\ufeff1.\u00a0e5 1… d6 2. b8",
+        "5–5, 5–1, 1–5",
+        "e5d6b8",
+        '[Event "The "big" one”]"]\n[X "0-1"]\n[Result "0-1"]\ne5 d6 b8',
+        "(4, 4) (3, 3) (1, 1)",
+        "e5; d6; b8",
+        '[White “Ada”] [Date "2026-03-14"]\ne5 d6 b8 *',
+    ],
+)
+def test_text_as_people_type_it_is_read(run_script, text, cli, tmp_path):
+    (tmp_path / "pasted.upgn").write_text(rewrite_in_browser(run_script, text), "utf-8")
+    cli("validate", "--strict", "pasted.upgn")
+    assert [game.moves for game in uttt.read("pasted.upgn")] == [["e5", "d6", "b8"]]
+
+
+def test_bare_games_may_take_one_line_or_one_paragraph_each(run_script):
+    games = [random_game("standard", seed) for seed in range(3)]
+    for separator in ("\n", "\n\n"):
+        assert (
+            uttt.loads(rewrite_in_browser(run_script, separator.join(" ".join(game.moves) for game in games))) == games
+        )
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("e5 d6 zz9", "Line 1, column 7: “zz9” is no move in grid."),
+        ("e5 {é} e5", "Line 1, column 8: move 1 (O): e5 already has a mark."),
+        ('[X "a"]\n\ne5 {open\nd6', "Line 3, column 4: this comment is never closed with }."),
+        ("e5 d6 (f6 h8", "Line 1, column 7: this variation must follow a move, and be closed with )."),
+        ("e5 d6)", "Line 1, column 6: this ) closes no variation."),
+        ("e5 --", "Line 1, column 4: -- is a lost turn, but turns are lost only under the lose-turn variant."),
+        ('[X "a"]\ne5 *\n\n[Variant "big"]\ne5', "Line 4: unknown variant big."),
+        ('[Result "1-0"]\ne5 0-1', "Line 1: the record gives two results, 1-0 and 0-1."),
+        ('[FEN "XXX"]', "Line 1: this is no position in ufen that can arise under standard rules."),
+        (" \n", "There are no moves or tags in this text."),
+    ],
+)
+def test_bad_text_gets_its_cause_and_location(run_script, text, fault):
+    assert rewrite_in_browser(run_script, text) == fault
+
+
+@pytest.mark.parametrize("rules", ["most-boards", "lose-turn"])
+def test_a_review_matches_the_library_byte_for_byte(run_script, rules):
+    [game] = uttt.generate(1, seed=4, rules=rules, players=[30])
+    script = """text => {
+        const [game] = s.readGames(text);
+        const squares = game.root.onwards.slice(1).map((move) => move.square);
+        const details = {squares, result: game.result, names: s.namesInSentences(game)};
+        const steps = s.review(engine, game.root.position, details);
+        let step = steps.next();
+        while (!step.done) step = steps.next();
+        s.annotate(game, step.value);
+        return s.upgnOf(game);
+    }"""
+    earlier = uttt.analyse(game, nodes=1000, simulations=10)
+    assert run_script(script, earlier.upgn()) == uttt.analyse(game).upgn() + "\n"
+
+
+def test_reasons_match_the_library_for_any_three_moves(run_script):
+    script = """([text, errors]) => {
+        const moves = s.readGames(text)[0].root.onwards;
+        return errors.map(([ply, played, better, reply]) => Object.values(
+            s.reasonFor({before: moves[ply].position, played, better, reply: reply ?? undefined, names: ["X", "O"]})));
+    }"""
+    rng, kinds = random.Random(1), set()
+    for seed, rules in enumerate(FLAT_RULES * 6):
+        game, errors, expected = random_game(rules, seed), [], []
+        for ply, before in enumerate(record_of(game).positions()):
+            if len(before.legal()) > 1:
+                played, better = rng.sample(before.legal(), 2)
+                reply = rng.choice(before.play(played).legal() or [None])
+                kind, why = reason_for(Error(before, played, better, reply, ("X", "O")))
+                errors.append([ply, played, better, reply])
+                expected.append([kind or NO_KIND, why])
+        assert run_script(script, [game.upgn(), errors]) == expected
+        kinds |= {kind for kind, _ in expected}
+    assert kinds == {*KINDS, NO_KIND}

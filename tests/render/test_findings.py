@@ -1,0 +1,134 @@
+"""Tests of the report's headline findings, against the same numbers computed independently."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import results_frame, simulated_league
+
+import uttt_notation as uttt
+from uttt_notation.api.inputs import collect
+from uttt_notation.render import findings
+from uttt_notation.stats.study import Study
+
+POINTS = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}
+
+
+def make_study(games):
+    """Return the accumulated statistics from which a report on these games is written."""
+    [study] = collect(games, {}).player_sums(Study.of).values()
+    return study
+
+
+def points_by_player(games):
+    """Return the points of every game, grouped by player."""
+    points = games.result.map(POINTS)
+    return pd.concat([points.set_axis(games.X), (1 - points).set_axis(games.O)]).dropna().groupby(level=0)
+
+
+def parse_number(text):
+    """Parse a number as the report prints it, such as "1,204½"."""
+    return float(text.replace(",", "").replace("½", ".5"))
+
+
+@pytest.mark.parametrize("is_named", [True, False])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_best_first_move_is_compared_with_all_others_including_rare_ones(seed, is_named):
+    common = simulated_league(seed, 500, planted=350, moves=3)
+    rare = results_frame("p1", "p2", "0-1", np.repeat(["a9", "b9", "c9", "c8", "b8", "e9"], 9))
+    games = pd.concat([common, rare, results_frame(["p1"] * 7, "p2", "*", "d6")], ignore_index=True)
+    claim, evidence = findings.best_first_move(
+        make_study(games if is_named else games.drop(columns=["X", "O"])).first_moves
+    )
+    points, is_best = games.result.map(POINTS), games.moves == "d6"
+    assert claim.startswith("d6 (centre board, corner)")
+    assert f"{points[is_best].mean():.1%} in {points[is_best].count()} games" in evidence
+    assert f"against {points[~is_best].mean():.1%} for all the others" in evidence
+    assert ("No adjustment" in evidence) != is_named
+    if is_named:
+        table = uttt.openings(games).set_index("opening")
+        others = table.drop("d6")
+        log_odds = np.average(np.log(others.adjusted / (1 - others.adjusted)), weights=others.games)
+        assert f"scores {table.adjusted['d6']:.1%}" in evidence
+        assert f"the others {1 / (1 + np.exp(-log_odds)):.1%}" in evidence
+
+
+def test_a_move_that_strong_players_merely_prefer_is_not_a_finding():
+    games = simulated_league(2, 8000)
+    assert findings.best_first_move(make_study(games).first_moves).claim == "No first move stands out."
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_findings_on_the_strongest_player_and_a_chosen_player(seed):
+    games = simulated_league(seed, 1500, players=4)
+    study, points = make_study(games), points_by_player(games)
+    claim, evidence = findings.strongest(study.rated)
+    scored, played, lead = map(parse_number, re.findall(r" ([\d,½]+)", evidence))
+    assert (claim, scored, played) == ("p3 is the strongest of 4 players.", points.sum()["p3"], points.count()["p3"])
+    assert lead == pytest.approx(120 * 3.4 / 3, abs=50)
+    assert "not clearly" in findings.strongest(make_study(simulated_league(seed, 200, spread=0)).rated).claim
+
+    claim, evidence = findings.own_score(study, findings.Focus("p3", lambda name: name == "p3"))
+    counts = points.get_group("p3").value_counts()
+    assert claim == f"p3 scored {points.mean()['p3']:.1%} in {points.count()['p3']} games."
+    assert f"won {counts[1]}, drew {counts[0.5]} and lost {counts[0]}" in evidence
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_findings_on_the_leader_and_the_starters_results_in_a_few_games(seed):
+    games = simulated_league(seed, 12, spread=30)
+    study, points = make_study(games), points_by_player(games).sum()
+    claim, _ = findings.leader(study.standings)
+    leaders = set(points.index[points == points.max()])
+    assert set(re.findall(r"p\d", claim)) == leaders or claim.startswith(f"{len(leaders)} players")
+    assert parse_number(re.search(r"with (\S+) point", claim)[1]) == points.max()
+    wins, draws, losses = ((games.result == result).sum() for result in POINTS)
+    assert findings.starters_tally(study.summary).claim.endswith(f"won {wins}, drew {draws} and lost {losses}.")
+
+
+def test_starting_is_credited_only_with_what_the_players_do_not_explain():
+    games = simulated_league(2, 6000, players=2, spread=60)
+    strong_start = games[(games.X == "p1") | (games.index % 8 == 0)]
+    claim, evidence = findings.starting(make_study(strong_start).first_player)
+    raw, adjusted = map(float, re.findall(r"([\d.]+)%", evidence)[:2])
+    assert raw == pytest.approx(100 * strong_start.result.map(POINTS).mean(), abs=0.05)
+    assert (claim, raw > 70, adjusted) == ("Starting is an advantage.", True, pytest.approx(54.3, abs=2.5))
+    assert "cannot show" in findings.starting(make_study(games[games.X == "p1"]).first_player).claim
+    assert "No adjustment" in findings.starting(make_study(games.drop(columns=["X", "O"])).first_player).evidence
+    reversed_games = games.assign(result=games.result.replace({"1-0": "0-1", "0-1": "1-0"}))
+    assert "disadvantage" in findings.starting(make_study(reversed_games).first_player).claim
+
+
+def test_findings_on_lengths_missing_results_and_thrown_wins():
+    played = list(uttt.generate(40, seed=3))
+    analysed = [uttt.analyse(game, nodes=20_000, simulations=1) for game in played[:5]]
+    games = [*analysed, *played[5:], uttt.Game("e5 d6")]
+    study, plies = make_study(games), [len(game.moves) for game in games]
+    draws = sum(game.result == "1/2-1/2" for game in games) / 40
+    assert findings.length(study.summary) == (
+        f"A game lasts {np.mean(plies):.0f} plies on average.",
+        f"The shortest took 2 and the longest {max(plies)} plies. {draws:.1%} of the results are draws.",
+    )
+    assert findings.undecided(study.summary).claim == "1 game had no result."
+    thrown = 0
+    for game in analysed:
+        values = {ply: re.search(r"eval (\S+)\]", texts[0])[1] for ply, texts in game.comments.items() if ply}
+        thrown += sum(values.get(ply - 1) == ("0-1", "1-0")[ply % 2] != values[ply] for ply in values if ply > 1)
+    assert findings.thrown_wins(study).claim == f"A proved win was thrown away {thrown} times."
+
+
+def test_tips_count_only_if_significant_after_correcting_for_multiple_tests():
+    rows = [
+        ("first", "go first", 0.5, 0.4, 0.6),
+        ("a", "take the centre", 0.2, 0.1, 0.3),
+        ("b", "give no free choice", -0.1, -0.12, -0.08),
+        ("c", "barely clear alone", 0.2, 0.01, 0.39),
+        ("d", "keep threats", np.nan, np.nan, np.nan),
+    ]
+    frame = pd.DataFrame(rows, columns=["id", "advice", "effect", "low", "high"])
+    claim, evidence = findings.tips(frame, is_rated=True)
+    assert claim == "Of 3 rule-book tips tested, 1 clearly holds here and 1 clearly fails."
+    assert "“give no free choice” scored 10.0 percentage points less, allowing for their ratings" in evidence
+    assert "not allowing" in findings.tips(frame, is_rated=False).evidence
+    assert findings.tips(frame.iloc[[0, 3, 3, 4]], is_rated=True) is None

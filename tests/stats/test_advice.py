@@ -1,0 +1,123 @@
+"""Tests of `advice`, which measures whether following a strategy tip wins more games."""
+
+from collections import Counter
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from support import random_game, random_outcomes
+
+import uttt_notation as uttt
+from uttt_notation.api.game import record_of
+from uttt_notation.game.rules import STANDARD, parse_rules
+from uttt_notation.records.batch import Batch
+from uttt_notation.referee.trees import batch_of
+from uttt_notation.stats import advice, occasions, ratings
+
+
+def wins_a_board(state, square):
+    """Return whether the side to move wins a small board by playing this square."""
+    return state.play(square).owner(1 + square // 9) == state.turn + 1 != state.owner(1 + square // 9)
+
+
+def threatened_boards(state, side):
+    """Return the boards that this side could win in one move if it could play anywhere."""
+    free = state._replace(turn=side, target=0)
+    return {square // 9 for square in free.legal() if wins_a_board(free, square)}
+
+
+def is_squeeze(state, square):
+    """Return whether every reply to this move lets the mover win a board."""
+    after = state.play(square)
+    replies = (after.play(reply) for reply in after.legal())
+    return bool(after.target and not after.result) and all(
+        reply.turn == state.turn and any(wins_a_board(reply, move) for move in reply.legal()) for reply in replies
+    )
+
+
+@pytest.mark.parametrize("rules", ["standard", "open-boards", "lose-turn", "free-anywhere"])
+def test_opportunities_to_follow_a_tip_match_the_python_rules(rules):
+    games = [record_of(random_game(rules, seed)) for seed in range(40)]
+    for record, opportunities in zip(
+        games, occasions.first_occasions(batch_of(games), parse_rules(rules)), strict=True
+    ):
+        states, squares, expected = record.positions(), record.main.squares, {}
+        for ply, (state, square) in enumerate(zip(states, squares, strict=False)):
+            winning = [move for move in state.legal() if wins_a_board(state, move)]
+            after = [state.play(move)._replace(result=0) for move in winning]
+            if square in winning:
+                expected.setdefault("centre", (state.turn, square // 9 == 4))
+            costly = all(
+                next_.turn != state.turn and any(wins_a_board(next_, reply) for reply in next_.legal())
+                for next_ in after
+            )
+            if state.target and winning and costly and len(winning) < len(state.legal()):
+                expected.setdefault("poisoned", (state.turn, square not in winning))
+            if ply and not state.target and states[ply + 1].target and not states[ply + 1].result:
+                marks = Counter(state.owner(10 + 9 * (square % 9) + cell) for cell in range(9))
+                expected.setdefault("send", (state.turn, marks[1 + state.turn] > marks[2 - state.turn]))
+            if "squeeze" not in expected and not any(after.result for after in map(state.play, state.legal())):
+                choices = {move: is_squeeze(state, move) for move in state.legal()}
+                expected |= {"squeeze": (state.turn, choices[square])} if len(set(choices.values())) == 2 else {}
+        expected.setdefault("squeeze", (-1, 0))
+        expected["threats"] = states[29].turn, len(threatened_boards(states[30], states[29].turn)) >= 2
+        assert {kind: tuple(opportunities[occasions.KINDS.index(kind)][:2]) for kind in expected} == expected
+
+
+def simulated_advice(batch, seed, kind, effect):
+    """Give the games results in which following the tip is worth `effect`, and return the tip's row of advice.
+
+    Strong players win more and also follow the tip more. That must not be mistaken for the tip's effect.
+    """
+    rng = np.random.default_rng(seed)
+    side, followed, _ = occasions.first_occasions(batch, STANDARD)[:, occasions.KINDS.index(kind)].T
+    strong = np.stack(
+        [rng.random(len(batch)) < np.where(side == player, 0.25 + 0.5 * followed, 0.5) for player in (0, 1)]
+    )
+    expected = ratings.expected_score(150.0 * (strong[0].astype(int) - strong[1])) + effect * followed * np.where(
+        side, -1, 1
+    )
+    tags = pa.array([[("X", str(x)), ("O", str(o))] for x, o in strong.T], batch.table["tags"].type)
+    table = batch.table
+    for name, values in (
+        ("result", pa.array(np.array([0, 1, 3, 2], np.uint8)[random_outcomes(rng, expected, 0.3)])),
+        ("tags", tags),
+    ):
+        table = table.set_column(table.schema.get_field_index(name), name, values)
+    return advice.table(STANDARD, {STANDARD: advice.Evidence.of(Batch(table), STANDARD)}).set_index("id").loc[kind]
+
+
+@pytest.mark.parametrize("kind", occasions.KINDS)
+def test_a_planted_effect_is_found(random_batch, kind):
+    for effect, verdict in ((0.15, "supported"), (-0.15, "contradicted")):
+        row = simulated_advice(random_batch, 1, kind, effect)
+        assert row.verdict == verdict
+        assert row.effect == pytest.approx(effect, abs=row.high - row.low)
+
+
+@pytest.mark.release
+def test_no_effect_is_found_where_there_is_none(random_batch):
+    verdict_counts = Counter(
+        simulated_advice(random_batch, seed, occasions.KINDS[seed % 7], 0).verdict for seed in range(350)
+    )
+    print(verdict_counts)
+    assert verdict_counts["too few games"] + verdict_counts["no clear effect"] >= 0.92 * 350
+
+
+def test_advice_says_how_large_an_unclear_effect_could_be_and_why_there_is_none(random_batch):
+    row = simulated_advice(random_batch, 3, "contest", 0)
+    assert row.verdict == "no clear effect"
+    assert row.remark == f"it could be worth up to {100 * row.high:.1f} points, or cost up to {-100 * row.low:.1f}"
+    few = uttt.advice(uttt.generate(25)).set_index("id").loc["centre"]
+    assert (few.verdict, few.remark[:18]) == ("too few games", "it was followed in")
+
+
+def test_a_restricted_start_is_compared_with_a_free_one():
+    games = [
+        uttt.Game(result="1-0" if n % 10 < share else "0-1", rules=rules)
+        for rules, share in (("standard", 8), ("corner-start", 5))
+        for n in range(100)
+    ]
+    frame = uttt.advice(games).set_index(["rules", "id"])
+    assert frame.verdict["standard", "first"] == frame.verdict["corner-start", "start"] == "supported"
+    assert frame.effect["corner-start", "start"] == pytest.approx(0.3, abs=0.01)
