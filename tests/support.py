@@ -4,13 +4,14 @@ import random
 import signal
 import sys
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 
 import uttt_notation as uttt
-from uttt_notation.api.game import record_of
 from uttt_notation.formats import FORMATS
 from uttt_notation.game.rules import VARIANTS, conflict_in, parse_rules, rules_from_bits
 from uttt_notation.game.state import State
@@ -35,13 +36,29 @@ SOME_RULES = [
 ]  # fmt: skip
 
 
+def slow_except(cases, quick):
+    """Return the cases of a test with one parameter, marked `slow` unless they are in `quick`.
+
+    The default run then tries the test on a few cases, and `pytest -m slow` tries the rest.
+    """
+    return [case if case in quick else pytest.param(case, marks=pytest.mark.slow) for case in cases]
+
+
+@cache
+def random_playout(rules, seed, plies=None, first=0):
+    """Play random legal moves, to the end or for `plies` moves. Return the squares, and every state from the start."""
+    rng = random.Random(seed)
+    squares, states = [], [State(parse_rules(rules), first)]
+    while len(squares) != plies and (legal := states[-1].legal()):
+        squares.append(rng.choice(legal))
+        states.append(states[-1].play(squares[-1]))
+    return tuple(squares), tuple(states)
+
+
 def random_squares(rules="standard", seed=0, plies=None, first=0):
-    """Play random legal moves, to the end or for `plies` moves. Return the squares and the final state."""
-    rng, state, squares = random.Random(seed), State(parse_rules(rules), first), []
-    while state.legal() and len(squares) != plies:
-        squares.append(rng.choice(state.legal()))
-        state = state.play(squares[-1])
-    return squares, state
+    """Return the squares of a random game as a list, and its final state."""
+    squares, states = random_playout(rules, seed, plies, first)
+    return list(squares), states[-1]
 
 
 def random_moves(rules="standard", seed=0, plies=None):
@@ -71,8 +88,11 @@ def minimax(state):
 def endgames(rules, count, playable):
     """Yield, from each of `count` random games, the first unfinished state with at most `playable` open squares."""
     for seed in range(count):
-        states = record_of(random_game(rules.replace("first-board", ""), seed)).positions()
-        yield from [state for state in states if state.playable() <= playable and not state.result][:1]
+        _, states = random_playout(rules, seed)
+        # The number of open squares never rises, so the few states that qualify are all at the end.
+        late_states = list(takewhile(lambda state: state.playable() <= playable, reversed(states[:-1])))
+        if late_states:
+            yield late_states[-1]
 
 
 def random_outcomes(rng, expected, draws=0.6):

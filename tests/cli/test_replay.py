@@ -28,6 +28,7 @@ def test_replay_writes_the_type_of_file_that_the_output_name_asks_for(cli, tmp_p
     assert (tmp_path / name).read_bytes().startswith(start)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [[], ["--paper", "letter", "--notation", "words", "--rules", "lose-turn"]])
 def test_a_score_sheet_has_the_paper_size_asked_for(cli, tmp_path, flags):
     cli("sheet", "-o", "sheet.pdf", *flags)

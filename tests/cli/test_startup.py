@@ -38,6 +38,7 @@ def test_file_names_need_not_be_utf_8(cli, tmp_path):
     assert next(uttt.read(f"{NOT_UTF_8}.parquet")).tags["Site"] == "caf\ufffd"
 
 
+@pytest.mark.slow
 def test_a_pattern_is_not_expanded_to_file_names_on_windows(tmp_path):
     write_file(tmp_path, "", "search-notes.txt")
     code = "import os; from uttt_notation.cli.main import run; import uttt_notation.api.running, typer.core\n"

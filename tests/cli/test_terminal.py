@@ -9,6 +9,14 @@ import pytest
 from support import LEAGUE, SAMPLES, UTTT
 
 
+def is_reading_keys(terminal):
+    """Return whether the terminal is in raw mode. A key typed before the command switches to it would be discarded."""
+    import termios
+
+    local_modes = termios.tcgetattr(terminal)[3]
+    return not local_modes & termios.ICANON
+
+
 def run_on_terminal(words, keys=(), **environment):
     """Run the command on a pseudo-terminal and return what it printed. Each key is typed after a redraw."""
     pty = pytest.importorskip("pty")
@@ -19,13 +27,17 @@ def run_on_terminal(words, keys=(), **environment):
         [UTTT, *map(str, words)], stdin=terminal, stdout=terminal, stderr=terminal, env=env
     ) as process:
         typed = 0
-        while (ready := select.select([controller], [], [], 0.3)[0]) or process.poll() is None:
-            if ready:
+        while True:
+            has_ended = process.poll() is not None
+            if select.select([controller], [], [], 0.02)[0]:
                 shown += os.read(controller, 1 << 16)
-            elif typed < min(len(keys), shown.count(b"q: quit")):
+            elif has_ended:
+                break
+            elif typed < min(len(keys), shown.count(b"q: quit")) and is_reading_keys(terminal):
                 os.write(controller, keys[typed])
                 typed += 1
-    os.close(controller), os.close(terminal)
+    os.close(controller)
+    os.close(terminal)
     return shown.decode()
 
 
@@ -42,12 +54,14 @@ def test_arrow_keys_step_through_a_game():
     assert [line.split()[1] for line in shown.splitlines() if line.startswith("Ply ")][1:] == ["0", "1", "2", "1"]
 
 
+@pytest.mark.slow
 def test_colour_only_on_a_terminal_and_never_under_no_color():
     words = ["validate", SAMPLES / "faulty/slips.upgn"]
     assert "\x1b[31m" in run_on_terminal(words)
     assert "\x1b[" not in run_on_terminal(words, NO_COLOR="1")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("words", "closed"), [("validate -", "<&-"), (f"convert '{LEAGUE}' --to text", ">&-")])
 def test_a_closed_stream_is_reported_as_an_ordinary_error(words, closed):
     done = subprocess.run(f"'{UTTT}' {words} {closed}", shell=True, capture_output=True, text=True, check=False)
@@ -61,6 +75,7 @@ def test_notes_to_a_closed_stream_are_dropped():
     assert done.stdout.count(b"\n") == 600
 
 
+@pytest.mark.slow
 def test_minus_signs_survive_an_output_encoding_without_unicode():
     env = os.environ | {"PYTHONIOENCODING": "cp1252"}
     shown = subprocess.run([UTTT, "ratings", LEAGUE], capture_output=True, env=env, check=True).stdout

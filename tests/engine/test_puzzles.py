@@ -1,6 +1,7 @@
 """Tests of the "win in N moves" puzzles that the engine finds in games."""
 
 import re
+from itertools import islice
 
 import pytest
 from helpers.tactics import is_won_by
@@ -19,8 +20,8 @@ def moves_to_win(state, side, limit):
 
 @pytest.mark.parametrize("grade", [1, 2, 3])
 def test_a_puzzle_has_one_answer_which_runs_to_the_win_and_gives_the_reason(grade):
-    candidates = [uttt.puzzle(game, nodes=20_000, win_in=grade) for game in uttt.generate(40, seed=2, players=[30])]
-    puzzles = list(filter(None, candidates))[:4]
+    candidates = (uttt.puzzle(game, nodes=20_000, win_in=grade) for game in uttt.generate(40, seed=2, players=[30]))
+    puzzles = list(islice(filter(None, candidates), 4))
     for puzzle in puzzles:
         start = puzzle.position(0)
         value_of = (lambda after: after.result) if grade == 1 else (lambda after: uttt.solve(after).value)
@@ -32,6 +33,7 @@ def test_a_puzzle_has_one_answer_which_runs_to_the_win_and_gives_the_reason(grad
     assert len(puzzles) == 4
 
 
+@pytest.mark.slow
 def test_a_sheet_has_puzzles_of_several_grades(cli, tmp_path):
     uttt.write(uttt.generate(12, seed=2, players=[30]), "games.upgn")
     puzzles = uttt.loads(cli("analyse", "games.upgn", "--puzzles", "--nodes", 20_000).stdout)

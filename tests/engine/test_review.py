@@ -1,9 +1,11 @@
 """Tests of `analyse`: its evaluations, its judgements of moves, and the tables made from them."""
 
 import re
+import shutil
 from functools import cache
 
 import pytest
+from helpers.processes import run_command
 from support import ROOT, minimax, random_game
 
 import uttt_notation as uttt
@@ -46,10 +48,22 @@ def club_games():
     return list(uttt.generate(12, seed=3, players=["random", 60]))
 
 
+@pytest.fixture(scope="module")
+def review_output(tmp_path_factory):
+    """The JSON rows and the annotated file that `uttt analyse` makes of the club games."""
+    folder = tmp_path_factory.mktemp("review")
+    uttt.write(club_games(), folder / "games.upgn")
+    result = run_command("analyse", folder / "games.upgn", *SMALL_FLAGS, "--json", "-o", folder / "out.upgn")
+    return result.rows, folder / "out.upgn"
+
+
 @pytest.fixture
-def reviewed(cli):
-    uttt.write(club_games(), "games.upgn")
-    return cli("analyse", "games.upgn", *SMALL_FLAGS, "--json", "-o", "out.upgn").rows
+def reviewed(review_output, tmp_path, monkeypatch):
+    """The review's JSON rows. The annotated games are in out.upgn, in the current folder."""
+    rows, annotated_file = review_output
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(annotated_file, "out.upgn")
+    return rows
 
 
 def list_errors(rows):
@@ -120,6 +134,7 @@ def test_an_error_says_whether_it_is_proved_or_estimated(reviewed):
     assert {"Proved blunder", "Estimated blunder", "Estimated mistake"} <= seen
 
 
+@pytest.mark.slow
 def test_a_blunder_just_beyond_the_solvers_reach_is_still_marked():
     """With few nodes, the proof ends just after a move that a longer one shows to lose."""
     marked = []

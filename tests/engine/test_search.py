@@ -70,6 +70,7 @@ def test_an_excluded_move_is_not_chosen(rules):
             assert engine.estimate(state, 500, barred=best).best in set(state.legal()) - {best}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["standard", "most-boards"])
 def test_the_engine_beats_playouts_that_take_far_longer(rules):
     table = uttt.standings(list(uttt.generate(30, rules=rules, players=["engine-500", 2000]))).set_index("player")

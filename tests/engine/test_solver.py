@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import islice
 
 import pytest
-from support import FLAT_RULES, SOME_RULES, endgames, minimax, random_game
+from support import FLAT_RULES, SOME_RULES, endgames, minimax, random_game, slow_except
 
 import uttt_notation as uttt
 from uttt_notation.api.game import record_of
@@ -18,7 +18,9 @@ from uttt_notation.kernel.network import (
 SOLVED_RULES = [rules for rules in FLAT_RULES if "start" not in rules and "half-points most-boards" not in rules]
 
 
-@pytest.mark.parametrize("rules", [rules for rules in SOLVED_RULES if "first-board" not in rules])
+@pytest.mark.parametrize(
+    "rules", slow_except([rules for rules in SOLVED_RULES if "first-board" not in rules], SOME_RULES)
+)
 def test_the_solver_agrees_with_minimax(rules):
     solver, states = Engine(0, 1 << 12), list(islice(endgames(rules, 400, 8 if "anywhere" in rules else 10), 20))
     for state in states:

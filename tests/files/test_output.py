@@ -8,11 +8,11 @@ import time
 import pytest
 from helpers.example_games import VALID_GAME
 from helpers.processes import linux_only, run_with_limits
-from support import LEAGUE, UTTT, restore_default_signals, write_file
+from support import LEAGUE, UTTT, restore_default_signals, slow_except, write_file
 
 
 @linux_only
-@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
+@pytest.mark.parametrize("stop", slow_except(["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"], ["SIGINT"]))
 def test_the_old_file_survives_a_signal(tmp_path, stop):
     old = write_file(tmp_path, "precious", "out.upgn")
     with subprocess.Popen(
@@ -30,7 +30,7 @@ def test_the_old_file_survives_a_signal(tmp_path, stop):
 
 
 @linux_only
-@pytest.mark.parametrize("name", ["out.upgn", "out.parquet", "out.csv", "out.jsonl.gz"])
+@pytest.mark.parametrize("name", slow_except(["out.upgn", "out.parquet", "out.csv", "out.jsonl.gz"], ["out.upgn"]))
 def test_the_old_file_survives_a_full_disk(tmp_path, name):
     old = write_file(tmp_path, "precious", name)
     done = run_with_limits(["convert", LEAGUE, "-o", old], file=10_000)

@@ -17,9 +17,9 @@ from uttt_notation.basics import limits
 @pytest.mark.parametrize(
     "make",
     [
-        lambda: "1. e5 {" + "x" * limits.GAME_BYTES + "} *",
-        lambda: "1. e5 " + "(" * 10**6,
-        lambda: "1. e5 " + "$1 " * limits.GAME_TOKENS + "*",
+        pytest.param(lambda: "1. e5 {" + "x" * limits.GAME_BYTES + "} *", marks=pytest.mark.slow),
+        pytest.param(lambda: "1. e5 " + "(" * 10**6, marks=pytest.mark.slow),
+        pytest.param(lambda: "1. e5 " + "$1 " * limits.GAME_TOKENS + "*", marks=pytest.mark.slow),
         lambda: "1. e5 " + "(1. e5 " * 201 + ")" * 201 + " *",
     ],
 )
@@ -33,8 +33,11 @@ def test_json_that_is_nested_too_deeply_is_too_large(tmp_path):
         assert error_codes(tmp_path, text, "a.jsonl") == [None, "too-large", None]
 
 
+@pytest.mark.slow
 @linux_only
-@pytest.mark.parametrize("filler", [b"a", *(pytest.param(each, marks=pytest.mark.release) for each in (b"\n", b"e5 "))])
+@pytest.mark.parametrize(
+    "filler", [b"a", *(pytest.param(filler, marks=pytest.mark.release) for filler in (b"\n", b"e5 "))]
+)
 @pytest.mark.parametrize("start", [b'[X "a"]\n1. ', b'{"moves": ["', b"X,moves\n", b"1. e5 d6 "])
 def test_an_archive_that_expands_to_gigabytes_is_refused(tmp_path, start, filler):
     path = write_file(tmp_path, gzip.compress(start) + gzip.compress(filler * (1 << 22)) * 1000, "bomb.gz")
@@ -62,6 +65,7 @@ def repeated_text(text, times):
     return pa.DictionaryArray.from_arrays(pa.array([0] * times, pa.int32()), [text])
 
 
+@pytest.mark.slow
 @linux_only
 @pytest.mark.parametrize(
     "make",

@@ -13,16 +13,24 @@ from fuzzing import (
 )
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support import slow_except
 
 from uttt_notation.referee.options import Options
 
 
+@pytest.mark.parametrize("fuzz", [fuzz_tokeniser, fuzz_reader, fuzz_archive])
+def test_a_few_mutated_files_pass_each_check(fuzz):
+    """The slow tests below try many more."""
+    assert sum(map(fuzz, range(500, 510))) > 0
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("first", [0, 60])
 def test_grammar_and_tokeniser_agree_on_valid_mutated_and_messy_games(first):
     assert sum(map(fuzz_tokeniser, range(first, first + 60))) > 150
 
 
-@pytest.mark.parametrize("format", ["upgn", "text", "json", "csv"])
+@pytest.mark.parametrize("format", slow_except(["upgn", "text", "json", "csv"], ["upgn"]))
 def test_a_block_may_end_at_any_byte(format):
     games = [seed_games()[number] for number in (4, 8, 20)]
     text = export_games(games, format).decode().replace("\n", "\r\n").replace(games[1].moves[2], games[1].moves[1], 1)
@@ -31,6 +39,7 @@ def test_a_block_may_end_at_any_byte(format):
     assert [size for size in range(4, 150) if reading_outcome(text, Options(), size) != whole] == []
 
 
+@pytest.mark.slow
 def test_any_file_is_read_or_refused_and_what_is_read_round_trips():
     assert sum(map(bool, map(fuzz_reader, range(200)))) > 60
 
@@ -41,10 +50,12 @@ def test_many_more_mutated_files_pass_both_checks():
     assert sum(map(bool, map(fuzz_reader, range(1000, 2000)))) > 300
 
 
+@pytest.mark.slow
 def test_any_workbook_or_npz_is_read_or_refused():
     assert sum(map(bool, map(fuzz_archive, range(300)))) > 50
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map(b"".join))
 def test_any_sequence_of_awkward_pieces_is_read_or_refused(data):

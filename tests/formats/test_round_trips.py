@@ -14,6 +14,7 @@ from support import (
     SOME_RULES,
     random_game,
     random_squares,
+    slow_except,
     write_file,
 )
 
@@ -101,16 +102,19 @@ def test_an_export_reads_back_as_the_same_record(game, notation):
     assert again.upgn(notation) == text
 
 
-@pytest.mark.parametrize("format", LOSSLESS)
 @given(st.lists(annotated_games(), min_size=1, max_size=2))
-def test_lossless_formats_lose_nothing(tmp_path_factory, format, games):
+def test_lossless_formats_lose_nothing(tmp_path_factory, games):
+    """One test covers all the formats, because generating the games takes longer than writing them."""
     path = tmp_path_factory.getbasetemp() / "lossless"
-    uttt.write(games, path, to=format)
-    assert list(uttt.read(path)) == games
+    for format in LOSSLESS:
+        uttt.write(games, path, to=format)
+        assert list(uttt.read(path)) == games, format
 
 
 @pytest.mark.parametrize("format", READ_WRITE_FORMATS)
-@pytest.mark.parametrize("rules", SOME_RULES)
+@pytest.mark.parametrize(
+    "rules", slow_except(SOME_RULES, ["standard", "lose-turn most-boards open-boards", "recursive"])
+)
 def test_every_rule_set_reads_back_from_every_format_and_notation(tmp_path, format, rules):
     games, path, spec = (
         [random_game(rules, seed) for seed in range(1 if "recursive" in rules else 2)],

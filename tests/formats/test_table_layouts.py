@@ -22,7 +22,7 @@ from helpers.known_games import (
     write_csv,
     write_xlsx,
 )
-from support import write_file
+from support import slow_except, write_file
 
 import uttt_notation as uttt
 from uttt_notation.game.squares import row_column
@@ -148,7 +148,7 @@ TABLES_WITHOUT_NAMES = {
 
 
 @pytest.mark.parametrize("layout", [*TABLES_WITH_NAMES, *TABLES_WITHOUT_NAMES])
-@pytest.mark.parametrize("container", [",", ";", "xlsx"])
+@pytest.mark.parametrize("container", slow_except([",", ";", "xlsx"], [","]))
 def test_the_layout_of_a_table_is_detected(tmp_path, layout, container):
     rows = (TABLES_WITH_NAMES | TABLES_WITHOUT_NAMES)[layout]
     assert_same_games(
@@ -161,7 +161,7 @@ def test_the_layout_of_a_table_is_detected(tmp_path, layout, container):
     "moves", [square_numbers, move_texts, lambda game: [divmod(square, 9) for square in square_numbers(game)]]
 )
 @pytest.mark.parametrize("options", [{}, {"index": False}, {"header": False}, {"sep": "\t"}])
-@pytest.mark.parametrize("count", [2, 40])
+@pytest.mark.parametrize("count", slow_except([2, 40], [2]))
 def test_a_dataframe_with_one_move_per_cell_is_read(tmp_path, moves, options, count):
     games = RANDOM_GAMES[:count] * (1 + count // 3)
     padded_frame(map(moves, games)).to_csv(tmp_path / "frame.csv", **options)

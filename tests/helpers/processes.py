@@ -1,12 +1,26 @@
-"""Runs the installed command under resource limits."""
+"""Runs the `uttt` command, either in this process or as a real process with resource limits."""
 
+import json
 import subprocess
 import sys
 
 import pytest
 from support import UTTT
+from typer.testing import CliRunner
+from uttt_notation.cli.main import build
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="resource limits differ between systems")
+
+
+def run_command(*words, code=0, input=None):
+    """Run the command in this process, assert that it exits with `code`, and return Typer's result.
+
+    With --json among the words, the result's `rows` are the parsed lines of standard output.
+    """
+    result = CliRunner().invoke(build(words[0]), list(map(str, words)), input=input, catch_exceptions=False)
+    assert result.exit_code == code, result.stderr
+    result.rows = [json.loads(line) for line in result.stdout.splitlines()] if "--json" in words else None
+    return result
 
 
 def run_with_limits(words, data=1 << 30, file=None, **options):

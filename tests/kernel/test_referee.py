@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import pytest
 from helpers.tactics import count_sequences
-from support import ALL_RULES, random_squares, write_file
+from support import ALL_RULES, random_squares, slow_except, write_file
 
 import uttt_notation as uttt
 from uttt_notation.game.rules import parse_rules
@@ -16,7 +16,7 @@ from uttt_notation.notations.moves import default_spellings
 from uttt_notation.notations.positions import ufen
 
 
-@pytest.mark.parametrize("rules", ALL_RULES)
+@pytest.mark.parametrize("rules", slow_except(ALL_RULES, ALL_RULES[::7]))
 def test_the_kernel_counts_the_same_move_sequences_as_the_python_rules(rules):
     """From the start, and from positions late enough for boards to close and games to end."""
     squares, _ = random_squares(rules, seed=parse_rules(rules).bits)

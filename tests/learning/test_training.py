@@ -56,6 +56,7 @@ def test_the_move_ordering_gradient_is_the_slope_of_its_loss(name):
     )
 
 
+@pytest.mark.slow
 def test_training_reduces_the_error_and_can_be_resumed(tmp_path):
     def error_now():
         return error_and_gradient(restored(Weights.load(tmp_path / "network.npz")), examples)[0]
@@ -68,6 +69,7 @@ def test_training_reduces_the_error_and_can_be_resumed(tmp_path):
     assert not list(Training(tmp_path, SMALL_PLAN, None).rounds(4))
 
 
+@pytest.mark.slow
 def test_the_command_trains_a_network_that_plays_in_a_match(tmp_path, cli):
     words = "-m uttt_notation.learning trained --rounds 2 --lessons 5000 --evaluations 20 --reuse 1"
     subprocess.run([sys.executable, *words.split()], check=True, capture_output=True)

@@ -46,7 +46,9 @@ def test_extra_output_is_not_a_fault():
     assert (game.finished, game.comments[1][1]) == (True, "good luck } [X")
 
 
-@pytest.mark.parametrize(("fault", "termination"), [("children", None), ("orphans", "abandoned")])
+@pytest.mark.parametrize(
+    ("fault", "termination"), [("children", None), pytest.param("orphans", "abandoned", marks=pytest.mark.slow)]
+)
 def test_a_bots_child_processes_end_with_its_game(tmp_path, fault, termination):
     [game] = uttt.match(
         {"a": faulty_bot_command(fault, tmp_path / "pids"), "b": play_first_legal_move}, 1, move_time=1500

@@ -24,6 +24,7 @@ def test_the_example_bot_plays_and_its_metrics_are_kept():
     assert (bot_plies.time_ms >= 0).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("protocol", "rules"), [("ugi", "open-boards"), ("riddles", "lose-turn"), ("codingame", None)])
 def test_our_engine_plays_over_each_protocol(protocol, rules):
     engine = f"{protocol}:{shlex.quote(UTTT)} engine --protocol {protocol} --move-time 2"

@@ -11,6 +11,7 @@ from support import UTTT, restore_default_signals, write_file
 import uttt_notation as uttt
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("sent", "name"), [(signal.SIGKILL, "games.upgn"), (signal.SIGINT, "games.parquet")])
 def test_an_interrupted_match_leaves_its_games_and_no_process(tmp_path, sent, name):
     """The third game hangs. When the match is resumed, that player is another program."""

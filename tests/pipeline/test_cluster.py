@@ -1,6 +1,5 @@
 """Tests of reading on a real Dask cluster, which has a scheduler and two worker processes on this computer."""
 
-import os
 import signal
 import subprocess
 import sys
@@ -8,19 +7,25 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from support import LEAGUE, write_file
+from helpers.worker_tasks import kill_worker, rounds_or_die_once
+from support import LEAGUE, ROOT, write_file
 
 import uttt_notation as uttt
 from uttt_notation.api.inputs import collect
 from uttt_notation.formats.tables import parquet
 from uttt_notation.pipeline import cluster
 
-distributed = pytest.importorskip("distributed", reason="Dask comes with the extra [dask]")
-pytestmark = pytest.mark.xdist_group("cluster")
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
-def address():
+def distributed():
+    """Dask's `distributed` module. Importing it here spares the runs that leave these tests out."""
+    return pytest.importorskip("distributed", reason="Dask comes with the extra [dask]")
+
+
+@pytest.fixture(scope="module")
+def address(distributed):
     """The address of a running scheduler with two workers."""
     options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(
@@ -72,14 +77,6 @@ def test_written_files_equal_those_of_one_process(cli, address, files, command, 
     assert outputs[0] == outputs[1]
 
 
-def rounds_or_die_once(marker, batch):
-    """Return the batch's Round tags. The first worker to get round 450 kills itself instead."""
-    if "450" in batch.tag("Round").to_pylist() and not marker.exists():
-        marker.touch()
-        os.kill(os.getpid(), signal.SIGKILL)
-    return batch.tag("Round").to_pylist()
-
-
 def test_a_worker_killed_mid_run_loses_nothing(address, tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "RANGE", 30_000)
     parts = list(collect(LEAGUE, {"scheduler": address}).each(partial(rounds_or_die_once, tmp_path / "died")))
@@ -88,18 +85,14 @@ def test_a_worker_killed_mid_run_loses_nothing(address, tmp_path, monkeypatch):
     assert [name for part in parts for name in part] == [str(number) for number in range(1, 601)]
 
 
-def kill_worker(batch):
-    os.kill(os.getpid(), signal.SIGKILL)
-
-
-def test_a_cluster_whose_last_worker_dies_is_given_up(monkeypatch):
+def test_a_cluster_whose_last_worker_dies_is_given_up(distributed, monkeypatch):
     monkeypatch.setattr(cluster, "PATIENCE", 1)
     scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": scheduler}
     with distributed.LocalCluster(n_workers=0, **options) as local:
         words = [local.scheduler_address, "--no-nanny", "--no-dashboard", "--host", "127.0.0.1"]
         command = [sys.executable, "-m", "distributed.cli.dask_worker", *words, "--dashboard-address", "127.0.0.1:0"]
-        with subprocess.Popen(command, cwd=Path(__file__).parent, stderr=subprocess.DEVNULL) as worker:
+        with subprocess.Popen(command, cwd=ROOT / "tests", stderr=subprocess.DEVNULL) as worker:
             try:
                 local.wait_for_workers(1, timeout=60)
                 with pytest.raises(uttt.UtttError, match="no worker"):

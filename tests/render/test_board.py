@@ -32,6 +32,7 @@ def open_board(visit, source, fragment=""):
     return Board(visit(Path("games.html"), fragment))
 
 
+@pytest.mark.slow
 def test_a_pupil_records_a_game_learns_where_it_went_wrong_and_sends_it_back(board, cli):
     game = next(game for game in uttt.read(LEAGUE) if game.result == "0-1")
     board.page.set_viewport_size({"width": 360, "height": 640})
@@ -55,6 +56,7 @@ def test_an_empty_board_is_small(empty_board_file):
     assert empty_board_file.stat().st_size < 2_000_000
 
 
+@pytest.mark.slow
 def test_rules_starter_notation_remarks_and_resignation_are_recorded(board, cli):
     board.tab("Details")
     board.page.get_by_text("Rules: standard").click()
@@ -99,6 +101,7 @@ def test_variations_are_made_promoted_deleted_and_restored(board):
     assert (board.text("status")[:5], moves()) == ("1… f6", "1. e5 f6 (1... d6 2. b8) 2. h8 *")
 
 
+@pytest.mark.slow
 def test_several_games_outlive_a_reload_and_a_deletion_can_be_undone(board):
     for moves in (["e5", "d6"], ["a1"]):
         board.press("New")
@@ -113,6 +116,7 @@ def test_several_games_outlive_a_reload_and_a_deletion_can_be_undone(board):
     assert "2 games still need a result" in board.text("message")
 
 
+@pytest.mark.slow
 def test_a_link_carries_the_game_and_its_ply_to_another_browser(board, browser):
     board.paste('[X "Zoë"]\n\n1. e5 {why} d6 2. b8 *')
     board.press("Back")
@@ -142,6 +146,7 @@ def test_bad_text_is_kept_and_gets_its_cause_and_location(board):
     assert list(uttt.read(board.download())) == list(uttt.read(SAMPLES / "club.upgn"))
 
 
+@pytest.mark.slow
 def test_a_position_is_set_up_from_a_paper_grid(board, cli):
     board.tab("Details")
     board.press("Set up a position")
@@ -173,6 +178,7 @@ def test_the_engine_values_every_move_and_separates_proofs_from_estimates(board)
     assert board.page.locator(".squares span").count() == 0
 
 
+@pytest.mark.slow
 def test_a_user_can_look_for_a_better_move(visit):
     board = open_board(visit, SAMPLES / "annotated.upgn")
     turning = uttt.table(SAMPLES / "annotated.upgn", "mistakes").query("turning_point").iloc[0]
@@ -188,6 +194,7 @@ def test_a_user_can_look_for_a_better_move(visit):
     assert board.squares("last move") == [turning.move]
 
 
+@pytest.mark.slow
 def test_playing_the_engine_leaves_the_recorded_game_alone(board):
     board.tap("e5")
     board.tab("Play")
@@ -203,6 +210,7 @@ def test_playing_the_engine_leaves_the_recorded_game_alone(board):
     assert [game.moves for game in uttt.read(board.download())] == [["e5"]]
 
 
+@pytest.mark.slow
 def test_a_files_puzzles_are_solved_one_after_another(visit):
     candidates = (uttt.puzzle(game, nodes=20_000, win_in=2) for game in uttt.generate(30, seed=2))
     puzzles = [puzzle for puzzle in candidates if puzzle][:2]
@@ -218,6 +226,7 @@ def test_a_files_puzzles_are_solved_one_after_another(visit):
     assert board.squares("playable") == sorted(puzzles[1].position(0).legal_moves)
 
 
+@pytest.mark.slow
 def test_the_explorer_gives_what_explore_does_at_any_depth(visit):
     games = list(uttt.read(LEAGUE))
     board, moves = open_board(visit, LEAGUE), games[7].moves
@@ -237,6 +246,7 @@ def test_the_explorer_gives_what_explore_does_at_any_depth(visit):
     assert sum(count for _, count in board.explored()) == sum(game.tags["O"] == "random" for game in games)
 
 
+@pytest.mark.slow
 def test_a_collection_that_does_not_fit_is_sampled_and_says_so(visit, monkeypatch):
     monkeypatch.setattr(board_module, "MOST_BYTES", board_module.MOST_BYTES - board_module.room_for_games() + 50_000)
     with pytest.warns(uttt.ReadWarning, match="a random sample of (.*) of the 4,000 games") as caught:
@@ -247,6 +257,7 @@ def test_a_collection_that_does_not_fit_is_sampled_and_says_so(visit, monkeypatc
     assert board.page.get_by_text(f"a random sample of {kept} of the 4,000 games").is_visible()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["lose-turn", "recursive"])
 def test_a_saved_game_opens_at_its_ply_and_steps_by_keys_and_links(visit, rules):
     game = random_game(rules, 1)
@@ -264,6 +275,7 @@ def test_a_saved_game_opens_at_its_ply_and_steps_by_keys_and_links(visit, rules)
     assert page.locator(".tiny-name").count() == 81 * (rules == "recursive")
 
 
+@pytest.mark.slow
 def test_annotations_are_in_words_and_the_buttons_stay_put(visit):
     board = open_board(visit, [uttt.Game("e5 $14 {[%clk 0:02:58] quick} d6?? {" + "long " * 60 + "} b8")])
     board.page.set_viewport_size({"width": 360, "height": 640})
@@ -297,6 +309,7 @@ def test_html_in_names_and_comments_is_shown_as_text(visit):
     assert next(uttt.read(board.download())).tags.items() >= tags.items()
 
 
+@pytest.mark.slow
 def test_a_notebook_shows_the_board_without_its_engine(visit):
     Path("notebook.html").write_text(html := uttt.Game("e5 d6")._repr_html_(), "utf-8")
     frame = visit(Path("notebook.html")).frame_locator("iframe")

@@ -42,6 +42,7 @@ def rewrite_in_browser(run_script, text):
     return run_script(script, text)
 
 
+@pytest.mark.slow
 def test_positions_match_the_library_under_every_rule_set(run_script):
     games = [
         random_game(rules, seed) for seed, rules in enumerate(ALL_RULES) if "recursive" not in rules or not seed % 16
@@ -109,6 +110,7 @@ def test_bad_text_gets_its_cause_and_location(run_script, text, fault):
     assert rewrite_in_browser(run_script, text) == fault
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["most-boards", "lose-turn"])
 def test_a_review_matches_the_library_byte_for_byte(run_script, rules):
     [game] = uttt.generate(1, seed=4, rules=rules, players=[30])
@@ -126,6 +128,7 @@ def test_a_review_matches_the_library_byte_for_byte(run_script, rules):
     assert run_script(script, earlier.upgn()) == uttt.analyse(game).upgn() + "\n"
 
 
+@pytest.mark.slow
 def test_reasons_match_the_library_for_any_three_moves(run_script):
     script = """([text, errors]) => {
         const moves = s.readGames(text)[0].root.onwards;

@@ -1,11 +1,11 @@
 """Tests of the HTML report in Chromium."""
 
 import re
-import subprocess
 
 import pytest
 from helpers.board_page import HOSTILE_TEXT, Board
-from support import ALL_RULES, LEAGUE, SAMPLES, UTTT, random_game, simulated_league
+from helpers.processes import run_command
+from support import ALL_RULES, LEAGUE, SAMPLES, random_game, simulated_league
 
 import uttt_notation as uttt
 
@@ -24,6 +24,7 @@ def test_the_first_screen_has_the_findings(visit, report):
     assert page.get_by_role("heading", name="Thrown wins").is_visible()
 
 
+@pytest.mark.slow
 def test_clicking_a_heading_sorts_a_table(visit, report):
     table = visit(report).locator("table", has_text="first move").first
     for reverse in (True, False):
@@ -54,10 +55,11 @@ def crowded_reports(tmp_path_factory):
     folder = tmp_path_factory.mktemp("crowded")
     uttt.write(games, folder / "games.upgn")
     uttt.report(games, folder / "all.html", by=["Round", "X"])
-    subprocess.run([UTTT, "report", "games.upgn", "--player", "*p3", "-o", "one.html"], cwd=folder, check=True)
+    run_command("report", folder / "games.upgn", "--player", "*p3", "-o", folder / "one.html")
     return folder
 
 
+@pytest.mark.slow
 def test_no_table_is_cut_off(visit, report, crowded_reports):
     for path in (report, crowded_reports / "all.html", crowded_reports / "one.html"):
         page = visit(path)
@@ -71,6 +73,7 @@ def test_no_table_is_cut_off(visit, report, crowded_reports):
             assert page.locator(".scroll").evaluate_all(too_wide) == [], (path.name, width)
 
 
+@pytest.mark.slow
 def test_a_mixed_report_starts_with_its_overview_and_fits_each_part(visit, crowded_reports):
     page = visit(crowded_reports / "all.html")
     assert page.locator("h2").first.inner_text().startswith("2 rule sets")
@@ -80,6 +83,7 @@ def test_a_mixed_report_starts_with_its_overview_and_fits_each_part(visit, crowd
     assert "tests of 7 more rule-book tips" in page.locator(".lacking").first.inner_text()
 
 
+@pytest.mark.slow
 def test_a_small_collection_gets_a_handout(visit, tmp_path):
     uttt.report(SAMPLES / "club.upgn", path := tmp_path / "club.html")
     page, games = visit(path), list(uttt.read(SAMPLES / "club.upgn"))
@@ -95,6 +99,7 @@ def test_a_small_collection_gets_a_handout(visit, tmp_path):
     assert page.locator(".moves .move").first.inner_text() == f"1. {games[7].moves[0]}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("games", [1, 12, 24, 99])
 def test_a_handout_prints_on_two_pages_at_most(visit, tmp_path, games):
     players = 2 * min(games, 4 if games < 25 else 17)
@@ -106,6 +111,7 @@ def test_a_handout_prints_on_two_pages_at_most(visit, tmp_path, games):
     assert len(re.findall(rb"/Type\s*/Page\b", printed)) in (1, 2)
 
 
+@pytest.mark.slow
 def test_the_report_fits_a_phone_and_follows_dark_mode(visit, report):
     page = visit(report)
     page.set_viewport_size({"width": 360, "height": 700})
@@ -119,6 +125,7 @@ def test_the_report_fits_a_phone_and_follows_dark_mode(visit, report):
     )
 
 
+@pytest.mark.slow
 def test_html_in_names_and_titles_is_shown_as_text(visit, tmp_path):
     games = [
         uttt.Game(f"e5 ; {HOSTILE_TEXT}\n", result=result, tags={"X": HOSTILE_TEXT, "O": "<u>", "Event": HOSTILE_TEXT})

@@ -87,6 +87,7 @@ def test_a_recursive_game_is_repaired(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_pruning_never_hides_a_repair():
     for seed, (one, other) in enumerate([("missing", "swapped"), ("mistyped", "doubled"), ("reversed", "missing")] * 3):
         written = [

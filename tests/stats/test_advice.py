@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pyarrow as pa
 import pytest
-from support import random_game, random_outcomes
+from support import random_game, random_outcomes, slow_except
 
 import uttt_notation as uttt
 from uttt_notation.api.game import record_of
@@ -35,7 +35,7 @@ def is_squeeze(state, square):
     )
 
 
-@pytest.mark.parametrize("rules", ["standard", "open-boards", "lose-turn", "free-anywhere"])
+@pytest.mark.parametrize("rules", slow_except(["standard", "open-boards", "lose-turn", "free-anywhere"], ["standard"]))
 def test_opportunities_to_follow_a_tip_match_the_python_rules(rules):
     games = [record_of(random_game(rules, seed)) for seed in range(40)]
     for record, opportunities in zip(

@@ -2,9 +2,8 @@
 
 import numpy as np
 import pytest
-from helpers.example_games import game_between
 from scipy.optimize import minimize
-from support import random_game, random_outcomes, results_frame
+from support import random_moves, random_outcomes, results_frame
 
 import uttt_notation as uttt
 from uttt_notation.stats import compare, ratings
@@ -57,13 +56,11 @@ def test_comparison_intervals_cover_the_truth_with_lopsided_openings():
 
 def test_compare_pairs_openings_and_warns_of_repeats(cli, tmp_path):
     games = [
-        game_between(
-            *names, "1-0" if names[0] == "new" or seed % 2 else "0-1", random_game(seed=seed % 190, plies=4).moves
-        )
+        (x, o, "1-0" if x == "new" or seed % 2 else "0-1", " ".join(random_moves(seed=seed % 190, plies=4)))
         for seed in range(200)
-        for names in (("new", "old"), ("old", "new"))
+        for x, o in (("new", "old"), ("old", "new"))
     ]
-    uttt.write(games, "match.upgn")
+    uttt.write(results_frame(*zip(*games, strict=True)), "match.upgn")
     result = cli("compare", "match.upgn", "--sprt", 0, 20, "--json")
     assert {"wins": 300, "losses": 100, "pairs": 200, "verdict": "H1"}.items() <= result.rows[0].items()
     assert result.rows[0]["elo"] == pytest.approx(190.8, abs=0.1)

@@ -12,10 +12,10 @@ from uttt_notation.pipeline import loads
 from uttt_notation.stats import doubles
 
 
-@pytest.fixture
-def league_folders(tmp_path, monkeypatch):
-    """Makes one league in two folders: "clean", and "messy" with two names typed in many ways. Batches are small."""
-    monkeypatch.setattr(loads, "LOAD_GAMES", 16)
+@pytest.fixture(scope="module")
+def league_root(tmp_path_factory):
+    """A folder with one league in two subfolders: "clean", and "messy" with two names typed in many ways."""
+    root = tmp_path_factory.mktemp("league")
     names = {"p0": "Zoë O'Neil", "p1": "Ben Marsh"}
     misspellings = {"Zoë O'Neil": ["ZOË O’NEIL", "Zoe\u0308 O'Neil"], "Ben Marsh": ["ben  marsh", "Ben\xa0Marsh"]}
     clean = simulated_league(1, 120, players=4).replace(names)
@@ -23,9 +23,17 @@ def league_folders(tmp_path, monkeypatch):
     for row in range(40, 120, 3):
         messy.loc[row, "X"] = misspellings.get(clean.X[row], [clean.X[row]] * 2)[row % 2]
     for name, games in (("clean", clean), ("messy", messy)):
-        (tmp_path / name).mkdir()
+        (root / name).mkdir()
         for start in range(0, 120, 20):
-            uttt.write(games[start : start + 20], tmp_path / name / f"{start:03}.upgn")
+            uttt.write(games[start : start + 20], root / name / f"{start:03}.upgn")
+    return root
+
+
+@pytest.fixture
+def league_folders(cli, league_root, monkeypatch):
+    """Runs the command in `league_root`, with small batches so that the spellings of a name arrive separately."""
+    monkeypatch.chdir(league_root)
+    monkeypatch.setattr(loads, "LOAD_GAMES", 16)
 
 
 @pytest.mark.parametrize(
