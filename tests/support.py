@@ -97,7 +97,8 @@ def endgames(rules, count, playable):
 
 def random_outcomes(rng, expected, draws=0.6):
     """Return a random outcome for each expected score: 1 for a win, 2 for a draw and 3 for a loss."""
-    draw_chance, luck = 2 * draws * expected * (1 - expected), rng.random(len(expected))
+    draw_chance = 2 * draws * expected * (1 - expected)
+    luck = rng.random(len(expected))
     return np.where(luck < expected - draw_chance / 2, 1, np.where(luck < expected + draw_chance / 2, 2, 3))
 
 

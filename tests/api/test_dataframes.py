@@ -4,7 +4,8 @@ import warnings
 
 import pandas as pd
 import pytest
-from helpers.example_games import DATED_GAMES, ONE_GAME
+from helpers.dated_games import DATED_GAMES
+from helpers.example_games import ONE_GAME
 from support import LEAGUE, SAMPLES, random_game, results_frame
 
 import uttt_notation as uttt

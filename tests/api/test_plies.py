@@ -1,7 +1,7 @@
 """Tests of `plies`, which returns a table with one row per move."""
 
 from helpers.example_games import FLAT_GAMES, FROM_A_POSITION, mirror_with_starter
-from support import random_game
+from support import random_game, random_moves, random_playout
 
 import uttt_notation as uttt
 
@@ -24,9 +24,10 @@ def test_positions_are_those_of_the_python_rules():
 
 
 def test_position_keys_are_equal_only_for_mirror_images():
-    games = [random_game(seed=seed, plies=6) for seed in range(300)]
+    games = uttt.loads("".join(f"1. {' '.join(random_moves(seed=seed, plies=6))} *\n" for seed in range(300)))
     keys = uttt.plies(games, positions=True).key
-    classes = [min(game.position(ply)._state.image_keys()) for game in games for ply in range(6)]
+    states = [state for seed in range(300) for state in random_playout("standard", seed, 6)[1][:6]]
+    classes = [min(state.image_keys()) for state in states]
     assert len(set(keys)) == len(set(classes)) == len(set(zip(keys, classes, strict=True)))
     for game in FLAT_GAMES[:12]:
         images = uttt.plies([mirror_with_starter(game, symmetry) for symmetry in range(8)], positions=True)

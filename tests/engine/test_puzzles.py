@@ -5,6 +5,7 @@ from itertools import islice
 
 import pytest
 from helpers.tactics import is_won_by
+from support import slow_except
 
 import uttt_notation as uttt
 
@@ -18,7 +19,7 @@ def moves_to_win(state, side, limit):
     return max(moves_to_win(state.play(move), side, limit) for move in state.legal()) if limit else 99
 
 
-@pytest.mark.parametrize("grade", [1, 2, 3])
+@pytest.mark.parametrize("grade", slow_except([1, 2, 3], [1, 2]))
 def test_a_puzzle_has_one_answer_which_runs_to_the_win_and_gives_the_reason(grade):
     candidates = (uttt.puzzle(game, nodes=20_000, win_in=grade) for game in uttt.generate(40, seed=2, players=[30]))
     puzzles = list(islice(filter(None, candidates), 4))

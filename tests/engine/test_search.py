@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 import pytest
-from support import endgames, minimax, random_game
+from support import endgames, minimax, random_game, slow_except
 
 import uttt_notation as uttt
 from uttt_notation.api.game import record_of
@@ -47,7 +47,7 @@ def test_a_search_obeys_the_rule_for_the_first_move(search):
     assert search(uttt.Position(rules="centre-start")._state).best == 40
 
 
-@pytest.mark.parametrize("rules", ["standard", "most-boards"])
+@pytest.mark.parametrize("rules", slow_except(["standard", "most-boards"], ["standard"]))
 def test_the_search_and_the_solver_prove_the_same_results_along_a_game(rules):
     """One engine goes through each game, so that its tree is kept from move to move."""
     proved = 0

@@ -79,6 +79,7 @@ def test_evaluate_gives_every_move_its_exact_value_best_first(rules):
         assert for_the_mover == sorted(for_the_mover, reverse=True)
 
 
+@pytest.mark.slow
 def test_the_move_ordering_network_saves_nodes_and_changes_no_result():
     shipped = Weights.load(SHIPPED)
     unguided = shipped._replace(guide_last=0 * shipped.guide_last, guide_bias=0 * shipped.guide_bias)

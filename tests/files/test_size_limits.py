@@ -46,6 +46,7 @@ def test_an_archive_that_expands_to_gigabytes_is_refused(tmp_path, start, filler
     assert "too large" in done.stderr or "cannot be read past" in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("member", "limit"), [("xl/sharedStrings.xml", limits.WORKBOOK_BYTES), ("moves.npy", limits.NPZ_BYTES)]
 )

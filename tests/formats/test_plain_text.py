@@ -4,13 +4,13 @@ import re
 
 import pytest
 from helpers.untidy_text import CLEAN_GAMES, GAME_WRITERS, TEXT_LAYOUTS, move_texts
-from support import error_codes
+from support import error_codes, slow_except
 
 import uttt_notation as uttt
 
 
 @pytest.mark.parametrize("layout", TEXT_LAYOUTS)
-@pytest.mark.parametrize("notation", ["grid", "board-cell", "row-col", "index"])
+@pytest.mark.parametrize("notation", slow_except(["grid", "board-cell", "row-col", "index"], ["grid", "row-col"]))
 def test_each_text_layout_is_read(layout, notation):
     text = "".join(TEXT_LAYOUTS[layout](move_texts(game, notation)) for game in CLEAN_GAMES)
     assert [game.moves for game in uttt.loads(text)] == [game.moves for game in CLEAN_GAMES]
@@ -24,7 +24,14 @@ def test_other_ways_to_write_moves_are_read(way):
 
 
 @pytest.mark.parametrize("layout", TEXT_LAYOUTS)
-@pytest.mark.parametrize(("notation", "mark"), [("board-cell", "."), ("board-cell", ":"), ("row-col", ".")])
+@pytest.mark.parametrize(
+    ("notation", "mark"),
+    [
+        ("board-cell", "."),
+        pytest.param("board-cell", ":", marks=pytest.mark.slow),
+        pytest.param("row-col", ".", marks=pytest.mark.slow),
+    ],
+)
 def test_moves_that_look_like_move_numbers_are_read_as_moves(layout, notation, mark):
     text = "".join(
         TEXT_LAYOUTS[layout]([re.sub("[-,]", mark, move) for move in move_texts(game, notation)])

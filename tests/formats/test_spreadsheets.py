@@ -17,7 +17,7 @@ from helpers.known_games import (
     write_xlsx,
 )
 from helpers.one_game import GAME, SQUARES
-from support import write_file
+from support import slow_except, write_file
 
 import uttt_notation as uttt
 from uttt_notation.notations.moves import NOTATIONS
@@ -69,7 +69,7 @@ def test_the_workbook_takes_a_grid_and_a_round(cli):
     assert games == [(GAMES[0].moves, "1-0", "2", "Ben"), ([], "0-1", "2", "Ben")]
 
 
-@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("order", slow_except([1, -1], [1]))
 @pytest.mark.parametrize("form", [None, "%d-%b", "%b-%d", "%d/%m/%Y", "%Y-%m-%d", "%d.%m.%Y", "number"])
 def test_moves_that_became_dates_are_recovered(tmp_path, order, form):
     days = [move_as_date(move, order) for move in move_texts(GAMES[0])]

@@ -147,7 +147,12 @@ TABLES_WITHOUT_NAMES = {
 }
 
 
-@pytest.mark.parametrize("layout", [*TABLES_WITH_NAMES, *TABLES_WITHOUT_NAMES])
+LAYOUTS = [*TABLES_WITH_NAMES, *TABLES_WITHOUT_NAMES]
+# A table with a whole board in each row is by far the slowest to detect.
+QUICK_LAYOUTS = [layout for layout in LAYOUTS if not layout.startswith("boards")]
+
+
+@pytest.mark.parametrize("layout", slow_except(LAYOUTS, QUICK_LAYOUTS))
 @pytest.mark.parametrize("container", slow_except([",", ";", "xlsx"], [","]))
 def test_the_layout_of_a_table_is_detected(tmp_path, layout, container):
     rows = (TABLES_WITH_NAMES | TABLES_WITHOUT_NAMES)[layout]

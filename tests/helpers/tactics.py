@@ -1,4 +1,8 @@
-"""Answers questions about a position with the Python rules alone, so that tests can check the engine and kernel."""
+"""Answers questions about a position with the Python rules alone, so that tests can check the engine and kernel.
+
+A side is 0 for X and 1 for O. `state.owner(1 + board)` is the winner of a board, and `state.owner(10 + square)` the
+mark on a square. An owner or a result is 0 for none, 1 for X, 2 for O and 3 for a draw.
+"""
 
 import re
 
@@ -40,9 +44,9 @@ def is_won_by(end, side, way):
 def gives_board_or_free_choice(state, square):
     """Return whether this move lets the opponent win a board or play anywhere."""
     after = state.play(square)
-    return after.turn != state.turn and (
-        after.owner(1 + square % 9) or any(takes_board(after, m) for m in after.legal())
-    )
+    if after.turn == state.turn:
+        return False
+    return bool(after.owner(1 + square % 9)) or any(takes_board(after, reply) for reply in after.legal())
 
 
 def count_sequences(state, depth):

@@ -16,8 +16,8 @@ def test_the_package_has_no_loose_modules():
 
 def test_every_package_is_installed():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]["packages"]
-    found = {".".join(path.parent.relative_to(ROOT).parts) for path in ROOT.glob("uttt_notation/**/__init__.py")}
-    assert found <= set(listed)
+    packages = {".".join(path.parent.relative_to(ROOT).parts) for path in ROOT.glob("uttt_notation/**/__init__.py")}
+    assert packages <= set(listed)
 
 
 def test_the_command_imports_only_the_api():

@@ -1,7 +1,7 @@
 """Tests of how the notation of a game's moves is detected."""
 
 import pytest
-from support import random_squares, write_file
+from support import random_squares, slow_except, write_file
 
 import uttt_notation as uttt
 from uttt_notation.notations.moves import NOTATIONS
@@ -13,7 +13,7 @@ def random_move_texts(name, seed, plies=None):
 
 
 @pytest.mark.parametrize("name", NOTATIONS)
-@pytest.mark.parametrize("between", [" ", ", ", "\n"])
+@pytest.mark.parametrize("between", slow_except([" ", ", ", "\n"], [" "]))
 def test_detection_survives_a_typo_in_a_single_game(tmp_path, name, between):
     for seed in range(3):
         moves = random_move_texts(name, seed)

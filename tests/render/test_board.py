@@ -288,6 +288,7 @@ def test_annotations_are_in_words_and_the_buttons_stay_put(visit):
     assert board.page.get_by_label("1. e5, X, X is slightly better").count() == 1
 
 
+@pytest.mark.slow
 def test_a_game_is_recorded_by_keyboard_alone(board):
     board.part("player-O").focus()
     for key in ("Tab", "Enter", "ArrowUp", "ArrowLeft", "Enter", "ArrowUp", "ArrowLeft", "Space", ","):

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture
 def firefox(tmp_path, program):
     """A headless Firefox that saves downloads in the test's folder."""
-    marionette = pytest.importorskip("marionette_driver.marionette", reason="it comes with the dev extra")
+    marionette = pytest.importorskip("marionette_driver.marionette", reason="marionette_driver is in the dev extra")
     with socket.create_server(("127.0.0.1", 0)) as server:
         port = server.getsockname()[1]
     downloads = {"browser.download.folderList": 2, "browser.download.dir": str(tmp_path)}

@@ -165,6 +165,7 @@ def test_unrepaired_text_is_written_only_as_comments(cli, tmp_path):
     assert not uttt.validate("kept.upgn").valid.any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rules", "count"), [("shared-draws", 150), ("free-anywhere", 15)])
 def test_legal_games_of_an_unnamed_variant_get_no_sure_repair_of_their_moves(tmp_path, rules, count):
     games = [uttt.Game(random_moves(rules, seed), rules=rules) for seed in range(count)]

@@ -1,7 +1,7 @@
 """Fixtures that the tests of statistics share."""
 
 import pytest
-from helpers.example_games import DATED_GAMES
+from helpers.dated_games import DATED_GAMES
 
 import uttt_notation as uttt
 from uttt_notation.api.game import batch_of_games

@@ -2,28 +2,38 @@
 
 import io
 from collections import Counter
+from functools import reduce
 
 import pandas as pd
 import pytest
-from helpers.example_games import DATED_GAMES, make_tallies, mirror_with_result, outcome_for_side
+from helpers.dated_games import DATED_GAMES, make_tallies, mirror_with_result, outcome_for_side
 from support import LEAGUE, random_game
 
 import uttt_notation as uttt
 from uttt_notation.api.game import record_of
 from uttt_notation.game.squares import symmetries
+from uttt_notation.game.state import State
 from uttt_notation.notations.moves import GRID
+
+
+@pytest.fixture(scope="module")
+def explored_games():
+    """DATED_GAMES with all the mirror images of one of them, as games and as records."""
+    games = DATED_GAMES + [mirror_with_result(DATED_GAMES[1], symmetry) for symmetry in range(8)]
+    return games, [record_of(game) for game in games]
 
 
 @pytest.mark.parametrize("exact", [False, True])
 @pytest.mark.parametrize("ply", [0, 1, 2, 30])
-def test_explore_matches_a_count_by_hand(ply, exact):
-    games = DATED_GAMES + [mirror_with_result(DATED_GAMES[1], symmetry) for symmetry in range(8)]
-    goal, counts = DATED_GAMES[1].position(ply)._state, Counter()
-    for game in games:
+def test_explore_matches_a_count_by_hand(explored_games, ply, exact):
+    games, records = explored_games
+    goal = DATED_GAMES[1].position(ply)._state
+    counts = Counter()
+    for game, record in zip(games, records, strict=True):
         if len(game.moves) > ply:
-            state = game.position(ply)._state
-            same = state.sides_exchanged() if record_of(game).start.turn else state
-            square = record_of(game).main.squares[ply]
+            state = reduce(State.play, record.main.squares[:ply], record.start)
+            same = state.sides_exchanged() if record.start.turn else state
+            square = record.main.squares[ply]
             images = [symmetries()[n][square] for n in range(1 if exact else 8) if same.mirrored(n).key() == goal.key()]
             counts.update([(GRID.spellings[min(images)], outcome_for_side(game, state.turn))] if images else [])
     table = uttt.explore(games, DATED_GAMES[1].position(ply), exact=exact).set_index("move")

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers.example_games import game_between
-from support import random_outcomes, results_frame
+from support import random_outcomes, results_frame, slow_except
 
 import uttt_notation as uttt
 from uttt_notation.stats import fitting, ratings
@@ -69,7 +69,7 @@ def ladder(versions):
     return results_frame(*zip(*games, strict=True))
 
 
-@pytest.mark.parametrize("versions", [400, 2000])
+@pytest.mark.parametrize("versions", slow_except([400, 2000], [400]))
 def test_a_long_ladder_is_fitted_to_its_ends(versions):
     frame = uttt.ratings(ladder(versions))
     assert list(frame.elo) == pytest.approx(

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers.example_games import DATED_GAMES, mirror_with_result
+from helpers.dated_games import DATED_GAMES, mirror_with_result
 
 import uttt_notation as uttt
 from uttt_notation.api.game import batch_of_games

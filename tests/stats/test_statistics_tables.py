@@ -5,7 +5,7 @@ from collections import Counter
 
 import pandas as pd
 import pytest
-from helpers.example_games import DATED_GAMES, make_tallies, outcome_for_side
+from helpers.dated_games import DATED_GAMES, make_tallies, outcome_for_side
 from support import LEAGUE, random_game
 
 import uttt_notation as uttt
