@@ -33,10 +33,14 @@ def test_json_that_is_nested_too_deeply_is_too_large(tmp_path):
         assert error_codes(tmp_path, text, "a.jsonl") == [None, "too-large", None]
 
 
-@pytest.mark.slow
 @linux_only
 @pytest.mark.parametrize(
-    "filler", [b"a", *(pytest.param(filler, marks=pytest.mark.release) for filler in (b"\n", b"e5 "))]
+    "filler",
+    [
+        pytest.param(b"a", marks=pytest.mark.slow),
+        pytest.param(b"\n", marks=pytest.mark.release),
+        pytest.param(b"e5 ", marks=pytest.mark.release),
+    ],
 )
 @pytest.mark.parametrize("start", [b'[X "a"]\n1. ', b'{"moves": ["', b"X,moves\n", b"1. e5 d6 "])
 def test_an_archive_that_expands_to_gigabytes_is_refused(tmp_path, start, filler):
