@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from browsing import Board
+from helpers.board_page import Board
 from support import ROOT
 
 import uttt_notation as uttt
