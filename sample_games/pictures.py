@@ -76,7 +76,7 @@ def save_screenshot(name, page):
 def show_turning_point(page):
     page.get_by_role("tab", name="Review").click()
     page.get_by_role("button", name="Show it").click()
-    page.wait_for_selector(".squares .best.proved")
+    page.wait_for_selector(".squares .best")
     page.evaluate("scrollTo(0, 0)")
 
 
@@ -90,6 +90,7 @@ def draw_board_pictures():
     uttt.board(["sample_games/annotated.upgn", "sample_games/club.upgn"], "review.html")
     with open_in_browser("review.html", DESKTOP) as page:
         show_turning_point(page)
+        page.wait_for_selector(".squares .best.proved")
         save_screenshot("review", page)
 
 

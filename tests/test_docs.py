@@ -4,7 +4,8 @@ The examples of one page run in order, in an empty folder that links to sample_g
 The language of a code block says what is checked:
 
 - `console`: each line that starts with `$ ` is run, and the lines below it must be its output, with standard output
-  and standard error together. A line of just `...` stands for any number of lines, and `...` inside a line for any text.
+  and standard error together. A line of just `...` stands for any number of lines.
+  Inside a line, `...` stands for any text.
 - `sh`: each line is run, and its output is ignored. This suits commands whose output varies.
 - `python` with `>>>` prompts: the block is run as a doctest.
 
