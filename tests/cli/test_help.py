@@ -4,9 +4,7 @@ import re
 
 import pytest
 from typer.testing import CliRunner
-from uttt_notation.cli.main import COMMANDS, build
-
-COMMAND_NAMES = [name for commands in COMMANDS.values() for name in commands]
+from uttt_notation.cli.main import COMMAND_NAMES, build_app
 
 
 @pytest.mark.parametrize("name", COMMAND_NAMES)
@@ -16,6 +14,6 @@ def test_help_has_an_example(cli, name):
 
 @pytest.mark.parametrize("name", [None, *COMMAND_NAMES])
 def test_help_shows_no_python_types(name):
-    shown = CliRunner().invoke(build(name), [name, "--help"] if name else ["--help"]).stdout
+    shown = CliRunner().invoke(build_app(), [name, "--help"] if name else ["--help"]).stdout
     assert "--help" in shown
     assert re.findall(r"<[\w\[\], |]+>|\{files\}", shown) == []

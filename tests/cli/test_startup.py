@@ -41,7 +41,7 @@ def test_file_names_need_not_be_utf_8(cli, tmp_path):
 @pytest.mark.slow
 def test_a_pattern_is_not_expanded_to_file_names_on_windows(tmp_path):
     write_file(tmp_path, "", "search-notes.txt")
-    code = "import os; from uttt_notation.cli.main import run; import uttt_notation.api.running, typer.core\n"
+    code = "import os; from uttt_notation.cli.main import run; import uttt_notation.cli.commands.select, typer.core\n"
     code += "typer.core.os = type('os', (), {**vars(os), 'name': 'nt'}); run()"
     words = [sys.executable, "-c", code, "select", LEAGUE, "--player", "search*", "--to", "text"]
     assert subprocess.run(words, capture_output=True, cwd=tmp_path, check=True).stdout.count(b"\n") == 600

@@ -46,7 +46,9 @@ def test_who_starts_only_exchanges_the_sides(rules, seed):
 @given(st.sampled_from(ALL_RULES), st.integers(), st.integers(0, 500))
 def test_a_move_is_legal_just_when_it_has_no_fault(rules, seed, plies):
     state = random_squares(rules, seed, plies if "recursive" in rules else plies % 70)[1]
-    assert state.legal_moves() == [square for square in range(9**state.rules.levels) if state.move_error(square) is None]
+    assert state.legal_moves() == [
+        square for square in range(9**state.rules.levels) if state.move_error(square) is None
+    ]
 
 
 def test_the_standard_rules_agree_with_openspiel():

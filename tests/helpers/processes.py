@@ -7,7 +7,7 @@ import sys
 import pytest
 from support import UTTT
 from typer.testing import CliRunner
-from uttt_notation.cli.main import build
+from uttt_notation.cli.main import build_app
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="resource limits differ between systems")
 
@@ -17,7 +17,7 @@ def run_command(*words, code=0, input=None):
 
     With --json among the words, the result's `rows` are the parsed lines of standard output.
     """
-    result = CliRunner().invoke(build(words[0]), list(map(str, words)), input=input, catch_exceptions=False)
+    result = CliRunner().invoke(build_app(), list(map(str, words)), input=input, catch_exceptions=False)
     assert result.exit_code == code, result.stderr
     result.rows = [json.loads(line) for line in result.stdout.splitlines()] if "--json" in words else None
     return result

@@ -3,11 +3,18 @@
 import ast
 import pkgutil
 import tomllib
+from collections import Counter
+from functools import cache
 
 from support import ROOT
 
 import uttt_notation as uttt
-from uttt_notation import api
+
+
+@cache
+def source_trees():
+    paths = [*ROOT.glob("uttt_notation/**/*.py"), *ROOT.glob("cli/**/*.py")]
+    return {path: ast.parse(path.read_text("utf-8")) for path in paths}
 
 
 def test_the_package_has_no_loose_modules():
@@ -17,21 +24,20 @@ def test_the_package_has_no_loose_modules():
 def test_every_package_is_installed():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]["packages"]
     packages = {".".join(path.parent.relative_to(ROOT).parts) for path in ROOT.glob("uttt_notation/**/__init__.py")}
-    assert packages <= set(listed)
+    assert packages | {"uttt_notation.cli", "uttt_notation.cli.commands"} <= set(listed)
 
 
-def test_the_command_imports_only_the_api():
-    nodes = [node for path in (ROOT / "cli").glob("*.py") for node in ast.walk(ast.parse(path.read_text("utf-8")))]
-    imports = [node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
-    names = {
-        f"{'.' * getattr(node, 'level', 0)}{getattr(node, 'module', '')}.{name.name}"
-        for node in imports
-        for name in node.names
-    }
-    ours = {name for name in names if "uttt_notation" in name or name.startswith("..")}
-    assert ours == {"uttt_notation.api", "uttt_notation.__version__"}
+def test_no_package_hides_a_public_name():
+    """Importing a subpackage would replace the lazily loaded function of the same name."""
+    assert set(uttt.__all__) & {module.name for module in pkgutil.iter_modules(uttt.__path__)} == set()
 
 
-def test_no_module_hides_a_name_that_is_loaded_lazily():
-    for package in (uttt, api):
-        assert set(package.__all__) & {module.name for module in pkgutil.iter_modules(package.__path__)} == set()
+def test_no_class_name_means_two_things():
+    names = Counter(
+        node.name for tree in source_trees().values() for node in ast.walk(tree) if isinstance(node, ast.ClassDef)
+    )
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_every_module_says_what_it_is_for():
+    assert [path for path, tree in source_trees().items() if not ast.get_docstring(tree)] == []

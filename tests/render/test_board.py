@@ -249,7 +249,9 @@ def test_the_explorer_gives_what_explore_does_at_any_depth(visit):
 
 @pytest.mark.slow
 def test_a_collection_that_does_not_fit_is_sampled_and_says_so(visit, monkeypatch):
-    monkeypatch.setattr(board_module, "MAX_PAGE_BYTES", MAX_PAGE_BYTES - board_module.bytes_available_for_games() + 50_000)
+    monkeypatch.setattr(
+        board_module, "MAX_PAGE_BYTES", MAX_PAGE_BYTES - board_module.bytes_available_for_games() + 50_000
+    )
     with pytest.warns(uttt.ReadWarning, match="a random sample of (.*) of the 4,000 games") as caught:
         board = open_board(visit, uttt.generate(4000))
     kept = re.search("sample of (.*) of", str(caught[0].message))[1]

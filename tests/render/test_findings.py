@@ -17,7 +17,7 @@ POINTS = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}
 
 def make_study(games):
     """Return the accumulated statistics from which a report on these games is written."""
-    [study] = open_collection(games, {}).player_sums(ReportData.from_batch).values()
+    [study] = open_collection(games, {}).accumulate_with_players(ReportData.from_batch).values()
     return study
 
 
@@ -67,7 +67,9 @@ def test_findings_on_the_strongest_player_and_a_chosen_player(seed):
     scored, played, lead = map(parse_number, re.findall(r" ([\d,½]+)", evidence))
     assert (claim, scored, played) == ("p3 is the strongest of 4 players.", points.sum()["p3"], points.count()["p3"])
     assert lead == pytest.approx(120 * 3.4 / 3, abs=50)
-    assert "not clearly" in report_headlines.strongest(make_study(simulated_league(seed, 200, spread=0)).rating_fit).claim
+    assert (
+        "not clearly" in report_headlines.strongest(make_study(simulated_league(seed, 200, spread=0)).rating_fit).claim
+    )
 
     claim, evidence = report_headlines.own_score(study, report_headlines.FocusPlayer("p3", lambda name: name == "p3"))
     counts = points.get_group("p3").value_counts()

@@ -20,7 +20,7 @@ NORMAL_SCORE, PLANTED_SCORE = expected_score(np.array([30, 130]))
 
 def first_move_table(games):
     """Return the raw and adjusted scores of each first move, indexed by the move."""
-    [scores] = open_collection(games, {}).player_sums(MoveScores.from_batch).values()
+    [scores] = open_collection(games, {}).accumulate_with_players(MoveScores.from_batch).values()
     return ScoreEstimates.from_table(scores.folded_first_moves()).table.set_index("opening")
 
 

@@ -34,7 +34,9 @@ def test_explore_matches_a_count_by_hand(explored_games, ply, exact):
             state = reduce(State.play, record.main.squares[:ply], record.start)
             same = state.with_sides_swapped() if record.start.turn else state
             square = record.main.squares[ply]
-            images = [symmetries()[n][square] for n in range(1 if exact else 8) if same.mirror_image(n).key() == goal.key()]
+            images = [
+                symmetries()[n][square] for n in range(1 if exact else 8) if same.mirror_image(n).key() == goal.key()
+            ]
             counts.update([(GRID.square_names[min(images)], outcome_for_side(game, state.turn))] if images else [])
     table = uttt.explore(games, DATED_GAMES[1].position(ply), exact=exact).set_index("move")
     assert table[["games", "wins", "draws", "losses"]].to_dict("index") == make_tallies(counts)

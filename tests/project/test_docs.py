@@ -13,8 +13,8 @@ A command must exit with 0, unless it ends in a comment such as `# exits 1`. Oth
 
 After you change a message, run this file as a script to rewrite the shown output from a real run:
 
-    python tests/test_docs.py                  # every page
-    python tests/test_docs.py docs/repair.md   # only these pages
+    python tests/project/test_docs.py                  # every page
+    python tests/project/test_docs.py docs/repair.md   # only these pages
 
 The script leaves alone any output that still matches. Where a page shows excerpts between `...` lines, it replaces
 each excerpt with the most similar real lines. Read the diff afterwards, because the prose may describe that output.
@@ -36,13 +36,13 @@ from itertools import groupby
 from pathlib import Path
 
 import pytest
-from uttt_notation.cli.main import build
+from uttt_notation.cli.main import build_app
 
 import uttt_notation as uttt
 from uttt_notation.formats import FORMATS
 from uttt_notation.notations.moves import NOTATIONS
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = ROOT / "sample_games"
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md")), SAMPLES / "README.md"]
 # These pages play or search games, or draw many pictures.
@@ -77,7 +77,7 @@ def run_in_process(arguments):
     output = io.BytesIO()
     stream = io.TextIOWrapper(output, encoding="utf-8", write_through=True)
     with redirect_stdout(stream), redirect_stderr(stream), pytest.raises(SystemExit) as ending:
-        build(arguments[0])(arguments, prog_name="uttt")
+        build_app()(arguments, prog_name="uttt")
     return ending.value.code, output.getvalue()
 
 
@@ -228,7 +228,7 @@ def checkout(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", [page_parameter(page) for page in PAGES if has_examples(page)])
 def test_examples_run_and_their_output_is_real(checkout, page):
-    assert page.read_text("utf-8") == run_page(page), f"to update it: python tests/test_docs.py {page}"
+    assert page.read_text("utf-8") == run_page(page), f"to update it: python tests/project/test_docs.py {page}"
 
 
 @pytest.mark.parametrize(
