@@ -10,7 +10,7 @@ import uttt_notation as uttt
 from uttt_notation.game.rules import STANDARD
 from uttt_notation.game.state import State
 from uttt_notation.notations.moves import GRID
-from uttt_notation.repairs.move_edits import MOST_SLIPS, EditSearch, reversed_square
+from uttt_notation.repairs.move_edits import MAX_EDITS, EditSearch, reversed_square
 
 GAME = random_game(seed=1)
 
@@ -95,7 +95,7 @@ def test_pruning_never_hides_a_repair():
             for move in RECORDING_ERRORS[one](RECORDING_ERRORS[other](random_moves(seed=seed), 40), 5 * seed)
         ]
         pruned, full = (EditSearch(written, [""] * len(written), State(STANDARD), GRID, 10**7) for _ in range(2))
-        full.needed = [[0] * 100] * (MOST_SLIPS + 1)
+        full._lower_bounds = [[0] * 100] * (MAX_EDITS + 1)
         assert sorted(pruned.candidates(2)) == sorted(full.candidates(2)) != []
 
 

@@ -1,1 +1,1 @@
-"""What every other part needs: errors, notes, limits, harmless text and threads."""
+"""Small tools that every other package needs: errors, notes for the user, size limits, safe text and threads."""

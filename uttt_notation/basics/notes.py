@@ -1,4 +1,7 @@
-"""Remarks for the user about what was assumed, passed over or lost."""
+"""Notes are remarks for the user about what was assumed, skipped or lost. Unlike errors, they stop nothing.
+
+The command prints them on standard error, and the library issues them as warnings.
+"""
 
 import sys
 import warnings
@@ -10,7 +13,7 @@ from .errors import ReadWarning
 
 
 class Note(NamedTuple):
-    """A remark about one file. Remarks of one kind share a `key`."""
+    """A note about one file. Notes of the same kind share a `key`, so that each kind can be shown only once."""
 
     file: str
     key: str
@@ -18,19 +21,20 @@ class Note(NamedTuple):
 
 
 class Notes:
-    """Of the remarks with the same key only the first is kept, and passed to `tell`."""
+    """Collects notes, keeping only the first with each key. Each one that is kept is also passed to `on_note`."""
 
     MAX_NOTES = 100
 
     def __init__(self, on_note: Callable[[str], None] | None = None) -> None:
-        self.messages: dict[str, str] = {}
+        self.messages: dict[str, str] = {}  # by key, in the order that they were added
         self._on_note = on_note
 
     def add(self, key: str, message: str) -> None:
-        if key not in self.messages and len(self.messages) < self.MAX_NOTES:
-            self.messages[key] = message
-            if self._on_note:
-                self._on_note(message)
+        if key in self.messages or len(self.messages) >= self.MAX_NOTES:
+            return
+        self.messages[key] = message
+        if self._on_note:
+            self._on_note(message)
 
 
 def warn_caller(message: str) -> None:

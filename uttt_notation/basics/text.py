@@ -1,39 +1,43 @@
-"""Makes users' text fit to store, and harmless for a terminal or a page."""
+"""Makes text from users' files safe to store and to show, and formats small pieces of text for messages."""
 
 import re
 
 WHITESPACE = " \t\r\n"
-
-# Control codes, and the marks that reverse the direction of what follows.
+_REPLACEMENT_CHARACTER = "\ufffd"
+# Control codes, the marks that reverse the direction of the text after them, and code points that are not characters.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# NUL, and halves of surrogate pairs.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+# Any white space but a single space.
+_IRREGULAR_WHITESPACE = re.compile("[\t\r\n][ \t\r\n]*| [ \t\r\n]+")
 
 
 def printable_text(text: str) -> str:
-    """The same number of characters, none of which a terminal or an XML file would act on."""
-    return _UNPRINTABLE.sub("\ufffd", text)
+    """Replace each character that a terminal would act on, or that XML forbids. The length stays the same."""
+    return _UNPRINTABLE.sub(_REPLACEMENT_CHARACTER, text)
 
 
 def clean_text(text: str) -> str:
-    """Text that every format can store: no NUL and no half of a surrogate pair."""
-    return text if text.isprintable() else _UNSTORABLE.sub("\ufffd", text)
+    """Replace each character that some file format cannot store."""
+    return text if text.isprintable() else _UNSTORABLE.sub(_REPLACEMENT_CHARACTER, text)
 
 
 def clean_comment(text: str) -> str:
-    """A comment with each run of spaces and line ends as one space, so that wrapping it changes nothing."""
-    return re.sub("[\t\r\n][ \t\r\n]*| [ \t\r\n]+", " ", clean_text(text)).strip(" ")
+    """Clean a comment and turn each run of white space into one space, so that wrapping its lines cannot change it."""
+    return _IRREGULAR_WHITESPACE.sub(" ", clean_text(text)).strip(" ")
+
+
+def shorten_text(text: object, max_length: int = 40) -> str:
+    """Return a user's text as one printable line. If it is too long, it is cut and ends with "…"."""
+    line = re.sub("[\t\n]", " ", printable_text(str(text)[: max_length + 1]))
+    return line if len(line) <= max_length else line[: max_length - 1] + "…"
 
 
 def folded_name(name: str) -> str:
-    """A name without case, spaces or punctuation, for comparing."""
+    """Return a name in lower case without spaces or punctuation, for comparing: "Player_X" gives "playerx"."""
     return re.sub(r"[\W_]+", "", name).lower()
 
 
 def format_count(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def shorten_text(text: object, most: int = 40) -> str:
-    """A user's text as one short line."""
-    text = re.sub("[\t\n]", " ", printable_text(str(text)[: most + 1]))
-    return text if len(text) <= most else text[: most - 1] + "…"
+    """Return a count with its noun, such as "1 game" or "2,000 games"."""
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -1,1 +1,1 @@
-"""Opening, decoding and safely writing files. Nothing here knows the game."""
+"""Opens, decompresses and decodes input files, and writes output files safely. Nothing here knows about the game."""

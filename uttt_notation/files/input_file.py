@@ -1,4 +1,4 @@
-"""Opens a file or standard input as bytes, whatever its compression."""
+"""Opens a file or standard input for reading as bytes, and decompresses it if necessary."""
 
 import gzip
 import io
@@ -16,31 +16,36 @@ from ..basics import limits
 from ..basics.errors import ReadError, file_error
 from ..basics.text import clean_text
 
+# This much of the start of a file, its "head", is read at once and used to detect its format.
 HEAD_BYTES = 1 << 16
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 _READ_ONLY = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 def display_name(path: str) -> str:
-    """What messages and tables call a file."""
+    """Return what messages and tables call a file."""
     return "<stdin>" if path == "-" else clean_text(path)
 
 
 def compression_suffix(name: str) -> str:
-    """The suffix that says how a file is compressed, or ""."""
+    """Return the suffix that says how a file is compressed, such as ".gz", or "" if it has none."""
     return "." + name.rpartition(".")[2].lower() if name.lower().endswith(COMPRESSIONS) else ""
 
 
 def file_extension(name: str) -> str:
-    """A file's suffix in lower case, before that of any compression."""
+    """Return a file's extension in lower case, ignoring any compression: "Games.UPGN.gz" gives ".upgn"."""
     _, dot, suffix = name.lower().removesuffix(compression_suffix(name)).rpartition(".")
     return dot + suffix if dot and suffix.isalnum() else ""
 
 
 class InputFile:
-    """The bytes of one file. Damage ends them early and is put in `damage`, so that what came before is not lost.
+    """The bytes of one open input. `head` is their start, which can be looked at without using it up.
 
-    `file` is the file on disk, if there is one; `stream` is that same file unless it is compressed.
+    `file` is the file on disk, if there is one. `stream` is that same object unless the file is compressed. No more
+    than `size` bytes are read.
+
+    If a compressed file is damaged, its bytes just end early and the error is put in `damage`. That way the games
+    before the damage are not lost.
     """
 
     def __init__(self, name: str, stream: Any, file: IO[bytes] | None = None, size: int = sys.maxsize) -> None:
@@ -48,45 +53,52 @@ class InputFile:
         self.stream = stream
         self.file = file
         self.damage: ReadError | None = None
-        self._left = size
-        self._unread = b""
-        self.head = self._unread = self.read(HEAD_BYTES)
+        self._bytes_left = size
+        self._buffered = b""
+        self.head = self.read(HEAD_BYTES)
+        self._buffered = self.head
 
     @property
     def is_plain_file(self) -> bool:
+        """Whether this is an uncompressed file on disk, which can be read in any order."""
         return self.stream is self.file
 
     def bytes_read(self) -> int:
-        """How many bytes of the file on disk have been read."""
+        """Return how many bytes of the file on disk have been read."""
         return self.file.tell() if self.file else 0
 
     def read(self, size: int) -> bytes:
-        """That many bytes, but at least the head, and fewer only at the end."""
-        blocks = [self._unread] if self._unread else []
-        wanted = size - len(self._unread)
-        self._unread = b""
-        while wanted > 0 and self._left:
-            block = self._next_block(min(wanted, self._left))
+        """Return the next `size` bytes, or fewer at the end. The first call returns at least the whole head."""
+        blocks = [self._buffered] if self._buffered else []
+        wanted = size - len(self._buffered)
+        self._buffered = b""
+        while wanted > 0 and self._bytes_left:
+            block = self._read_block(min(wanted, self._bytes_left))
             blocks.append(block)
             wanted -= len(block)
-            self._left = self._left - len(block) if block else 0
+            self._bytes_left = self._bytes_left - len(block) if block else 0
         return b"".join(blocks)
 
-    def _next_block(self, size: int) -> bytes:
+    def _read_block(self, size: int) -> bytes:
         if self.is_plain_file:
             return bytes(self.stream.read1(size))
         try:
+            # Reading in small blocks means that little is lost with the one that is damaged.
             return bytes(self.stream.read1(min(size, HEAD_BYTES)))
         except EOFError:
             cause = "the archive is cut off; only the games before the cut were read"
-        except Exception as error:  # each compression has an error class of its own
+        except Exception as error:  # Each kind of compression has an exception class of its own.
             cause = f"the archive is damaged ({error}); only the games before the damage were read"
         self.damage = file_error(self.name, cause)
         return b""
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
-        """The bytes as a real file, for the formats whose index is at their end."""
+        """Provide the bytes as a real file, for formats that have their index at the end.
+
+        Input from a pipe or a compressed file is copied to a temporary file. Raises ReadError if it is too large for
+        that, or damaged.
+        """
         if self.is_plain_file:
             self.stream.seek(0)
             yield self.stream
@@ -104,37 +116,43 @@ class InputFile:
 
 
 @contextmanager
-def open_input(path: str, name: str | None = None, part: range | None = None) -> Iterator[InputFile]:
-    """Open a path or "-", or just a `part` of a plain file. Raises ReadError."""
+def open_input(path: str, name: str | None = None, byte_range: range | None = None) -> Iterator[InputFile]:
+    """Open a file, or standard input if `path` is "-". Raises ReadError if it cannot be read.
+
+    Messages call the file `name`, or else by its path. `byte_range` limits reading to part of an uncompressed file.
+    """
     name = name or display_name(path)
     try:
-        with nullcontext(sys.stdin.buffer) if path == "-" else _open_unnamed(path) as file:
-            yield _input(name, file, file if path != "-" and file.seekable() else None, part)
+        with nullcontext(sys.stdin.buffer) if path == "-" else _open_without_name(path) as file:
+            is_on_disk = path != "-" and file.seekable()
+            yield _decompress(name, file, file if is_on_disk else None, byte_range)
     except OSError as error:
         raise file_error(name, error.strerror or str(error)) from None
 
 
 def read_small_file(path: str) -> InputFile | None:
-    """A file in memory, if it is one on disk that is small and can be read."""
+    """Read a whole file into memory. Returns None unless it is a small, ordinary file that can be read."""
+    # This runs for each of many small files, and pathlib would take longer than reading the file does.
     with suppress(OSError, ReadError):
-        status = os.stat(path)  # noqa: PTH116 - pathlib takes longer than reading the file does
+        status = os.stat(path)  # noqa: PTH116
         if path != "-" and stat.S_ISREG(status.st_mode) and status.st_size < HEAD_BYTES:
             with open(path, "rb", buffering=0) as file:  # noqa: PTH123
                 content = io.BytesIO(file.read(HEAD_BYTES))
-            return _input(display_name(path), content, content)
+            return _decompress(display_name(path), content, content)
     return None
 
 
-def _input(name: str, file: IO[bytes], on_disk: IO[bytes] | None, part: range | None = None) -> InputFile:
-    # Zstandard may start with frames to skip, so it alone is told by its name and not by its content.
+def _decompress(name: str, file: IO[bytes], on_disk: IO[bytes] | None, byte_range: range | None = None) -> InputFile:
+    # xopen detects compression from the content. Zstandard alone goes by the name, as it may start with other frames.
     stream: Any = xopen(file, "rb", threads=0, format="zst" if compression_suffix(name) == ".zst" else None)
-    if isinstance(stream, gzip.GzipFile):  # xopen's own reader drops the last games of a cut-off file
+    if isinstance(stream, gzip.GzipFile):
+        # xopen's own gzip reader would drop the last games of a file that is cut off.
         stream = gzip.GzipFile(fileobj=file)
-    if part:
-        file.seek(part.start)
-    return InputFile(name, stream, on_disk, len(part) if part else sys.maxsize)
+    if byte_range:
+        file.seek(byte_range.start)
+    return InputFile(name, stream, on_disk, len(byte_range) if byte_range else sys.maxsize)
 
 
-def _open_unnamed(path: str) -> Any:
-    """xopen would believe a name, and browsers often save a .gz already unpacked."""
+def _open_without_name(path: str) -> Any:
+    """Open a file so that xopen cannot see its name. Browsers often unpack a download but leave .gz on its name."""
     return os.fdopen(os.open(path, _READ_ONLY), "rb")

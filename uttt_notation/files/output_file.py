@@ -1,4 +1,4 @@
-"""Output files that appear whole or not at all."""
+"""Writes output files so that they appear whole or not at all, and never replace an input."""
 
 import os
 import stat
@@ -13,38 +13,48 @@ from xopen import xopen
 from ..basics.errors import UtttError
 from .input_file import compression_suffix, file_extension
 
-# Names that promise a document or a picture.
-_DOCUMENTS = (
+_DOCUMENT_EXTENSIONS = (
     ".doc", ".docx", ".gif", ".htm", ".html", ".jpeg", ".jpg", ".odp", ".ods", ".odt", ".pdf", ".png", ".pptx", ".rtf",
     ".svg", ".tex", ".webp", ".xls", ".xlsx", ".xml", ".zip",
 )  # fmt: skip
+_STANDARD_INPUT, _STANDARD_OUTPUT = 0, 1
 
 
 def check_not_a_document_name(output: str, content: str) -> None:
-    """Raises UtttError if the name would make other programs take `content` for something else."""
-    if file_extension(output) in _DOCUMENTS:
+    """Raise UtttError if `output` is named like a document or a picture. `content` says what it would really be."""
+    if file_extension(output) in _DOCUMENT_EXTENSIONS:
         raise UtttError(f"{output}: this would be {content}, and not the kind of file that its name says")
 
 
 def check_not_an_input(output: str | os.PathLike[str], inputs: Iterable[str]) -> None:
-    """Raises UtttError if `output` is one of the inputs under any name. "-" is the file behind a standard stream."""
+    """Raise UtttError if `output` is the same file as one of the `inputs`, even under another name.
+
+    The name "-" stands for whichever file the shell has connected to standard output or input.
+    """
     with suppress(OSError):
-        written = os.fstat(1) if output == "-" else Path(output).stat()
-        for name in inputs if stat.S_ISREG(written.st_mode) else ():
-            if os.path.samestat(os.fstat(0) if name == "-" else Path(name).stat(), written):
+        output_status = os.fstat(_STANDARD_OUTPUT) if output == "-" else Path(output).stat()
+        if not stat.S_ISREG(output_status.st_mode):
+            return
+        for name in inputs:
+            input_status = os.fstat(_STANDARD_INPUT) if name == "-" else Path(name).stat()
+            if os.path.samestat(input_status, output_status):
                 raise UtttError(f"{name}: the output is this input, which is never overwritten; choose another name")
 
 
 @contextmanager
 def atomic_write(output: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
-    """Write beside `output`, compressed if its name says so, and rename at the end. An error keeps the old file."""
+    """Open a temporary file beside `output`, and rename it to `output` when the block ends without an exception.
+
+    The data is compressed if the name ends in .gz or the like. A device or a pipe cannot be replaced, so it is written
+    directly. Raises UtttError if the file cannot be written.
+    """
     path = Path(output)
     compression = compression_suffix(path.name).removeprefix(".")
     try:
-        is_device = path.exists() and not path.is_file()  # or a pipe, which cannot be replaced either
-        draft = path.resolve().parent / f".{path.name[:100]}.{os.urandom(4).hex()}.part"
-        opened: Any = safer.open(path, "wb", temp_file=str(draft), enabled=not is_device)
-        with opened as file:
+        is_device = path.exists() and not path.is_file()
+        temporary_path = path.resolve().parent / f".{path.name[:100]}.{os.urandom(4).hex()}.part"
+        safe_file: Any = safer.open(path, "wb", temp_file=str(temporary_path), enabled=not is_device)
+        with safe_file as file:
             if compression:
                 with xopen(file, "wb", compresslevel=6, threads=0, format=compression) as stream:
                     yield stream

@@ -1,1 +1,1 @@
-"""Squares, rule sets and the referee. Nothing here knows how moves are spelled."""
+"""The game itself in plain Python: squares, rule sets and positions. Nothing here knows how moves are written."""

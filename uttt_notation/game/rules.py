@@ -1,4 +1,4 @@
-"""Rule sets: `standard`, or a mix of variant words."""
+"""Rule sets. One is either `standard`, or any mix of the variants, each of which is named by a word."""
 
 import re
 from dataclasses import dataclass
@@ -6,7 +6,8 @@ from functools import cache
 
 from ..basics.errors import UtttError
 
-# The order fixes the bits of `Rules.bits` (the kernel's rules.h has the same) and the order of hints.
+# Each variant's word, with the sentence that explains it to players. The order decides each variant's bit in
+# `Rules.bits`, which kernel/src/rules.h must match, and the order in which error messages suggest variants.
 VARIANTS = {
     "most-boards": "If all nine boards are decided with no line, whoever won more boards wins.",
     "half-points": "If all nine boards are decided with no line, whoever won more boards wins; "
@@ -23,13 +24,17 @@ VARIANTS = {
     "free-anywhere": "A won or full board gives a free choice of any empty square, in a won board too, which stays "
     "with its first winner. With no line, the game ends only when all 81 squares are marked.",
 }
-_BIT = {word: 1 << place for place, word in enumerate(VARIANTS)}
+_BIT = {word: 1 << index for index, word in enumerate(VARIANTS)}
+# The pairs of variants that cannot be combined.
 EXCLUSIVE = (("centre-start", "corner-start"), ("recursive", "shared-draws"), ("recursive", "free-anywhere"))
 
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """A rule set. Get one from `parse_rules` or `rules_from_bits`."""
+    """A rule set, with a field for each of the VARIANTS. Get one from `parse_rules` or `rules_from_bits`.
+
+    `bits` has the same information as one integer, which is how the kernel and a batch store it.
+    """
 
     bits: int
     most_boards: bool
@@ -49,6 +54,7 @@ class Rules:
 
     @property
     def levels(self) -> int:
+        """The depth of the grid: 2 for boards of cells, and 3 for the recursive game."""
         return 3 if self.recursive else 2
 
     @property
@@ -59,12 +65,12 @@ class Rules:
         return " ".join(self.words) or "standard"
 
     def with_each_added_variant(self) -> dict[str, "Rules"]:
-        """Each variant word that can be added, with the rule set that it gives."""
-        wider = {word: self.bits | bit for word, bit in _BIT.items() if not self.bits & bit}
-        return {word: rules_from_bits(bits) for word, bits in wider.items() if not conflicting_variants(bits)}
+        """Return each variant word that can be added to these rules, with the rule set that this gives."""
+        extended = {word: self.bits | bit for word, bit in _BIT.items() if not self.bits & bit}
+        return {word: rules_from_bits(bits) for word, bits in extended.items() if not conflicting_variants(bits)}
 
     def describe(self) -> list[str]:
-        """The rules in sentences, for score sheets and reports."""
+        """Return the complete rules as sentences, for score sheets and reports."""
         drawn_board = "drawn" if self.shared_draws else "nobody's"
         sentences = [
             "The cell just played names the board that the opponent must play in.",
@@ -91,12 +97,15 @@ STANDARD = rules_from_bits(0)
 
 
 def conflicting_variants(bits: int) -> tuple[str, str] | None:
-    """Two of these variants that exclude each other."""
+    """Return two of these variants that cannot be combined, or None if they all can."""
     return next(((one, other) for one, other in EXCLUSIVE if bits & _BIT[one] and bits & _BIT[other]), None)
 
 
 def parse_rules(text: str) -> Rules:
-    """Read variant words split by spaces, commas or `+`. Raises UtttError for an unknown word or a conflict."""
+    """Return the rule set that a text such as "most-boards, lose-turn" names. Spaces, commas or `+` separate the words.
+
+    Raises UtttError for an unknown word, or for two variants that cannot be combined.
+    """
     bits = 0
     for written in re.findall(r"[^\s,+]+", text):
         word = re.sub("[_‐‑–—]", "-", written.lower()).replace("center", "centre")

@@ -1,47 +1,59 @@
-"""One row of a grid as people and programs draw it."""
+"""Reads one row of a grid as people and programs draw it, such as "X . O | . . . | X X ."."""
 
 import re
 
 EMPTY = "."
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
-_BAR = "[|¦‖│┃║]"
-_SIGNS = str.maketrans(dict.fromkeys("_·•*□–—-", EMPTY) | dict.fromkeys("×✕✗✖Хх", "X") | dict.fromkeys("○◯⭕Оо", "O"))
-# A mark, a number, both ("X12"), or an empty square.
+_VERTICAL_BAR = "[|¦‖│┃║]"
+_HORIZONTAL_RULE = re.compile(r"[-=_─━═]{4}|-\+-")
+# Other symbols that are used for an empty square, an X or an O. The last two for X and for O are Cyrillic letters.
+_PLAIN_SYMBOLS = str.maketrans(
+    dict.fromkeys("_·•*□–—-", EMPTY) | dict.fromkeys("×✕✗✖Хх", "X") | dict.fromkeys("○◯⭕Оо", "O")
+)
+# A square may contain a mark, a number, both ("X12"), or nothing.
 _CELL = re.compile(r"[XOxo]?[0-9]{1,2}[XOxo]?|[XOxo.]")
-_LONGEST = 200
+_AXIS_LABEL = re.compile("[0-9a-iA-I]:?")
+# A row of the board that `uttt position` prints, and the small map of won boards that it has on its right.
+_OUR_OWN_ROW = re.compile(r"[ 0-9]{3}\|.{9}\|.{9}\|.{9}\|")
+_OUR_OWN_BOARD_MAP = re.compile(r"(?<=[|‖│┃║])[^|‖│┃║]*boards$|(?<=\|)  ( [-.XO]){3}$")
+_MAX_ROW_LENGTH = 200
 
 
 def parse_drawn_cell(text: str) -> str | None:
-    """A square's content in its plain form, or None if no square holds such a thing."""
+    """Return a square's content with plain symbols, such as "X", "." or "X12". Returns None if it is anything else."""
     if text in ("-1", "-1."):
         return "-1"
-    cell = text.translate(_SIGNS).replace(" ", "") or EMPTY
+    cell = text.translate(_PLAIN_SYMBOLS).replace(" ", "") or EMPTY
     return cell if _CELL.fullmatch(cell) else None
 
 
 def parse_drawn_row(line: str) -> list[str] | None:
-    """The nine squares of a line, without its rules and labels. None if it is no such row."""
-    line = _COLOUR_CODE.sub("", line[: 10 * _LONGEST]).strip("\n")
-    if len(line) > _LONGEST or (re.search("[-=_─━═]{4}|-\\+-", line) and not re.search("[XOxo]", line)):
+    """Return the nine squares in a line, without its bars and labels. Returns None if it is not a row of a grid."""
+    line = _COLOUR_CODE.sub("", line[: 10 * _MAX_ROW_LENGTH]).strip("\n")
+    if len(line) > _MAX_ROW_LENGTH or (_HORIZONTAL_RULE.search(line) and not re.search("[XOxo]", line)):
         return None
-    for parts in _ways_to_split(line):
-        cells = [parse_drawn_cell(part.strip()) for part in _unlabelled(parts)]
+    for parts in _possible_splits(line):
+        cells = [parse_drawn_cell(part.strip()) for part in _strip_axis_labels(parts)]
         if len(cells) == 9 and None not in cells:
-            return _as_marks([cell or EMPTY for cell in cells], line)
+            return _normalise_marks([cell or EMPTY for cell in cells], line)
     return None
 
 
-def _ways_to_split(line: str) -> list[list[str]]:
-    inner = re.sub("(?<=[|‖│┃║])[^|‖│┃║]*boards$|(?<=\\|)  ( [-.XO]){3}$", "", line)  # beside our own drawing
-    boxes = re.split(f"{_BAR}+|\t|[,;]", inner)
-    words = re.sub(rf"{_BAR}|[\[\](),;']", " ", inner).split()
-    # An empty box at either end may be a square, or lie outside the frame.
-    framed = boxes[1:-1] if len(boxes) == 11 and not boxes[-1].strip() else boxes
-    return [words, framed, [sign for word in words for sign in word]]
+def _possible_splits(line: str) -> list[list[str]]:
+    """Return three ways to split a line into squares: at spaces, at separators, and after each character."""
+    row = _OUR_OWN_BOARD_MAP.sub("", line)
+    words = re.sub(rf"{_VERTICAL_BAR}|[\[\](),;']", " ", row).split()
+    boxes = re.split(f"{_VERTICAL_BAR}+|\t|[,;]", row)
+    # An empty box at either end may be a square, or may be the space outside the frame.
+    if len(boxes) == 11 and not boxes[-1].strip():
+        boxes = boxes[1:-1]
+    characters = [character for word in words for character in word]
+    return [words, boxes, characters]
 
 
-def _unlabelled(parts: list[str]) -> list[str]:
-    is_label = [re.fullmatch("[0-9a-iA-I]:?", part.strip()) is not None for part in parts]
+def _strip_axis_labels(parts: list[str]) -> list[str]:
+    """Remove the row's number or letter from its start, its end, or both."""
+    is_label = [_AXIS_LABEL.fullmatch(part.strip()) is not None for part in parts]
     if len(parts) == 11 and is_label[0] and parts[0] == parts[-1]:
         return parts[1:-1]
     if len(parts) == 10 and (is_label[0] or is_label[-1]):
@@ -49,7 +61,7 @@ def _unlabelled(parts: list[str]) -> list[str]:
     return parts
 
 
-def _as_marks(cells: list[str], line: str) -> list[str]:
-    """Our own drawings fill the empty squares of a won board with its winner in lower case."""
-    is_ours = re.match(r"[ 0-9]{3}\|.{9}\|.{9}\|.{9}\|", line) is not None
-    return [EMPTY if is_ours and cell in "xo" else cell.upper() for cell in cells]
+def _normalise_marks(cells: list[str], line: str) -> list[str]:
+    """Return the cells in upper case. In our own drawings, a small x or o is an empty square of a won board."""
+    is_our_own = _OUR_OWN_ROW.match(line) is not None
+    return [EMPTY if is_our_own and cell in "xo" else cell.upper() for cell in cells]

@@ -1,4 +1,7 @@
-"""Teaches the kernel every notation, and numbers them for it."""
+"""Gives each move notation a number, by which the C kernel and a batch's columns refer to it.
+
+Importing this module also sends every notation's spellings to the kernel, which has none built in.
+"""
 
 from ..kernel.reading import RECURSIVE_NOTATION, define_notation
 from .moves import NOTATIONS, RECURSIVE, ROW_COL_FROM_ONE, Notation
@@ -8,12 +11,16 @@ NOTATION_NUMBERS = {notation.name: number for number, notation in enumerate(NOTA
 
 
 def accepted_forms(notation: Notation) -> list[list[str]]:
-    """The words for each square, its spelling first."""
-    forms = [[spelling] for spelling in notation.square_names]
-    for form, square in notation.squares_by_text.items():
-        forms[square].append(form)
+    """Return, for each square, every text that is read as that square. The one that is written comes first."""
+    forms = [[name] for name in notation.square_names]
+    for text, square in notation.squares_by_text.items():
+        forms[square].append(text)
     return forms
 
 
-for _number, _notation in (*enumerate(NOTATIONS_BY_NUMBER), (RECURSIVE_NOTATION, RECURSIVE)):
-    define_notation(_number, accepted_forms(_notation), _notation.levels, _notation.joiner, _notation.numeric)
+def _define_all_notations() -> None:
+    for number, notation in (*enumerate(NOTATIONS_BY_NUMBER), (RECURSIVE_NOTATION, RECURSIVE)):
+        define_notation(number, accepted_forms(notation), notation.levels, notation.joiner, notation.numeric)
+
+
+_define_all_notations()

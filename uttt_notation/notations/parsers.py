@@ -1,4 +1,4 @@
-"""Loads the lark grammars, each once and only when it is first needed."""
+"""Loads the lark parsers for the files in grammars/. Each is built once, and only when it is first needed."""
 
 import os
 import re
@@ -12,12 +12,16 @@ if TYPE_CHECKING:
 
 
 def is_fast_path_disabled() -> bool:
-    """Whether UTTT_PLAIN asks for all text to go through the grammars, and none through the kernel's tokeniser."""
+    """Return whether UTTT_PLAIN is set. It sends all text through the grammars instead of the kernel's tokeniser.
+
+    The tests use it to check that the two give the same results.
+    """
     return bool(os.environ.get("UTTT_PLAIN"))
 
 
 @cache
 def load_parser(name: str, start: str = "game") -> "Lark":
+    """Return the parser for grammars/NAME.lark, which begins at the rule `start`."""
     from lark import Lark
 
     folder = Path(import_module("uttt_notation.grammars").__path__[0])
@@ -26,5 +30,5 @@ def load_parser(name: str, start: str = "game") -> "Lark":
 
 @cache
 def terminal_pattern(grammar: str, name: str) -> re.Pattern[str]:
-    """A terminal of a grammar as a regular expression, for code that must find it in a stream."""
+    """Return one terminal of a grammar as a regular expression, for code that searches text without parsing it."""
     return re.compile(load_parser(grammar).get_terminal(name).pattern.to_regexp())

@@ -1,4 +1,8 @@
-"""The spellings of one position. grammars/position.lark gives their shapes."""
+"""Reads and writes a position in each of the position notations that docs/formats.md describes.
+
+Our own is `ufen`, in which the position after 1. e5 d6 is "9/9/9/3O5/4X4/9/9/9/9 X 7". grammars/position.lark tells the
+notations apart, and the functions here interpret their fields.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -9,49 +13,77 @@ from typing import NamedTuple
 from ..basics.errors import UtttError
 from ..game.rules import STANDARD, Rules
 from ..game.squares import flip_vertically, set_bits, square_at
-from ..game.state import ANYWHERE, SIDES, State, first_square_node, node_at, node_path, state_from_marks, win_for
+from ..game.state import ANYWHERE, SIDES, O, State, X, first_square_node, node_at, node_path, state_from_marks, win_for
 from .drawn_rows import parse_drawn_row
 from .moves import GRID
 from .parsers import load_parser
 
-_LONGEST_DRAWING = 5000
+_MAX_DRAWING_LENGTH = 5000
+_BOARD_NODES = range(1, 10)
+# The side to move and the target board, as in ufen, on a line below a drawing or at the end of its last row.
+_SIDE_AND_TARGET = re.compile(r"\n\s*([XO]) ([0-9])\s*$|(?<=\S{9}) ([XO]) ([0-9])\s*$")
 
 
 class ParsedPosition(NamedTuple):
-    """What a position's text says, before any rules are applied. `x` and `o` are bits by square."""
+    """What the text of a position says. Whether that is possible depends on the rules; see `to_state`."""
 
     notation: str
     levels: int
-    x: int
+    x: int  # X's marks, as a mask with one bit for each square
     o: int
     turn: int
-    target: int
-    winners: dict[int, int]  # the stated winners of boards, by node
+    target: int  # a node, as in State
+    winners: dict[int, int]  # the side that the text gives as the winner of a board, by that board's node
 
     def to_state(self, rules: Rules) -> State:
-        """Raises UtttError if the position is impossible under these rules."""
+        """Return the position under these rules. Raises UtttError if it is impossible under them."""
         if self.levels != rules.levels:
             raise UtttError(f"the position has {9**self.levels} squares, but the rules are {rules}")
-        if self.notation == "ranks":  # its target is only the board that the last move points to
+        if self.notation == "ranks":
+            # This notation gives the last move, so its target may be a closed board, which means a free choice.
             state = state_from_marks(rules, self.x, self.o, self.turn, ANYWHERE, {})
-            is_free = (state.decided if rules.free_anywhere else state.closed) >> self.target & 1
-            return state if is_free else state._replace(target=self.target)
+            unplayable_boards = state.decided if rules.free_anywhere else state.closed
+            return state if (unplayable_boards >> self.target) & 1 else state._replace(target=self.target)
         if self.notation == "ufen" or not self.winners:
             return state_from_marks(rules, self.x, self.o, self.turn, self.target, self.winners)
-        # These notations name the winner of every board, which must agree with the marks.
-        contested = State(rules, x=self.x << 10, o=self.o << 10).contested_boards()
-        winners = {node: side for node, side in self.winners.items() if node in contested}
-        state = state_from_marks(rules, self.x, self.o, self.turn, self.target, winners)
+
+        # The other notations name the winner of every won board, and that must agree with the marks.
+        first_square = first_square_node(rules)
+        contested = State(rules, x=self.x << first_square, o=self.o << first_square).contested_boards()
+        contested_winners = {node: side for node, side in self.winners.items() if node in contested}
+        state = state_from_marks(rules, self.x, self.o, self.turn, self.target, contested_winners)
         if any(state.owner(node) != win_for(side) for node, side in self.winners.items()):
             raise UtttError("a board is given to a side that has no line in it")
         return state
 
 
+def read_position(text: str, rules: Rules) -> State:
+    """Return the position that a text in any notation gives under these rules.
+
+    Raises UtttError if it is not a position, or is an impossible one. The message names any variant that allows it.
+    """
+    parsed = parse_position(text)
+    try:
+        return parsed.to_state(rules)
+    except UtttError as error:
+        variants = [word for word, other in rules.with_each_added_variant().items() if is_possible(parsed, other)]
+        hint = f" (it is possible under --rules {' or '.join(variants)})" if variants else ""
+        raise UtttError(f"impossible position: {error}{hint}") from None
+
+
+def is_possible(position: ParsedPosition, rules: Rules) -> bool:
+    try:
+        position.to_state(rules)
+    except UtttError:
+        return False
+    return True
+
+
 def parse_position(text: str) -> ParsedPosition:
-    """Read any position notation. Raises UtttError if the text is none of them."""
+    """Read a position in any notation, or as a drawn grid. Raises UtttError if the text is none of these."""
     from lark import UnexpectedInput
 
-    if drawn := _read_drawn(text):
+    if drawn := _parse_drawing(text):
         return drawn
     try:
         tree = load_parser("position", "position").parse(text.strip())
@@ -60,28 +92,40 @@ def parse_position(text: str) -> ParsedPosition:
             f"{text.strip()[:100]!r} is not a position (reading stops at character {max(error.column, 1)}); "
             "one looks like '9/9/9/3O5/4X4/9/9/9/9 X 7'"
         ) from None
-    return _READERS[str(tree.data)](*map(str, tree.children))
+    return _PARSERS_BY_RULE[str(tree.data)](*map(str, tree.children))
 
 
-def _expand(rows: str, count: int, letters: str, what: str) -> list[str]:
-    expanded = [re.sub(r"\d{1,2}", lambda run: "." * int(run[0]), row) for row in rows.split("/")]
-    if len(expanded) != count:
-        raise UtttError(f"the position has {len(expanded)} {what}s, not {count}")
-    for number, row in enumerate(expanded, 1):
-        if len(row) != count:
-            raise UtttError(f"{what} {number} of the position (as written) has {len(row)} squares, not {count}")
-        if set(row) - set(letters + "."):
+def _expand_groups(field: str, size: int, letters: str, group_name: str) -> str:
+    """Return a field such as "9/3O5/..." as one character per square, with "." for an empty one.
+
+    Raises UtttError unless it has `size` groups of `size` squares, marked with these `letters`. Messages call a group
+    by `group_name`, which is "rank" or "board".
+    """
+    groups = [re.sub(r"\d{1,2}", lambda run: "." * int(run[0]), group) for group in field.split("/")]
+    if len(groups) != size:
+        raise UtttError(f"the position has {len(groups)} {group_name}s, not {size}")
+    for number, group in enumerate(groups, 1):
+        if len(group) != size:
+            raise UtttError(f"{group_name} {number} of the position (as written) has {len(group)} squares, not {size}")
+        if set(group) - set(letters + "."):
             raise UtttError("the position mixes letter cases: upper case is ufen, lower case is board-fen or utn")
-    return expanded
+    return "".join(groups)
 
 
-def _marks(cells: Iterable[tuple[int, str]], letters: str) -> tuple[int, int]:
+def _mark_masks(cells: Iterable[tuple[int, str]], letters: str) -> tuple[int, int]:
+    """Return the masks of X's and O's marks, given each square with its character. `letters` has X's and then O's."""
     cells = list(cells)
-    x, o = (sum(1 << square for square, mark in cells if mark == letter) for letter in letters)
+    x, o = (sum(1 << square for square, character in cells if character == letter) for letter in letters)
     return x, o
 
 
-def _ufen_node(digits: str, levels: int) -> int:
+def _stated_winners(boards: str, letters: str) -> dict[int, int]:
+    """Return the winner of each won board by its node, given one character per board."""
+    return {1 + board: letters.index(character) for board, character in enumerate(boards) if character in letters}
+
+
+def _parse_ufen_board(digits: str, levels: int) -> int:
+    """Return the node of a board as ufen numbers it: from 1 at the bottom left, with 0 for a free choice."""
     if digits in ("0", "-", "–", "—"):
         return ANYWHERE
     if len(digits) >= levels or "0" in digits:
@@ -89,169 +133,174 @@ def _ufen_node(digits: str, levels: int) -> int:
     return node_at(flip_vertically(int(digit) - 1) for digit in digits)
 
 
-def _read_ufen(rows: str, side: str, target: str, *winners: str) -> ParsedPosition:
-    levels = 3 if rows.count("/") == 26 else 2
-    ranks = _expand(rows, 3**levels, "XO", "rank")
-    cells = zip(chain.from_iterable(_ranks(levels)), "".join(ranks), strict=True)
-    won = {_ufen_node(winner[:-2], levels): SIDES.index(winner[-1]) for winner in winners}
-    return ParsedPosition("ufen", levels, *_marks(cells, "XO"), SIDES.index(side), _ufen_node(target, levels), won)
+def _parse_ufen(ranks: str, side: str, target: str, *winners: str) -> ParsedPosition:
+    """Interpret the fields of ufen. Each of the `winners` looks like "5=X"."""
+    levels = 3 if ranks.count("/") == 26 else 2
+    characters = _expand_groups(ranks, 3**levels, "XO", "rank")
+    x, o = _mark_masks(zip(chain.from_iterable(_squares_by_rank(levels)), characters, strict=True), "XO")
+    winners_by_node = {_parse_ufen_board(winner[:-2], levels): SIDES.index(winner[-1]) for winner in winners}
+    return ParsedPosition("ufen", levels, x, o, SIDES.index(side), _parse_ufen_board(target, levels), winners_by_node)
 
 
-def _read_lower(rows: str, side: str, target: str) -> ParsedPosition:
-    dotted = "." in rows
-    node = int(target) + (not dotted) if target.isdigit() else ANYWHERE
-    if target.isdigit() and not 1 <= node <= 9:
-        raise UtttError(f"{target} is not a board: utn counts 1-9, board-fen 0-8, and - is a free choice")
-    x, o = _marks(enumerate("".join(_expand(rows, 9, "xo", "board"))), "xo")
-    return ParsedPosition("utn" if dotted else "board-fen", 2, x, o, "xo".index(side), node, {})
+def _parse_utn_or_board_fen(boards: str, side: str, target: str) -> ParsedPosition:
+    """Interpret the two notations that list boards in lower case. Only utn has dots, and it counts boards from 1."""
+    is_utn = "." in boards
+    target_node = ANYWHERE
+    if target.isdigit():
+        target_node = int(target) if is_utn else int(target) + 1
+        if target_node not in _BOARD_NODES:
+            raise UtttError(f"{target} is not a board: utn counts 1-9, board-fen 0-8, and - is a free choice")
+    x, o = _mark_masks(enumerate(_expand_groups(boards, 9, "xo", "board")), "xo")
+    return ParsedPosition("utn" if is_utn else "board-fen", 2, x, o, "xo".index(side), target_node, {})
 
 
-def _read_ranks(rows: str, side: str, rest: str) -> ParsedPosition:
-    marks = _read_ufen(rows.upper(), side.upper(), "0")
-    last = GRID.parse(rest.split()[-1])
-    if last is not None and not (marks.x | marks.o) >> last & 1:
-        raise UtttError(f"the last move, {GRID.square_names[last]}, has no mark in the position")
-    return marks._replace(notation="ranks", target=ANYWHERE if last is None else 1 + last % 9)
+def _parse_ugi_position(ranks: str, side: str, number_and_last_move: str) -> ParsedPosition:
+    """Interpret a position as UGI engines write it, such as "9/9/9/9/4x4/9/9/9/9 o 1 e5"."""
+    position = _parse_ufen(ranks.upper(), side.upper(), "0")
+    last_move = GRID.parse(number_and_last_move.split()[-1])
+    if last_move is None:
+        return position._replace(notation="ranks", target=ANYWHERE)
+    if not ((position.x | position.o) >> last_move) & 1:
+        raise UtttError(f"the last move, {GRID.square_names[last_move]}, has no mark in the position")
+    return position._replace(notation="ranks", target=1 + last_move % 9)
 
 
-def _read_drawn(text: str) -> ParsedPosition | None:
-    """Nine rows of marks, and perhaps ufen's side and target after them."""
-    if "/" in text or len(text) > _LONGEST_DRAWING:
+def _parse_drawing(text: str) -> ParsedPosition | None:
+    """Read nine drawn rows of marks. Returns None if the text is not such a drawing.
+
+    Unless the side and target follow it, the side with fewer marks is to move (X if they are equal), anywhere.
+    """
+    if "/" in text or len(text) > _MAX_DRAWING_LENGTH:
         return None
-    drawing, *stated = re.split(r"\n\s*([XO]) ([0-9])\s*$|(?<=\S{9}) ([XO]) ([0-9])\s*$", text)
-    marks = "".join(cell for line in drawing.splitlines() for cell in parse_drawn_row(line) or ()) or drawing.strip()
-    if not re.fullmatch("[XO.]{81}", marks := marks.upper()):
+    drawing, *groups = _SIDE_AND_TARGET.split(text)
+    cells = [cell for line in drawing.splitlines() for cell in parse_drawn_row(line) or ()]
+    marks = ("".join(cells) or drawing.strip()).upper()
+    if not re.fullmatch("[XO.]{81}", marks):
         return None
-    side, target = list(filter(None, stated)) or ("O" if marks.count("X") > marks.count("O") else "X", "0")
-    return _read_ufen("/".join(re.findall(".{9}", marks)), side, target)
+    default_side = "O" if marks.count("X") > marks.count("O") else "X"
+    side, target = [group for group in groups if group] or (default_side, "0")
+    return _parse_ufen("/".join(re.findall(".{9}", marks)), side, target)
 
 
-def _stated_winners(boards: str, letters: str) -> dict[int, int]:
-    return {1 + board: letters.index(mark) for board, mark in enumerate(boards) if mark in letters}
+def _parse_ultimattt(side: str, board_states: str, boards: str) -> ParsedPosition:
+    x, o = _mark_masks(enumerate(_expand_groups(boards, 9, "XO", "board")), "XO")
+    target = board_states.index("@") + 1 if board_states.count("@") == 1 else ANYWHERE
+    return ParsedPosition("ultimattt", 2, x, o, SIDES.index(side), target, _stated_winners(board_states, "XO"))
 
 
-def _read_ultimattt(side: str, boards: str, rows: str) -> ParsedPosition:
-    x, o = _marks(enumerate("".join(_expand(rows, 9, "XO", "board"))), "XO")
-    target = boards.index("@") + 1 if boards.count("@") == 1 else ANYWHERE
-    return ParsedPosition("ultimattt", 2, x, o, SIDES.index(side), target, _stated_winners(boards, "XO"))
-
-
-def _read_utttai(digits: str) -> ParsedPosition:
+def _parse_utttai(digits: str) -> ParsedPosition:
+    """Interpret the 93 digits of uttt.ai: 81 cells, 9 boards, the side, the target (9 if free) and the result."""
     if not re.fullmatch("[012]{81}[0-3]{9}[12][0-9][0-3]", digits):
         raise UtttError("a digit is out of range: cells are 0-2, boards and the result 0-3, and the side 1 or 2")
-    x, o = _marks(enumerate(digits[:81]), "12")
+    x, o = _mark_masks(enumerate(digits[:81]), "12")
+    turn = int(digits[90]) - 1
     target = (int(digits[91]) + 1) % 10
-    return ParsedPosition("utttai", 2, x, o, int(digits[90]) - 1, target, _stated_winners(digits[81:90], "12"))
+    return ParsedPosition("utttai", 2, x, o, turn, target, _stated_winners(digits[81:90], "12"))
 
 
-_READERS: dict[str, Callable[..., ParsedPosition]] = {
-    "ufen": _read_ufen,
-    "lower": _read_lower,
-    "ranks": _read_ranks,
-    "ultimattt": _read_ultimattt,
-    "utttai": _read_utttai,
+# The function for each alternative in grammars/position.lark.
+_PARSERS_BY_RULE: dict[str, Callable[..., ParsedPosition]] = {
+    "ufen": _parse_ufen,
+    "lower": _parse_utn_or_board_fen,
+    "ranks": _parse_ugi_position,
+    "ultimattt": _parse_ultimattt,
+    "utttai": _parse_utttai,
 }
 
 
-def _cells(state: State, squares: Iterable[int], letters: Sequence[str]) -> str:
-    first = first_square_node(state.rules)
-    return "".join(letters[state.owner(first + square)] for square in squares)
-
-
 @cache
-def _ranks(levels: int) -> list[list[int]]:
-    return [[square_at(row, column, levels) for column in range(3**levels)] for row in range(3**levels)]
+def _squares_by_rank(levels: int) -> list[list[int]]:
+    """Return the squares of each row of the whole grid, from the top."""
+    size = 3**levels
+    return [[square_at(row, column, levels) for column in range(size)] for row in range(size)]
 
 
-def _by_board(state: State, letters: str) -> str:
-    return "/".join(_cells(state, range(9 * board, 9 * board + 9), letters) for board in range(9))
+def _format_squares(state: State, squares: Iterable[int], letters: Sequence[str]) -> str:
+    """Return one character for each square. `letters` has those for an empty square, an X and an O."""
+    first_square = first_square_node(state.rules)
+    return "".join(letters[state.owner(first_square + square)] for square in squares)
 
 
-def _shorten(rows: str) -> str:
-    return re.sub(r"\.+", lambda run: str(len(run[0])), rows)
+def _format_boards(state: State, letters: str) -> str:
+    return "/".join(_format_squares(state, range(9 * board, 9 * board + 9), letters) for board in range(9))
+
+
+def _count_empty_runs(text: str) -> str:
+    """Replace each run of dots by its length, as chess's FEN does."""
+    return re.sub(r"\.+", lambda run: str(len(run[0])), text)
+
+
+def _format_ufen_board(node: int) -> str:
+    return "".join(str(flip_vertically(part) + 1) for part in node_path(node)) or "0"
 
 
 def to_ufen(state: State) -> str:
-    levels = state.rules.levels
-    ranks = "/".join(_cells(state, squares, ".XO") for squares in _ranks(levels))
-
-    def digits(node: int) -> str:
-        return "".join(str(flip_vertically(part) + 1) for part in node_path(node)) or "0"
-
-    winners = ",".join(sorted(f"{digits(node)}={SIDES[side]}" for node, side in state.contested_boards().items()))
-    return f"{_shorten(ranks)} {SIDES[state.turn]} {digits(state.target)} {winners}".rstrip()
+    """Return a position in ufen. A fourth field names the winner of any board where both sides have a line."""
+    ranks = "/".join(_format_squares(state, squares, ".XO") for squares in _squares_by_rank(state.rules.levels))
+    winners = sorted(f"{_format_ufen_board(node)}={SIDES[side]}" for node, side in state.contested_boards().items())
+    fields = _count_empty_runs(ranks), SIDES[state.turn], _format_ufen_board(state.target), ",".join(winners)
+    return " ".join(fields).rstrip()
 
 
 def to_ugi_position(state: State) -> str | None:
-    """As UGI engines write it. None if no mark of the other side can have given the target."""
-    senders = [square for square in set_bits(state.marks(1 - state.turn)) if 1 + square % 9 == state.target]
-    if state.rules.recursive or state.contested_boards() or (state.target and not senders):
+    """Return a position as UGI engines write it, where a last move stands for the target board.
+
+    Returns None if that notation cannot express it, as when no mark of the opponent's could have sent the player there.
+    """
+    possible_last_moves = [square for square in set_bits(state.marks(1 - state.turn)) if 1 + square % 9 == state.target]
+    if state.rules.recursive or state.contested_boards() or (state.target and not possible_last_moves):
         return None
     ranks, side, _ = to_ufen(state).lower().split()
-    number = (state.marks(0) | state.marks(1)).bit_count() // 2 + 1
-    return f"{ranks} {side} {number} {GRID.square_names[senders[0]] if senders else '0000'}"
+    move_number = (state.marks(X) | state.marks(O)).bit_count() // 2 + 1
+    last_move = GRID.square_names[possible_last_moves[0]] if possible_last_moves else "0000"
+    return f"{ranks} {side} {move_number} {last_move}"
 
 
-def _utn(state: State) -> str:
-    return f"{_by_board(state, '.xo')} {'xo'[state.turn]} {state.target or '-'}"
+def _to_utn(state: State) -> str:
+    return f"{_format_boards(state, '.xo')} {SIDES[state.turn].lower()} {state.target or '-'}"
 
 
 def ufen_to_utn(text: str) -> str:
-    """A two-level position in UTN's notation, which shows no more than marks, turn and target."""
-    diagram = parse_position(text)
-    first = first_square_node(STANDARD)
-    return _utn(State(STANDARD, diagram.turn, diagram.target, diagram.x << first, diagram.o << first))
+    """Convert a two-level position. It needs no rules, because utn shows only the marks, the turn and the target."""
+    position = parse_position(text)
+    first_square = first_square_node(STANDARD)
+    state = State(STANDARD, position.turn, position.target, position.x << first_square, position.o << first_square)
+    return _to_utn(state)
 
 
-def _board_fen(state: State) -> str:
-    return f"{_shorten(_by_board(state, '.xo'))} {'xo'[state.turn]} {state.target - 1 if state.target else '-'}"
+def _to_board_fen(state: State) -> str:
+    target = state.target - 1 if state.target else "-"
+    return f"{_count_empty_runs(_format_boards(state, '.xo'))} {SIDES[state.turn].lower()} {target}"
 
 
-def _ultimattt(state: State) -> str:
-    boards = "".join("@" if node == state.target else ".XO#"[state.owner(node)] for node in range(1, 10))
-    return f"{SIDES[state.turn]};{boards};{_by_board(state, '.XO')}"
+def _to_ultimattt(state: State) -> str:
+    board_states = "".join("@" if node == state.target else ".XO#"[state.owner(node)] for node in _BOARD_NODES)
+    return f"{SIDES[state.turn]};{board_states};{_format_boards(state, '.XO')}"
 
 
-def _utttai(state: State) -> str:
-    boards = "".join(str(state.owner(node)) for node in range(1, 10))
-    return f"{_cells(state, range(81), '012')}{boards}{state.turn + 1}{(state.target - 1) % 10}{state.result}"
+def _to_utttai(state: State) -> str:
+    cells = _format_squares(state, range(81), "012")
+    board_states = "".join(str(state.owner(node)) for node in _BOARD_NODES)
+    target = (state.target - 1) % 10
+    return f"{cells}{board_states}{state.turn + 1}{target}{state.result}"
 
 
 POSITION_NOTATIONS: dict[str, Callable[[State], str]] = {
     "ufen": to_ufen,
-    "utn": _utn,
-    "board-fen": _board_fen,
-    "ultimattt": _ultimattt,
-    "utttai": _utttai,
+    "utn": _to_utn,
+    "board-fen": _to_board_fen,
+    "ultimattt": _to_ultimattt,
+    "utttai": _to_utttai,
 }
 
 
 def format_position(state: State, notation: str = "ufen") -> str:
-    """Raises UtttError for an unknown notation, or one that cannot hold the position."""
+    """Return a position as text. Raises UtttError for an unknown notation, or one that cannot express the position."""
     if notation not in POSITION_NOTATIONS:
         raise UtttError(f"unknown position notation {notation!r}; they are {', '.join(POSITION_NOTATIONS)}")
     if notation != "ufen" and state.rules.recursive:
-        raise UtttError(f"{notation} has 81 squares; only ufen holds a recursive position")
+        raise UtttError(f"{notation} has 81 squares; only ufen can express a recursive position")
     contested = state.contested_boards()
     if (contested and notation in ("utn", "board-fen")) or (notation == "ultimattt" and state.target in contested):
         raise UtttError(f"{notation} cannot say who first won a board where both sides have a line; ufen can")
     return POSITION_NOTATIONS[notation](state)
-
-
-def read_position(text: str, rules: Rules) -> State:
-    """Read any position notation under these rules. Raises UtttError, naming any variant that would allow it."""
-    diagram = parse_position(text)
-    try:
-        return diagram.to_state(rules)
-    except UtttError as error:
-        fits = [word for word, wider in rules.with_each_added_variant().items() if is_possible(diagram, wider)]
-        hint = f" (it is possible under --rules {' or '.join(fits)})" if fits else ""
-        raise UtttError(f"impossible position: {error}{hint}") from None
-
-
-def is_possible(diagram: ParsedPosition, rules: Rules) -> bool:
-    try:
-        diagram.to_state(rules)
-    except UtttError:
-        return False
-    return True

@@ -1,4 +1,4 @@
-"""An invalid game as a tree again, to be tried under other rules, notations and moves."""
+"""Holds an invalid game in a form that can be tried again with other moves, rules, notations or results."""
 
 from dataclasses import dataclass
 
@@ -16,32 +16,33 @@ from ..referee.trees_to_batch import result_if_valid
 
 @dataclass
 class InvalidRecord:
-    """`words` are its moves as written, and `claims` the results that it states."""
+    """An invalid game whose text can be parsed."""
 
     problem: Problem
-    words: Variation
-    claims: list[int]
+    words: Variation  # the tree of its moves as they were written, not yet resolved to squares
+    stated_results: list[int]  # from its tags and its move text
 
     @classmethod
     def from_problem(cls, problem: Problem) -> "InvalidRecord | None":
-        """None if its text cannot be read to the end."""
+        """Parse an invalid game again. Returns None if its text cannot be read to the end."""
         if problem.raw_game.error:
             return None
         parsed = parse_movetext(problem.raw_game.moves, problem.raw_game.syntax)
         if parsed.error:
             return None
-        claims = dict.fromkeys([*problem.stated_results, *(claim.result for claim in parsed.stated_results)])
-        return cls(problem, parsed.main, list(claims))
+        results = [*problem.stated_results, *(stated.result for stated in parsed.stated_results)]
+        return cls(problem, parsed.main, list(dict.fromkeys(results)))
 
-    def spelling(self, rules: Rules) -> Notation:
+    def notation_under(self, rules: Rules) -> Notation:
         return notation_for_levels(self.problem.notation, rules.levels)
 
-    def main_in(self, notation: Notation) -> Variation:
-        """A new tree, in which a word that is no move is UNREAD."""
-        return resolve_tree(self.words.copy(), notation, bool(self.problem.start))[0]
+    def resolve_moves(self, notation: Notation) -> Variation:
+        """Return a new tree of the moves as read in this notation. A word that is not a move stays UNRESOLVED."""
+        main, _ = resolve_tree(self.words.copy(), notation, bool(self.problem.start))
+        return main
 
     def start_under(self, rules: Rules) -> State | None:
-        """None if its start position is impossible under these rules."""
+        """Return the game's start position under these rules, or None if it is impossible under them."""
         if not self.problem.start:
             return State(rules, self.problem.first or X)
         try:
@@ -49,13 +50,26 @@ class InvalidRecord:
         except UtttError:
             return None
 
-    def record(self, main: Variation, start: State | None, claims: list[int] | None = None) -> GameTree | None:
-        """The game with these moves, start and claims, if the referee accepts that."""
+    def tree_if_valid(
+        self, main: Variation, start: State | None, stated_results: list[int] | None = None
+    ) -> GameTree | None:
+        """Return this game with the given moves and start position, or None if that is not valid either.
+
+        `stated_results` replaces the results that the record states.
+        """
         if start is None or any(move.square == UNRESOLVED for line in main.walk() for move in line.moves):
             return None
-        result = result_if_valid(main, start, self.claims if claims is None else claims)
+        result = result_if_valid(main, start, self.stated_results if stated_results is None else stated_results)
         if result is None:
             return None
         problem = self.problem
-        origin = problem.file, problem.game, writable_notation_name(problem.notation)
-        return GameTree(main, start, bool(problem.start), result, dict(problem.tags), *origin)
+        return GameTree(
+            main,
+            start,
+            has_position=bool(problem.start),
+            result=result,
+            tags=dict(problem.tags),
+            file=problem.file,
+            number=problem.game,
+            notation=writable_notation_name(problem.notation),
+        )

@@ -1,4 +1,8 @@
-"""Finds the ways in which a few slips of the pen could have turned a legal game into what was written."""
+"""Searches for the legal games that a few recording errors could have turned into the moves that were written.
+
+An *edit* undoes one such error: a move that was mistyped, left out, written twice, swapped with the next one, written
+with board and cell the wrong way round, or not part of the game at all.
+"""
 
 import math
 from collections import Counter
@@ -9,135 +13,193 @@ from ..game.squares import set_bits
 from ..game.state import State
 from ..notations.moves import Notation
 
-MOST_SLIPS = 3
-UNKNOWN = -2  # a word that is no move
-
-# The chance of each kind of slip at one ply: about one slip in a game, the five kinds equally.
-_KIND = 1 / 250
-# This share of wrong moves differs from the right one in a single character; the rest are anywhere.
-_NEAR_MISS = 0.5
+MAX_EDITS = 3
+# Stands in for a square where a word is not a move, and after the last move. Real squares are never negative.
+_NO_SQUARE = -2
+# The probability of each kind of error at one ply. It assumes about one error per game, shared among five kinds.
+_ERROR_PROBABILITY = 1 / 250
+# This share of mistyped moves differs from the right move in one character. The rest can be any square.
+_NEAR_MISS_SHARE = 0.5
+# An extra word is this many times less likely than the other kinds of error...
+_EXTRA_WORD_RARITY = 20
+# ...and this many times if it is not a move but has a digit, since then it was surely meant as one.
+_EXTRA_GARBLED_MOVE_RARITY = 2000
 
 
 class Edit(NamedTuple):
-    """One slip undone. `place` counts written moves from 0; `square` is what was really played there."""
+    """One recording error, undone."""
 
     kind: str  # mistyped, missing, doubled, swapped, reversed or extra
-    place: int
-    square: int
+    written_index: int  # which of the written moves it applies to, counted from 0
+    square: int  # the square that was really played there
 
 
 class EditedGame(NamedTuple):
-    """A legal game, the slips that give the written one, and the log of how likely both are."""
+    """A legal game, and the edits that lead to it from the written moves."""
 
     squares: tuple[int, ...]
     edits: tuple[Edit, ...]
-    weight: float
+    # The log of the probability that random players play this game and make these errors in writing it down.
+    log_likelihood: float
     end: State
 
 
+# An edit that is possible at some point, with the squares that were really played, the number of written moves that it
+# uses up, and its probability. It is a plain tuple because the search makes very many.
+_EditOption = tuple[Edit, tuple[int, ...], int, float]
+
+
 def reversed_square(square: int) -> int:
-    return 9 * (square % 9) + square // 9
+    """Return the square with its board and cell exchanged."""
+    board, cell = divmod(square, 9)
+    return 9 * cell + board
 
 
 class EditSearch:
-    """Depth-first over the written moves. `effort` bounds the steps taken; `exhausted` says that it ran out."""
+    """A depth-first search that plays through the written moves and tries an edit at each.
+
+    `written` has the square of each move, which is negative if its word is not a move, and `texts` has those words.
+    `effort` is the number of steps that the search may still take.
+    """
 
     def __init__(self, written: list[int], texts: list[str], start: State, notation: Notation, effort: int) -> None:
-        self.written, self.texts, self.start, self.notation = written, texts, start, notation
         self.effort = effort
-        self.needed = [self._slips_needed(slips) for slips in range(MOST_SLIPS + 1)]
+        self._written = written
+        self._texts = texts
+        self._start = start
+        self._notation = notation
+        self._lower_bounds = [self._compute_lower_bounds(edits) for edits in range(MAX_EDITS + 1)]
 
     @property
     def exhausted(self) -> bool:
+        """Whether the effort ran out, so that some games may have been missed."""
         return self.effort <= 0
 
-    def _slips_needed(self, slips: int) -> list[int]:
-        """For each place, a lower bound on the edits needed from there on, if at most `slips` may be made.
+    def candidates(self, edit_count: int) -> Iterator[EditedGame]:
+        """Yield every legal game that is exactly this many edits away from the written moves."""
+        return self._search(0, self._start, edit_count, (), (), 0.0)
 
-        A move outside the board it was sent to is fine only if that board was closed. If the board is played in
-        later more often than edits could explain, it was open, and an edit must be near. One edit mends at most
-        three such breaks in a row. Each repeated square or unreadable word needs an edit as well.
+    def _compute_lower_bounds(self, max_edits: int) -> list[int]:
+        """Return, for each written move, how many edits at least are needed from there on. This prunes the search.
+
+        Two things need an edit:
+
+        - A square that is written twice, or a word that is not a move.
+        - A move outside the board that the player was sent to, if that board was still open. It must have been open if
+          it is played in later more often than `max_edits` could explain. One edit can remove up to three such breaks
+          in a row.
         """
-        written, per_board = self.written, 9 ** (self.notation.levels - 1)
-        breaks, repeats = [0] * (len(written) + 4), [0] * (len(written) + 4)
-        later: Counter[int] = Counter()
-        seen: set[int] = set()
-        for place in reversed(range(len(written))):
-            square, following = written[place], written[place + 1] if place + 1 < len(written) else UNKNOWN
-            sent = square % per_board
-            broken = square >= 0 and following >= 0 and following // 9 != sent and later[sent] > max(slips, 1)
-            broken &= not self.start.rules.free_anywhere  # there a board that gives a free choice takes marks
-            breaks[place] = max(breaks[place + 1], broken + breaks[place + 3] if broken else 0)
-            repeats[place] = repeats[place + 1] + (square in seen or square < 0)
-            seen.add(square)
-            later[following // 9] += following >= 0
-        return [max(pair) for pair in zip(breaks, repeats, strict=True)]
+        written = self._written
+        squares_per_outer_board = 9 ** (self._notation.levels - 1)
+        # Under free-anywhere, a board that gives a free choice still takes marks, so later moves prove nothing.
+        can_find_breaks = not self._start.rules.free_anywhere
+        edits_for_breaks = [0] * (len(written) + 4)
+        edits_for_repeats = [0] * (len(written) + 4)
+        later_moves_by_board: Counter[int] = Counter()
+        later_squares: set[int] = set()
+        for index in reversed(range(len(written))):
+            square = written[index]
+            next_square = written[index + 1] if index + 1 < len(written) else _NO_SQUARE
+            target = square % squares_per_outer_board
+            leaves_target = square >= 0 and next_square >= 0 and next_square // 9 != target
+            edits_for_breaks[index] = edits_for_breaks[index + 1]
+            if can_find_breaks and leaves_target and later_moves_by_board[target] > max(max_edits, 1):
+                edits_for_breaks[index] = max(edits_for_breaks[index], 1 + edits_for_breaks[index + 3])
+            edits_for_repeats[index] = edits_for_repeats[index + 1] + (square in later_squares or square < 0)
+            later_squares.add(square)
+            if next_square >= 0:
+                later_moves_by_board[next_square // 9] += 1
+        return [max(pair) for pair in zip(edits_for_breaks, edits_for_repeats, strict=True)]
 
-    def candidates(self, slips: int) -> Iterator[EditedGame]:
-        """Every legal game that is exactly this many slips from the written one."""
-        return self._from(0, self.start, slips, (), (), 0.0)
-
-    def _from(
-        self, place: int, state: State, left: int, played: tuple[int, ...], edits: tuple[Edit, ...], weight: float
+    def _search(
+        self,
+        index: int,
+        state: State,
+        edits_left: int,
+        played: tuple[int, ...],
+        edits: tuple[Edit, ...],
+        log_likelihood: float,
     ) -> Iterator[EditedGame]:
-        written, needed = self.written, self.needed[left]
-        while self.effort > 0 and needed[place] <= left:
+        """Continue from written move `index`, after the squares `played`, and use exactly `edits_left` more edits."""
+        written = self._written
+        lower_bounds = self._lower_bounds[edits_left]
+        while self.effort > 0 and lower_bounds[index] <= edits_left:
             self.effort -= 1
             legal = state.legal_mask()
-            choice = -math.log(legal.bit_count() or 1)
-            if left:
-                for edit, squares, used, chance in self._edits(place, state, legal, played, left):
-                    after, more = state, weight + math.log(chance)
-                    for square in squares:
-                        more += choice if after is state else -math.log(after.legal_mask().bit_count())
-                        after = after.play(square)
-                    self.effort -= 1
-                    ahead = written[place + used] if place + used < len(written) else None
-                    if left > 1 or ahead is None or (ahead >= 0 and not after.move_error(ahead)):
-                        yield from self._from(place + used, after, left - 1, played + squares, (*edits, edit), more)
-            if place == len(written):
-                if not left:
-                    yield EditedGame(played, edits, weight, state)
-                return
-            square = written[place]
-            if square < 0 or not legal >> square & 1:
-                return
-            state, played, weight, place = state.play(square), (*played, square), weight + choice, place + 1
+            log_move_probability = -math.log(legal.bit_count() or 1)
 
-    def _edits(
-        self, place: int, state: State, legal: int, played: tuple[int, ...], left: int
-    ) -> Iterator[tuple[Edit, tuple[int, ...], int, float]]:
-        """Each slip that can be undone here: the squares really played, the written moves used, and its chance."""
-        written, needed = self.written, self.needed[left - 1]
-        if needed[place] < left:
+            # Try each edit here.
+            options = self._edit_options(index, state, legal, edits_left) if edits_left else ()
+            for edit, squares, moves_used, probability in options:
+                self.effort -= 1
+                after = state
+                total = log_likelihood + math.log(probability)
+                for square in squares:
+                    total += log_move_probability if after is state else -math.log(after.legal_mask().bit_count())
+                    after = after.play(square)
+                next_index = index + moves_used
+                next_square = written[next_index] if next_index < len(written) else None
+                # After the last edit, the next written move has to be legal. Checking that here saves a call.
+                if edits_left > 1 or next_square is None or (next_square >= 0 and not after.move_error(next_square)):
+                    yield from self._search(next_index, after, edits_left - 1, played + squares, (*edits, edit), total)
+
+            # Then make no edit here, and play the move as it was written.
+            if index == len(written):
+                if not edits_left:
+                    yield EditedGame(played, edits, log_likelihood, state)
+                return
+            square = written[index]
+            if square < 0 or not (legal >> square) & 1:
+                return
+            state = state.play(square)
+            played = (*played, square)
+            log_likelihood += log_move_probability
+            index += 1
+
+    def _edit_options(self, index: int, state: State, legal: int, edits_left: int) -> Iterator[_EditOption]:
+        """Yield each edit that can be made at written move `index` and still leaves enough edits for the rest."""
+        written = self._written
+        lower_bounds = self._lower_bounds[edits_left - 1]
+        if lower_bounds[index] < edits_left:
             for square in set_bits(legal):
-                yield Edit("missing", place, square), (square,), 0, _KIND
-        if place == len(written):
+                yield Edit("missing", index, square), (square,), 0, _ERROR_PROBABILITY
+        if index == len(written):
             return
-        square = written[place]
-        if needed[place + 1] < left:
-            if place and square == written[place - 1] and square >= 0:
-                yield Edit("doubled", place, square), (), 1, _KIND
-            elif square < 0 or state.result:
-                # A word with a digit in it was meant as a move.
-                stray = square >= 0 or not any(map(str.isdigit, self.texts[place]))
-                yield Edit("extra", place, square), (), 1, _KIND / (20 if stray else 2000)
-            else:  # a move that was thought better of, and not crossed out
-                yield Edit("extra", place, square), (), 1, _KIND / 20 / 9**self.notation.levels
-            for meant in set_bits(legal):
-                if meant != square:
-                    turned = self.notation.levels == 2 and square == reversed_square(meant)
-                    chance = _KIND * (turned + self._typo_chance(place, meant))
-                    yield Edit("reversed" if turned else "mistyped", place, meant), (meant,), 1, chance
-        following = written[place + 1] if place + 1 < len(written) else UNKNOWN
-        can_swap = square >= 0 and following >= 0 and needed[place + 2] < left and legal >> following & 1
-        if can_swap and not state.play(following).move_error(square):
-            yield Edit("swapped", place, following), (following, square), 2, _KIND
 
-    def _typo_chance(self, place: int, meant: int) -> float:
-        square = self.written[place]
-        typed = (self.notation.square_names[square] if square >= 0 else self.texts[place]).lower()
-        right = self.notation.square_names[meant].lower()
-        near = len(typed) == len(right) and sum(map(str.__ne__, typed, right)) == 1
-        levels = self.notation.levels
-        return float((1 - _NEAR_MISS) / (9**levels - 1) + near * _NEAR_MISS / (8 * levels))
+        square = written[index]
+        if lower_bounds[index + 1] < edits_left:
+            kind, probability = self._removal(index, state)
+            yield Edit(kind, index, square), (), 1, probability
+            for intended in set_bits(legal):
+                if intended != square:
+                    is_reversed = self._notation.levels == 2 and square == reversed_square(intended)
+                    probability = _ERROR_PROBABILITY * (is_reversed + self._typo_probability(index, intended))
+                    yield Edit("reversed" if is_reversed else "mistyped", index, intended), (intended,), 1, probability
+
+        next_square = written[index + 1] if index + 1 < len(written) else _NO_SQUARE
+        can_swap = square >= 0 and next_square >= 0 and lower_bounds[index + 2] < edits_left
+        if can_swap and (legal >> next_square) & 1 and not state.play(next_square).move_error(square):
+            yield Edit("swapped", index, next_square), (next_square, square), 2, _ERROR_PROBABILITY
+
+    def _removal(self, index: int, state: State) -> tuple[str, float]:
+        """Return the kind and the probability of the error, supposing that written move `index` was never played."""
+        square = self._written[index]
+        if index and square >= 0 and square == self._written[index - 1]:
+            return "doubled", _ERROR_PROBABILITY
+        if square < 0 and any(map(str.isdigit, self._texts[index])):
+            return "extra", _ERROR_PROBABILITY / _EXTRA_GARBLED_MOVE_RARITY
+        if square < 0 or state.result:
+            return "extra", _ERROR_PROBABILITY / _EXTRA_WORD_RARITY
+        # The player changed their mind and did not cross the move out. It could have been any square.
+        return "extra", _ERROR_PROBABILITY / _EXTRA_WORD_RARITY / 9**self._notation.levels
+
+    def _typo_probability(self, index: int, intended: int) -> float:
+        """Return how likely somebody who mistypes the square `intended` is to produce written move `index`."""
+        square = self._written[index]
+        typed = (self._notation.square_names[square] if square >= 0 else self._texts[index]).lower()
+        correct = self._notation.square_names[intended].lower()
+        is_near_miss = len(typed) == len(correct) and sum(map(str.__ne__, typed, correct)) == 1
+        levels = self._notation.levels
+        other_squares = 9**levels - 1
+        near_misses = 8 * levels
+        return float((1 - _NEAR_MISS_SHARE) / other_squares + is_near_miss * _NEAR_MISS_SHARE / near_misses)
