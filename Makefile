@@ -2,10 +2,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 BUILD_INPUTS = pyproject.toml setup.py $(wildcard uttt_notation/kernel/src/*.[ch] uttt_notation/kernel/src/browser/*)
-# The many tests that start the command are faster with bytecode, which Python may have been told not to write.
+# Many tests start the uttt command. It starts faster with bytecode, which Python may have been told not to write.
 COMPILE = $(BIN)/python -m compileall -q uttt_notation cli
 
-.PHONY: demo test lint release-check samples bench fuzz
+.PHONY: demo test lint wheels release-check samples bench fuzz
 
 demo: $(VENV)/.base
 	mkdir -p demo
@@ -24,6 +24,9 @@ lint: $(VENV)/.dev
 	cd uttt_notation/render/scripts && npx --yes @biomejs/biome@2.2.4 ci --error-on-warnings
 	$(BIN)/mypy
 	$(BIN)/python .ci/imports.py
+
+wheels: $(VENV)/.wheels
+	$(BIN)/python tools/build_wheels.py
 
 release-check: $(VENV)/.release
 	$(BIN)/pytest -n auto -m release
@@ -52,14 +55,16 @@ fuzz: $(VENV)/.fuzz
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
+# An empty file in the environment records each install. `.base` stands for the package and its kernel.
 $(VENV)/.base: $(BUILD_INPUTS) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python tools/install.py
 	touch $@
 
-# What each extra includes as well, so that one install serves several targets.
+# The other files stand for the extras of pyproject.toml. Installing an extra does not build the kernel again.
+# Some extras include others, so one install can serve several targets.
 INCLUDED_dev = test
-INCLUDED_release = test dev
+INCLUDED_release = test dev wheels
 INCLUDED_fuzz = test
-$(addprefix $(VENV)/.,test dev release bench fuzz): $(VENV)/.%: $(BUILD_INPUTS) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[$*]"
-	touch $(addprefix $(VENV)/.,$* base $(INCLUDED_$*))
+$(addprefix $(VENV)/.,test dev release bench fuzz wheels): $(VENV)/.%: pyproject.toml | $(VENV)/.base
+	$(BIN)/python tools/install.py $*
+	touch $(addprefix $(VENV)/.,$* $(INCLUDED_$*))

@@ -1,64 +1,141 @@
-"""Builds the kernel with the C compiler of the ziglang package, which pip installs for the build.
+"""Compile the C kernel when the package is built: once as a shared library, and once as WebAssembly for the pages.
 
-`python setup.py` is not needed by hand. UTTT_TARGET names another system to build for, as zig spells it.
+pip runs this file, so nobody needs to run it by hand. The compiler comes from the `ziglang` package, which pip
+installs for the build, so the machine needs no C compiler of its own.
+
+To build for another system, set UTTT_TARGET to one of the keys of WHEEL_PLATFORMS. `make wheels` does that for each
+system that we publish.
 """
 
 import os
 import platform
+import shutil
 import subprocess
 import sys
 import sysconfig
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from setuptools import Extension, setup
 from setuptools.command.bdist_wheel import bdist_wheel
 from setuptools.command.build_ext import build_ext
 
-SOURCES = Path("uttt_notation/kernel/src")
-# No fused multiply-add: it would make a seeded search differ between processors.
-FLAGS = ["-std=gnu11", "-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden", "-Wall"]
-ZIG = [sys.executable, "-m", "ziglang", "cc"]
-WASM = Path("uttt_notation/kernel/uttt.wasm")
-FOR_BROWSERS = ["-target", "wasm32-wasi", "-mexec-model=reactor", "-msimd128", "-s", SOURCES / "browser/page.c"]
+KERNEL = Path("uttt_notation/kernel")
+WASM_MODULE = KERNEL / "uttt.wasm"
+
+# The platform tag of the wheel for each target, as zig names it. A target includes the oldest version of the system
+# that the library may need, so the tag is true wherever the wheel was built.
+WHEEL_PLATFORMS = {
+    "x86_64-linux-gnu.2.17": "manylinux2014_x86_64.manylinux_2_17_x86_64",
+    "aarch64-linux-gnu.2.17": "manylinux2014_aarch64.manylinux_2_17_aarch64",
+    "x86_64-linux-musl": "musllinux_1_2_x86_64",
+    "aarch64-linux-musl": "musllinux_1_2_aarch64",
+    "x86_64-macos.11.0": "macosx_11_0_x86_64",
+    "aarch64-macos.11.0": "macosx_11_0_arm64",
+    "x86_64-windows-gnu": "win_amd64",
+    "aarch64-windows-gnu": "win_arm64",
+}
+
+COMMON_FLAGS = [
+    "-std=gnu11",
+    "-O3",
+    "-g0",
+    "-Wall",
+    "-fvisibility=hidden",
+    "-fno-math-errno",
+    "-ffp-contract=off",  # Fused multiply-add would make a seeded search differ between processors.
+]
+# zig compiles its C library and its runtime library the first time that a target needs them. Each takes longer to
+# compile than the kernel does, so we leave them out where we can.
+NO_RUNTIME_LIBRARY = "-rtlib=none"
+WASM_FLAGS = [
+    "--target=wasm32-freestanding",
+    "-nostdlib",  # browser/c_library.c has the few functions that the kernel needs.
+    NO_RUNTIME_LIBRARY,
+    "-fhosted",  # This lets the compiler inline memcpy and memcmp, as it does when there is a C library.
+    "-msimd128",
+    "-Wl,--no-entry",
+    "-s",
+]
 
 
-def this_system():
-    """Naming it makes zig use its own headers, and no instructions that an older processor lacks."""
+def detect_host_target():
+    """Return zig's name for this machine.
+
+    When zig is given a target, it uses its own headers, and no instruction that older processors do not have.
+    """
     if sys.platform == "win32":
         processors = {"win-amd64": "x86_64", "win-arm64": "aarch64", "win32": "x86"}
         return f"{processors[sysconfig.get_platform()]}-windows-gnu"
     processor = platform.machine().replace("arm64", "aarch64")
     if sys.platform == "darwin":
         return f"{processor}-macos.11.0"
-    return f"{processor}-linux-gnu.2.17" if platform.libc_ver()[0] == "glibc" else f"{processor}-linux-musl"
+    has_glibc = platform.libc_ver()[0] == "glibc"
+    return f"{processor}-linux-gnu.2.17" if has_glibc else f"{processor}-linux-musl"
 
 
-TARGET = os.environ.get("UTTT_TARGET") or this_system()
+TARGET = os.environ.get("UTTT_TARGET") or detect_host_target()
+
+
+def shared_library_flags():
+    flags = [f"--target={TARGET}", "-shared"]
+    if TARGET.startswith(("x86_64-linux", "aarch64-linux")):
+        # `-z defs` makes the link fail if the kernel does come to need a function from the runtime library.
+        flags += [NO_RUNTIME_LIBRARY, "-Wl,-z,defs"]
+    return flags
+
+
+def compile_kernel(sources, flags, destination):
+    """Compile and link `sources` into the file `destination`. Raises CalledProcessError if the compiler fails."""
+    # For Windows, zig also writes an import library and debug data. The scratch folder keeps them out of the wheel.
+    with tempfile.TemporaryDirectory() as scratch:
+        output = Path(scratch, destination.name)
+        command = [sys.executable, "-m", "ziglang", "cc", *flags, *COMMON_FLAGS, *sources, "-o", output]
+        subprocess.run(command, check=True)
+        shutil.copy(output, destination)
 
 
 class BuildKernel(build_ext):
-    """The kernel is a plain shared library for ctypes, and not a Python module. The pages get it as WebAssembly."""
+    """Builds the kernel as a plain shared library for ctypes, rather than as a Python extension module."""
 
     def get_ext_filename(self, name):
-        return str(Path(*name.split("."))) + (".dll" if "windows" in TARGET else ".so")
+        suffix = ".dll" if "windows" in TARGET else ".so"
+        return str(Path(*name.split("."))) + suffix
 
     def run(self):
-        for extension in self.extensions:
-            library = Path(self.build_lib, self.get_ext_filename(extension.name))
-            library.parent.mkdir(parents=True, exist_ok=True)
-            subprocess.run([*ZIG, "-target", TARGET, *FLAGS, "-shared", *extension.sources, "-o", library], check=True)
-            subprocess.run([*ZIG, *FOR_BROWSERS, *FLAGS, "-o", library.with_name(WASM.name)], check=True)
+        [extension] = self.extensions
+        library = Path(self.build_lib, self.get_ext_filename(extension.name))
+        wasm_module = Path(self.build_lib, WASM_MODULE)
+        library.parent.mkdir(parents=True, exist_ok=True)
+        # setuptools reuses its build folder, so a library for another target may still be there.
+        for stale_library in library.parent.glob(f"{library.stem}.*"):
+            stale_library.unlink()
+
+        with ThreadPoolExecutor() as pool:
+            builds = [
+                pool.submit(compile_kernel, extension.sources, shared_library_flags(), library),
+                pool.submit(compile_kernel, [KERNEL / "src/browser/page.c"], WASM_FLAGS, wasm_module),
+            ]
+        for build in builds:
+            build.result()
+
         if self.inplace:
             self.copy_extensions_to_source()
-            self.copy_file(Path(self.build_lib, WASM), WASM)
+            self.copy_file(wasm_module, WASM_MODULE)
 
 
-class WheelForAnyPython(bdist_wheel):
+class BuildWheel(bdist_wheel):
+    """Tags the wheel for the target system, and for any Python 3, since the kernel does not use Python's C API."""
+
     def get_tag(self):
-        return "py3", "none", super().get_tag()[2]
+        # For a target that is not in the table, `--plat-name` sets the tag. Without it, the tag is this machine's.
+        platform_tag = WHEEL_PLATFORMS.get(TARGET) or super().get_tag()[2]
+        return "py3", "none", platform_tag
 
 
+kernel_sources = sorted(path.as_posix() for path in KERNEL.glob("src/*.c"))
 setup(
-    ext_modules=[Extension("uttt_notation.kernel.libuttt", sorted(path.as_posix() for path in SOURCES.glob("*.c")))],
-    cmdclass={"build_ext": BuildKernel, "bdist_wheel": WheelForAnyPython},
+    ext_modules=[Extension("uttt_notation.kernel.libuttt", kernel_sources)],
+    cmdclass={"build_ext": BuildKernel, "bdist_wheel": BuildWheel},
 )

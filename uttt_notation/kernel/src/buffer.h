@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
+#include "c_library.h"
+#include "c_library.h"
 
 #ifdef _WIN32
 #define EXPORT __declspec(dllexport)

@@ -5,7 +5,7 @@
 #ifndef UTTT_GUIDE_H
 #define UTTT_GUIDE_H
 
-#include <string.h>
+#include "c_library.h"
 
 #include "network.h"
 

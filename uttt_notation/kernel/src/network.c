@@ -4,8 +4,8 @@
    a second time for AVX2. */
 #include "network.h"
 
-#include <math.h>
-#include <string.h>
+#include "c_library.h"
+#include "c_library.h"
 
 #include "processor.h"
 

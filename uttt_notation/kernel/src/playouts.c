@@ -1,9 +1,11 @@
 /* Monte Carlo tree search (UCT, with proved wins and losses backed up), and games between such searches.
 
    It needs no network. A seed's games must stay the same from one release to the next. */
-#include <math.h>
-#include <stdlib.h>
+#include "c_library.h"
+#include "c_library.h"
+#ifndef __wasm__
 #include <time.h>
+#endif
 
 #include "engine.h"
 
@@ -20,9 +22,13 @@ typedef struct {
 } SearchNode;
 
 double seconds_now(void) {
+#ifdef __wasm__
+    return 0;
+#else
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+#endif
 }
 
 static inline int half_points(int result, int side) { return result == DRAW ? 1 : 2 * (result == X_WINS + side); }

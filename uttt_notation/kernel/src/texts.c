@@ -79,6 +79,7 @@ static inline uint64_t short_key(Bytes text) {
     return key | 8;
 }
 
+#ifndef __wasm__
 /* Give equal texts equal `codes`, from 0, and note in `firsts` where each code first stands.
    Returns the number of codes, or -1 if memory ran out. */
 EXPORT int32_t uttt_distinct(const Bytes *texts, size_t count, int32_t *codes, int32_t *firsts) {
@@ -108,6 +109,8 @@ EXPORT int32_t uttt_distinct(const Bytes *texts, size_t count, int32_t *codes, i
     free(keys);
     return found;
 }
+
+#endif
 
 static inline uint64_t mixed(uint64_t key) {
     key *= 0x9E3779B97F4A7C15u;

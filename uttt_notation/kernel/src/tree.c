@@ -1,7 +1,7 @@
 /* Each step follows the moves with the highest worth plus doubt to a leaf, and has the network value every move there. */
 #include "tree.h"
 
-#include <math.h>
+#include "c_library.h"
 
 static const float EXPLORATION = 0.125f;
 /* The network's own value of a move counts in its mean as this many visits more. */

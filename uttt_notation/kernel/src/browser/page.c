@@ -1,6 +1,8 @@
 /* The kernel as render/scripts/kernel.js calls it. This is compiled to WebAssembly, as one unit with the rest. */
 #define MOST_TOKENS 4000000 /* a page has no grammar to hand a very long game to */
 
+#include "c_library.c"
+
 #include "../board.c"
 #include "../engine.c"
 #include "../network.c"
@@ -19,6 +21,7 @@
 
 #define FOR_PAGE(type, name) __attribute__((export_name(#name))) type page_##name
 
+FOR_PAGE(void, _initialize)(void) {}
 FOR_PAGE(void, start)(void) { uttt_start(); }
 FOR_PAGE(void *, allocate)(size_t size) { return malloc(size + 1); }
 FOR_PAGE(void, release)(void *memory) { free(memory); }
