@@ -1,109 +1,171 @@
-/* Gives the kernel mutated pieces of the text on standard input, each in a block of exactly its own size, so that
-   AddressSanitizer sees any read past an end. Prints how many valid games it met. Usage: kernel_fuzz ROUNDS WEIGHTS */
+/* This program fuzzes the C kernel, so that AddressSanitizer can catch any access outside a buffer.
+
+   Usage: kernel_fuzz ROUNDS WEIGHTS_FILE < GAMES
+
+   Each round takes a piece of the text on standard input, corrupts it a little, and passes it through the kernel. Every input is
+   copied into a block of exactly its own size, so that even a read of one byte too many is caught. At the end, the program prints
+   how many valid games it met, which shows that the fuzzing got past the first checks. */
 #include <stdio.h>
 
-/* All in one unit, since the exported calls are declared only in Python. */
+/* The test that compiles this program generates kernel.c, which includes every C file of the kernel. They are included rather than
+   linked, because no header declares the functions that Python calls. */
 #include "kernel.c"
 
-static const char ODD[] = "{}[]()\"\\ \t\r\n.-*#,;!?$/019eX=\xC2\xE2\xF0\xFF";
-static const char *const STARTS[] = {"", "", "", "9/9/9/3O5/4X4/9/9/9/9 X 7", "XXX6/OOO6/9/9/9/9/9/9/9 X 0 1=X"};
+/* These are the bytes that mean most to the readers, and some that start a UTF-8 character or are never valid. */
+static const char AWKWARD_BYTES[] = "{}[]()\"\\ \t\r\n.-*#,;!?$/019eX=\xC2\xE2\xF0\xFF";
+static const char *const START_UFENS[] = {"", "", "", "9/9/9/3O5/4X4/9/9/9/9 X 7", "XXX6/OOO6/9/9/9/9/9/9/9 X 0 1=X"};
 
-static Bytes mutated(const uint8_t *data, size_t size, int changes) {
+/* Any mix of these bits is a rule set that the notation below can write. */
+enum { FUZZED_RULES = MOST_BOARDS | HALF_POINTS | OPEN_BOARDS | LOSE_TURN | FIRST_BOARD | CENTRE_START | SHARED_DRAWS | FREE_ANYWHERE };
+
+/* Return a copy in which `changes` bytes have been replaced. The caller frees it. */
+static Bytes mutated_copy(const uint8_t *data, size_t size, int changes) {
     uint8_t *copy = malloc(size);
     if (size) memcpy(copy, data, size);
-    for (; size && changes; changes--) copy[rand() % size] = (uint8_t)ODD[rand() % sizeof ODD];
+    for (; size && changes; changes--) copy[rand() % size] = (uint8_t)AWKWARD_BYTES[rand() % sizeof AWKWARD_BYTES];
     return (Bytes){copy, size};
 }
 
-static void define_grid(void) {
-    char forms[400] = "";
-    for (int square = 0; square < 81; square++)
-        sprintf(forms + strlen(forms), "%c%d \n", 'a' + square / 9 % 3 * 3 + square % 3, 9 - square / 27 * 3 - square % 9 / 3);
-    uttt_define_notation(0, (uint8_t *)forms, strlen(forms), 2, 0, false);
-}
-
-/* Referees one move text, and writes it in every style if it is kept. Returns whether it is valid. */
-static bool try_game(Bytes text, int syntax) {
-    const char *ufen = STARTS[rand() % 5];
-    Bytes moves = mutated(text.data, text.size, 0), start = mutated((const uint8_t *)ufen, strlen(ufen), rand() % 2), ending = {0};
-    Setup setup = {.rules = (uint16_t)(rand() % 3 ? 0 : rand() & 0x33F), .syntax = (uint8_t)syntax, .first = rand() % 8 == 0};
-    Entries entries = {1, &moves, &start, &setup};
-    Verdict verdict;
-    Survey found;
-    Buffer out[10] = {{0}};
-    uttt_survey(&entries, &found, &out[9]);
-    uttt_referee(&entries, rand() % 3, &verdict, out);
-    if (verdict.is_kept) {
-        Plies plies = {(int32_t[]){0, verdict.plies}, (uint16_t *)out[0].data, out[1].data};
-        for (int style = NUMBERED; style <= JSON_NOTES; style++) uttt_write(&entries, &plies, &ending, style, 0, &out[3]);
-        uttt_comments(&entries, rand() % 2, &out[5]);
-        Snapshot *snapshots = calloc((size_t)verdict.plies + 1, sizeof *snapshots);
-        uttt_snapshots(&entries, plies.ends, plies.squares, snapshots);
-        uttt_ufens(&entries, plies.ends, plies.squares, &out[7]);
-        free(snapshots);
+/* Define notation 0 as the one in which the centre square is "e5". */
+static void define_grid_notation(void) {
+    char lines[400] = "";
+    for (int square = 0; square < 81; square++) {
+        const int column = square / 9 % 3 * 3 + square % 3;
+        const int row = square / 27 * 3 + square % 9 / 3;
+        sprintf(lines + strlen(lines), "%c%d \n", 'a' + column, 9 - row);
     }
-    uttt_release(out, 10);
-    free((void *)moves.data), free((void *)start.data);
-    return verdict.ruling == LEGAL;
+    uttt_define_notation(0, (uint8_t *)lines, strlen(lines), 2, 0, false);
 }
 
-static size_t try_piece(Bytes piece) {
-    const int syntax = rand() % 2 ? UPGN : rand() % 4, arrangement = syntax == BARE ? GAME_A_LINE + rand() % 2 : TAGGED;
-    Buffer out[7] = {{0}};
-    int64_t taken[2];
-    uttt_find_games(piece.data, piece.size, rand() % 2, syntax, arrangement, taken, out);
-    uttt_find_json(piece.data, piece.size, rand() % 2, rand() % 2, 5, &out[4]);
-    uttt_find_rows(piece.data, piece.size, ',', 1 + rand() % 9, 0, "moves", 5, &out[5]);
-    size_t valid = try_game(piece, syntax);
-    for (size_t game = 0; game < out[GAMES].size / sizeof(Found); game++) valid += try_game(((Found *)out[GAMES].data)[game].moves, syntax);
-    uttt_release(out, 7);
-    return valid;
+/* Pass a game that the referee has kept through every function that takes valid games. */
+static void fuzz_writers(const KernelGames *game, const MainLines *main_line) {
+    const Bytes no_ending = {0};
+    Buffer text[2] = {{0}}, comments[4] = {{0}}, ufens[2] = {{0}};
+    for (int style = NUMBERED; style <= JSON_NOTES; style++) uttt_write(game, main_line, &no_ending, style, 0, text);
+    uttt_comments(game, rand() % 2, comments);
+    Snapshot *snapshots = calloc((size_t)main_line->offsets[1] + 1, sizeof *snapshots);
+    uttt_snapshots(game, main_line->offsets, main_line->squares, snapshots);
+    uttt_ufens(game, main_line->offsets, main_line->squares, ufens);
+    free(snapshots);
+    uttt_release(text, 2);
+    uttt_release(comments, 4);
+    uttt_release(ufens, 2);
 }
 
-enum { BRANCHES = 2000 }; /* so few that a search fills them */
+/* Referee one move text under random options, and return whether it is valid. */
+static bool fuzz_game(Bytes text, int syntax) {
+    const char *ufen = START_UFENS[rand() % 5];
+    const Bytes moves = mutated_copy(text.data, text.size, 0);
+    const Bytes start = mutated_copy((const uint8_t *)ufen, strlen(ufen), rand() % 2);
+    const GameOptions options = {
+        .rules = (uint16_t)(rand() % 3 ? STANDARD_RULES : rand() & FUZZED_RULES),
+        .syntax = (uint8_t)syntax,
+        .starter = rand() % 8 == 0,
+    };
+    const KernelGames game = {1, &moves, &start, &options};
 
-static Searcher *searcher_with(uint8_t *zeros, const char *weights_file) {
+    NotationScore score;
+    Buffer error_flag = {0};
+    uttt_survey(&game, &score, &error_flag);
+
+    Verdict verdict;
+    Buffer out[3] = {{0}};
+    const int on_illegal = rand() % 3;
+    uttt_referee(&game, on_illegal, &verdict, out);
+    if (verdict.is_kept) {
+        const MainLines main_line = {(int32_t[]){0, verdict.plies}, (uint16_t *)out[OUT_SQUARES].data, out[OUT_EVENTS].data};
+        fuzz_writers(&game, &main_line);
+    }
+    uttt_release(out, 3);
+    free((void *)moves.data);
+    free((void *)start.data);
+    return verdict.status == LEGAL;
+}
+
+/* Read a piece of text as games, as JSON and as CSV. Referee the whole piece, and each game that was found in it. Returns how many
+   of those were valid. */
+static size_t fuzz_readers(Bytes piece) {
+    const int syntax = rand() % 2 ? UPGN : rand() % UNREADABLE;
+    const int arrangement = syntax == PLAIN_TEXT ? GAME_PER_LINE + rand() % 2 : TAGGED;
+    Buffer games[4] = {{0}}, json_values = {0}, csv_rows[2] = {{0}};
+    int64_t consumed[2];
+    uttt_find_games(piece.data, piece.size, rand() % 2, syntax, arrangement, consumed, games);
+    uttt_find_json(piece.data, piece.size, rand() % 2, rand() % 2, 5, &json_values);
+    uttt_find_rows(piece.data, piece.size, ',', 1 + rand() % 9, 0, "moves", 5, csv_rows);
+
+    size_t valid_games = fuzz_game(piece, syntax);
+    const FoundGame *found_games = (FoundGame *)games[OUT_GAMES].data;
+    for (size_t i = 0; i < games[OUT_GAMES].size / sizeof(FoundGame); i++) valid_games += fuzz_game(found_games[i].moves, syntax);
+    uttt_release(games, 4);
+    uttt_release(&json_values, 1);
+    uttt_release(csv_rows, 2);
+    return valid_games;
+}
+
+/* The tree is so small that a search fills it. */
+enum { FUZZ_TREE_NODES = 2000 };
+
+static Searcher *load_searcher(uint8_t *memory, const char *weights_file) {
     static _Alignas(64) Weights weights;
     const size_t size = fread(&weights, 1, sizeof weights, fopen(weights_file, "rb"));
-    return uttt_make_searcher(zeros, BRANCHES, &weights, size);
+    return uttt_make_searcher(memory, FUZZ_TREE_NODES, &weights, size);
 }
 
-static void try_engine(Searcher *searcher, uint64_t seed) {
-    static uint64_t table[1 << 10];
+/* Generate a game under random rules, and run each search from a random point in it. */
+static void fuzz_engine(Searcher *searcher, uint64_t seed) {
+    enum { TABLE_SIZE = 1 << 10, MAX_NODES = 3000 };
+    static uint64_t table[TABLE_SIZE];
+    const SearchLimits limits = {MAX_NODES, 0, &(const uint8_t){0}};
+    const int rules = rand() & (rand() % 2 ? MOST_BOARDS : FUZZED_RULES);
+
     uint16_t moves[81];
-    Occasion seen[ADVICE_KINDS];
-    const Limits limits = {3000, 0, &(const uint8_t){0}};
-    const int rules = rand() & (rand() % 2 ? MOST_BOARDS : 0x33F), plies = self_play(rules, (int[]){0, 20}, seed, moves);
-    find_occasions(moves, plies, rules, 0, seen);
+    const int playouts[2] = {0, 20};
+    const int plies = play_two_level_game(rules, playouts, seed, moves);
+    Opportunity opportunities[TIP_COUNT];
+    find_first_opportunities(moves, plies, rules, 0, opportunities);
+
     Position position = empty_position(rules, 0);
-    const int last = rand() % plies;
+    const int searched_ply = rand() % plies;
     for (int ply = 0; ply < plies; ply++) {
-        if (ply == last) {
+        if (ply == searched_ply) {
             memset(table, 0, sizeof table);
-            solve(&position, searcher, table, 1 << 10, limits, NULL);
-            wins_within(&position, position.turn, 3, &(int64_t){3000});
+            solve(&position, searcher, table, TABLE_SIZE, limits, NULL);
+            wins_within(&position, position.turn, 3, &(int64_t){MAX_NODES});
         }
-        if (has_network(rules) && ply >= last && ply < last + 3) search_by_network(searcher, &position, NO_MOVE, limits);
-        play(&position, moves[ply] / 9, moves[ply] % 9);
+        /* Searching three positions in a row makes the search reuse its tree. */
+        if (has_network(rules) && ply >= searched_ply && ply < searched_ply + 3) search_by_network(searcher, &position, NO_MOVE, limits);
+        play_move(&position, moves[ply] / 9, moves[ply] % 9);
     }
 }
 
-int main(int count, char **words) {
+/* Return a random offset in the text. It is the start of a line in odd rounds, the start of a paragraph in half of the others, and
+   anywhere in the rest. */
+static size_t choose_piece_start(const uint8_t *text, size_t size, long round) {
+    size_t start = rand() % size;
+    if (round % 4 == 0) return start;
+    while (start > 1 && !(text[start - 1] == '\n' && (text[start - 2] == '\n' || round % 2))) start--;
+    return start;
+}
+
+int main(int argc, char **argv) {
+    enum { MIN_TEXT_SIZE = 1000, MAX_PIECE_SIZE = 900, ROUNDS_PER_ENGINE_TEST = 250 };
+    if (argc < 3) return 2;
     static uint8_t text[1 << 20];
-    size_t size = fread(text, 1, sizeof text, stdin), games = 0;
+    const size_t size = fread(text, 1, sizeof text, stdin);
     uttt_start();
-    define_grid();
-    if (count < 3) return 2;
-    uint8_t *memory = calloc(uttt_searcher_size(BRANCHES), 1);
-    Searcher *searcher = searcher_with(memory, words[2]);
-    for (long round = size > 1000 ? atol(words[1]) : 0; round > 0; round--) {
-        size_t from = rand() % size, length = rand() % 900;
-        while (round % 4 && from > 1 && !(text[from - 1] == '\n' && (text[from - 2] == '\n' || round % 2))) from--;
-        Bytes piece = mutated(text + from, length < size - from ? length : size - from, rand() % 3);
-        games += try_piece(piece);
+    define_grid_notation();
+    uint8_t *searcher_memory = calloc(uttt_searcher_size(FUZZ_TREE_NODES), 1);
+    Searcher *searcher = load_searcher(searcher_memory, argv[2]);
+
+    size_t valid_games = 0;
+    for (long round = size > MIN_TEXT_SIZE ? atol(argv[1]) : 0; round > 0; round--) {
+        const size_t start = choose_piece_start(text, size, round);
+        const size_t length = rand() % MAX_PIECE_SIZE;
+        const Bytes piece = mutated_copy(text + start, length < size - start ? length : size - start, rand() % 3);
+        valid_games += fuzz_readers(piece);
         free((void *)piece.data);
-        if (round % 250 == 0) try_engine(searcher, (uint64_t)round);
+        if (round % ROUNDS_PER_ENGINE_TEST == 0) fuzz_engine(searcher, (uint64_t)round);
     }
-    free(memory);
-    printf("%zu valid games\n", games);
+    free(searcher_memory);
+    printf("%zu valid games\n", valid_games);
 }

@@ -1,160 +1,199 @@
-/* Everything up to the last step is in integers, so that every processor gives the same values.
+/* This file runs the value network, which network.h describes, on all the moves of a position at once.
 
-   The code uses the compiler's vector types, which become SSE2, NEON or WebAssembly instructions. On x86 it is compiled
-   a second time for AVX2. */
+   Everything before the last step uses integers, so that every processor gives the same values. The code uses the
+   compiler's vector types, which become SSE2, NEON or WebAssembly instructions. On x86 it is compiled a second time for
+   AVX2. */
 #include "network.h"
 
-#include "c_library.h"
-#include "c_library.h"
-
-#include "processor.h"
+#include "cpu_features.h"
 
 #define UNROLLED _Pragma("GCC unroll 8")
 
-/* For 16 outputs: two weights each, the two products of each, and their sums. */
-typedef int16_t Factors __attribute__((vector_size(64), may_alias));
-typedef int32_t Products __attribute__((vector_size(128)));
-typedef int32_t Sums __attribute__((vector_size(64)));
-typedef int32_t Pair __attribute__((may_alias));
-enum { LANES = 16 };
+/* `multiply_matrix` multiplies a vector of `inputs` numbers by a matrix, and writes `outputs` sums. It computes this many
+   outputs at a time, and takes the inputs two at a time. */
+enum { OUTPUTS_PER_BLOCK = 16 };
 
-/* Multiplies `inputs` by a matrix into `outputs` sums, of which 16 are worked out at a time. */
 #ifdef __wasm_simd128__
 #include <wasm_simd128.h>
 
-/* For WebAssembly, the compiler does not find this instruction by itself. */
-INLINE void multiply(const int16_t *in, int inputs, const int16_t *matrix, int outputs, int32_t *sums) {
-    for (int block = 0; block < outputs; block += LANES) {
-        v128_t totals[LANES / 4] = {0};
-        UNROLLED for (int pair = 0; pair < inputs / 2; pair++)
-            for (int part = 0; part < LANES / 4; part++) {
+/* For WebAssembly, the compiler does not find the dot-product instruction by itself. */
+ALWAYS_INLINE void multiply_matrix(const int16_t *vector, int inputs, const int16_t *matrix, int outputs, int32_t *sums) {
+    for (int block = 0; block < outputs; block += OUTPUTS_PER_BLOCK) {
+        v128_t totals[OUTPUTS_PER_BLOCK / 4] = {0};
+        UNROLLED
+        for (int pair = 0; pair < inputs / 2; pair++) {
+            for (int part = 0; part < OUTPUTS_PER_BLOCK / 4; part++) {
                 const v128_t weights = wasm_v128_load(matrix + 2 * (pair * outputs + block + 4 * part));
-                totals[part] += wasm_i32x4_dot_i16x8(wasm_v128_load32_splat(in + 2 * pair), weights);
+                totals[part] += wasm_i32x4_dot_i16x8(wasm_v128_load32_splat(vector + 2 * pair), weights);
             }
+        }
         memcpy(sums + block, totals, sizeof totals);
     }
 }
 #else
-INLINE void multiply(const int16_t *in, int inputs, const int16_t *matrix, int outputs, int32_t *sums) {
-    for (int block = 0; block < outputs / LANES; block++) {
-        Sums total = {0};
-        UNROLLED for (int pair = 0; pair < inputs / 2; pair++) {
-            Factors both = (Factors)((Sums){0} + ((const Pair *)in)[pair]);
-            Factors weights = *(const Factors *)(matrix + 2 * (pair * outputs + block * LANES));
-            Products each = __builtin_convertvector(both, Products) * __builtin_convertvector(weights, Products);
-            total += __builtin_shufflevector(each, each, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30) +
-                     __builtin_shufflevector(each, each, 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31);
+/* For one block of outputs: two factors for each output, the two products for each, and the sum for each. */
+typedef int16_t BlockFactors __attribute__((vector_size(64), may_alias));
+typedef int32_t BlockProducts __attribute__((vector_size(128)));
+typedef int32_t BlockSums __attribute__((vector_size(64)));
+typedef int32_t InputPair __attribute__((may_alias));
+
+ALWAYS_INLINE void multiply_matrix(const int16_t *vector, int inputs, const int16_t *matrix, int outputs, int32_t *sums) {
+    for (int block = 0; block < outputs / OUTPUTS_PER_BLOCK; block++) {
+        BlockSums totals = {0};
+        UNROLLED
+        for (int pair = 0; pair < inputs / 2; pair++) {
+            const BlockFactors repeated_pair = (BlockFactors)((BlockSums){0} + ((const InputPair *)vector)[pair]);
+            const BlockFactors weights = *(const BlockFactors *)(matrix + 2 * (pair * outputs + block * OUTPUTS_PER_BLOCK));
+            const BlockProducts products = __builtin_convertvector(repeated_pair, BlockProducts) * __builtin_convertvector(weights, BlockProducts);
+            /* Add the even products to the odd ones. On x86, the compiler makes all of this one multiply-add. */
+            totals += __builtin_shufflevector(products, products, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30) +
+                      __builtin_shufflevector(products, products, 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31);
         }
-        memcpy(sums + block * LANES, &total, sizeof total);
+        memcpy(sums + block * OUTPUTS_PER_BLOCK, &totals, sizeof totals);
     }
 }
 #endif
 
-INLINE void layer(const int16_t *in, int inputs, const int16_t *matrix, const int16_t *bias, int outputs, int16_t *restrict out) {
-    int32_t sums[THIRD];
-    multiply(in, inputs, matrix, outputs, sums);
+/* ---- The cache of rows ---- */
+
+/* Multiply an embedding by a slot's matrix, and round the result to the accumulator's scale. */
+ALWAYS_INLINE void compute_row(const int16_t *embedding, const int16_t *slot_matrix, int size, int16_t *row) {
+    enum { SHIFT = EMBEDDING_BITS + SLOT_MATRIX_BITS - ACCUMULATOR_BITS, ONE_HALF = 1 << (SHIFT - 1) };
+    int32_t sums[ACCUMULATOR_SIZE];
+    multiply_matrix(embedding, EMBEDDING_SIZE, slot_matrix, size, sums);
+    for (int i = 0; i < size; i++) row[i] = (int16_t)((sums[i] + ONE_HALF) >> SHIFT);
+}
+
+void compute_ordering_rows(Network *network, int pattern_class) {
+    const Weights *weights = network->weights;
+    for (int slot = 0; slot < ORDERING_SLOTS; slot++) {
+        int16_t *row = network->ordering_rows[pattern_class][slot];
+        compute_row(weights->embeddings[pattern_class], weights->ordering_matrices[slot], ORDERING_ACCUMULATOR_SIZE, row);
+    }
+    network->has_ordering_rows[pattern_class] = true;
+}
+
+/* Add a row to the cache and return its index. The row of a target slot includes that target's bias. */
+static __attribute__((noinline)) uint32_t cache_row(Network *network, int slot, int pattern_class) {
+    int16_t *row = network->rows[++network->row_count];
+    compute_row(network->weights->embeddings[pattern_class], network->weights->slot_matrices[slot], ACCUMULATOR_SIZE, row);
+    if (slot >= FIRST_TARGET_SLOT)
+        for (int i = 0; i < ACCUMULATOR_SIZE; i++) row[i] += network->weights->target_bias[slot - FIRST_TARGET_SLOT][i];
+    network->row_index[slot][pattern_class] = network->row_count;
+    return network->row_count;
+}
+
+ALWAYS_INLINE const int16_t *get_row(Network *network, int slot, int pattern) {
+    const uint32_t index = network->row_index[slot][PATTERN_CLASS[pattern]];
+    return network->rows[index ? index : cache_row(network, slot, PATTERN_CLASS[pattern])];
+}
+
+/* ---- The layers ---- */
+
+ALWAYS_INLINE int16_t clip_to_unit_range(int16_t sum) { return sum < 0 ? 0 : sum > 1 << ACCUMULATOR_BITS ? 1 << ACCUMULATOR_BITS : sum; }
+
+/* Add three parts to make the accumulator, clip it to between 0 and 1, and multiply its first half by its second. */
+ALWAYS_INLINE void multiply_halves(const int16_t *other_boards, const int16_t *changed_board, const int16_t *target,
+                                   int16_t *restrict products) {
+    /* Scaling up each factor puts the product's LAYER_BITS in its upper 16 bits, which one instruction computes. */
+    enum { BLOCK = 32, SCALE_BITS = (16 + LAYER_BITS) / 2 - ACCUMULATOR_BITS };
+    UNROLLED
+    for (int block = 0; block < PRODUCT_SIZE; block += BLOCK) {
+        for (int i = block, j = block + PRODUCT_SIZE; i < block + BLOCK; i++, j++) {
+            const uint16_t left = (uint16_t)(clip_to_unit_range((int16_t)(other_boards[i] + changed_board[i] + target[i])) << SCALE_BITS);
+            const uint16_t right = (uint16_t)(clip_to_unit_range((int16_t)(other_boards[j] + changed_board[j] + target[j])) << SCALE_BITS);
+            products[i] = (int16_t)((uint32_t)left * right >> 16);
+        }
+    }
+}
+
+/* Apply a fully connected layer with a ReLU activation. */
+ALWAYS_INLINE void apply_hidden_layer(const int16_t *in, int inputs, const int16_t *matrix, const int16_t *bias, int outputs,
+                                      int16_t *restrict out) {
+    int32_t sums[THIRD_LAYER_SIZE]; /* the larger of the two layers */
+    multiply_matrix(in, inputs, matrix, outputs, sums);
     for (int i = 0; i < outputs; i++) {
-        int32_t sum = (sums[i] >> BITS) + bias[i];
+        const int32_t sum = (sums[i] >> LAYER_BITS) + bias[i];
         out[i] = (int16_t)(sum < 0 ? 0 : sum > INT16_MAX ? INT16_MAX : sum);
     }
 }
 
-INLINE void work_out_row(const int16_t *traits, const int16_t *place, int count, int16_t *row) {
-    enum { SHIFT = TRAIT_BITS + PLACE_BITS - SUM_BITS };
-    int32_t sums[SUMS];
-    multiply(traits, TRAITS, place, count, sums);
-    for (int i = 0; i < count; i++) row[i] = (int16_t)((sums[i] + (1 << (SHIFT - 1))) >> SHIFT);
+ALWAYS_INLINE float apply_output_layer(const int16_t *in, const int16_t *weights, int16_t bias) {
+    int32_t sum = bias * (1 << LAYER_BITS);
+    for (int i = 0; i < THIRD_LAYER_SIZE; i++) sum += in[i] * weights[i];
+    return (float)sum * (1.0f / (1 << 2 * LAYER_BITS));
 }
 
-void add_guide_rows(Network *network, int kind) {
-    const Weights *w = network->weights;
-    for (int place = 0; place < GUIDE_PLACES; place++)
-        work_out_row(w->traits[kind], w->guide_places[place], GUIDE_SUMS, network->guide_rows[kind][place]);
-    network->is_met[kind] = true;
+/* Unlike `tanhf`, this uses only operations that IEEE 754 defines exactly. */
+ALWAYS_INLINE float approximate_tanh(float x) {
+    const float approximate_sinh = x + x * x * x * (1.0f / 6);
+    return approximate_sinh / sqrtf(1 + approximate_sinh * approximate_sinh);
 }
 
-static __attribute__((noinline)) uint32_t add_row(Network *network, int place, int kind) {
-    int16_t *row = network->rows[++network->used];
-    work_out_row(network->weights->traits[kind], network->weights->places[place], SUMS, row);
-    for (int i = 0; place >= 9 && i < SUMS; i++) row[i] += network->weights->target_bias[place - 9][i];
-    return network->row_of[place][kind] = network->used;
-}
+/* ---- All the moves of a position ---- */
 
-/* Rows are numbered from 1. */
-INLINE const int16_t *row_for(Network *network, int place, int pattern) {
-    uint32_t row = network->row_of[place][KIND[pattern]];
-    return network->rows[row ? row : add_row(network, place, KIND[pattern])];
-}
+/* The network values the position after each move, as the opponent sees it. The rows of the nine boards are added up only
+   once, because a move changes just one board's row and the target's row. */
+ALWAYS_INLINE void run_network(Network *network, const Position *position, const uint8_t *moves, int count, float *values) {
+    const Weights *weights = network->weights;
+    const int opponent = position->turn ^ 1;
+    const int rule_set = !!(position->rules & (MOST_BOARDS | HALF_POINTS));
 
-INLINE int16_t clipped(int16_t sum) { return sum < 0 ? 0 : sum > 1 << SUM_BITS ? 1 << SUM_BITS : sum; }
-
-/* Nearly tanh, from operations that IEEE 754 defines exactly. */
-INLINE float squashed(float x) {
-    float sinh = x + x * x * x * (1.0f / 6);
-    return sinh / sqrtf(1 + sinh * sinh);
-}
-
-INLINE void multiply_halves(const int16_t *others, const int16_t *changed, const int16_t *sent, int16_t *restrict products) {
-    UNROLLED for (int block = 0; block < PRODUCTS; block += 32)
-        for (int i = block, j = block + PRODUCTS; i < block + 32; i++, j++) {
-            uint16_t left = (uint16_t)(clipped((int16_t)(others[i] + changed[i] + sent[i])) << 4);
-            uint16_t right = (uint16_t)(clipped((int16_t)(others[j] + changed[j] + sent[j])) << 4);
-            products[i] = (int16_t)((uint32_t)left * right >> 16);
-        }
-}
-
-INLINE float last_layer(const int16_t *in, const int16_t *weights, int16_t bias) {
-    int32_t sum = bias * (1 << BITS);
-    for (int i = 0; i < THIRD; i++) sum += in[i] * weights[i];
-    return (float)sum * (1.0f / (1 << 2 * BITS));
-}
-
-/* The sums of the nine boards are added up once. A move then changes one board, and names the next. */
-INLINE void value_each(Network *network, const Position *p, const uint8_t *moves, int count, float *values) {
-    const int next = p->turn ^ 1, rules = !!(p->rules & (MOST_BOARDS | HALF_POINTS));
-    const Weights *w = network->weights;
-    const int16_t *rows[9], *changed[81], *sent[81];
-    int patterns[9], targets[81];
+    const int16_t *board_rows[9];
+    int patterns[9];
     for (int board = 0; board < 9; board++) {
-        patterns[board] = pattern_of(p, next, board);
-        rows[board] = row_for(network, board, patterns[board]);
+        patterns[board] = board_pattern(position, opponent, board);
+        board_rows[board] = get_row(network, board, patterns[board]);
     }
+
+    const int16_t *changed_rows[81], *target_rows[81];
+    int targets[81];
     for (int i = 0; i < count; i++) {
-        int board = PARTS[moves[i]].board, cell = PARTS[moves[i]].cell, after = patterns[board] + 2 * TERNARY[1 << cell];
-        bool closes = HAS_LINE[p->marks[p->turn][board] | 1 << cell] || empty_cells(p, board) == 1u << cell;
-        bool is_free = p->closed >> cell & 1 || (cell == board && closes);
-        targets[i] = is_free ? FREE_CHOICE : cell;
-        changed[i] = row_for(network, board, after);
-        sent[i] = is_free ? w->target_bias[FREE_CHOICE] : row_for(network, 9 + cell, cell == board ? after : patterns[cell]);
+        const int board = SQUARE_PARTS[moves[i]].board, cell = SQUARE_PARTS[moves[i]].cell;
+        const int new_pattern = patterns[board] + 2 * MASK_IN_BASE_3[1 << cell];
+        const bool closes_board = HAS_LINE[position->marks[position->turn][board] | 1 << cell] || empty_cells(position, board) == 1u << cell;
+        const bool gives_free_choice = position->closed >> cell & 1 || (cell == board && closes_board);
+        targets[i] = gives_free_choice ? FREE_CHOICE : cell;
+        changed_rows[i] = get_row(network, board, new_pattern);
+        if (gives_free_choice) target_rows[i] = weights->target_bias[FREE_CHOICE];
+        else target_rows[i] = get_row(network, FIRST_TARGET_SLOT + cell, cell == board ? new_pattern : patterns[cell]);
     }
 
-    _Alignas(64) int16_t all[SUMS], others[SUMS], products[81][PRODUCTS], second[81][SECOND], third[81][THIRD];
-    for (int i = 0; i < SUMS; i++)
-        all[i] = (int16_t)(w->rule_bias[rules][i] + rows[0][i] + rows[1][i] + rows[2][i] + rows[3][i] + rows[4][i] + rows[5][i] + rows[6][i] + rows[7][i] + rows[8][i]);
+    _Alignas(64) int16_t all_boards[ACCUMULATOR_SIZE], other_boards[ACCUMULATOR_SIZE];
+    _Alignas(64) int16_t products[81][PRODUCT_SIZE], second[81][SECOND_LAYER_SIZE], third[81][THIRD_LAYER_SIZE];
+    for (int i = 0; i < ACCUMULATOR_SIZE; i++) {
+        all_boards[i] = (int16_t)(weights->rule_bias[rule_set][i] + board_rows[0][i] + board_rows[1][i] + board_rows[2][i] + board_rows[3][i] +
+                                  board_rows[4][i] + board_rows[5][i] + board_rows[6][i] + board_rows[7][i] + board_rows[8][i]);
+    }
+    /* The moves come board by board, so `other_boards` seldom changes. */
     for (int i = 0, board = -1; i < count; i++) {
-        if (board != PARTS[moves[i]].board) {
-            board = PARTS[moves[i]].board;
-            for (int j = 0; j < SUMS; j++) others[j] = (int16_t)(all[j] - rows[board][j]);
+        if (board != SQUARE_PARTS[moves[i]].board) {
+            board = SQUARE_PARTS[moves[i]].board;
+            for (int j = 0; j < ACCUMULATOR_SIZE; j++) other_boards[j] = (int16_t)(all_boards[j] - board_rows[board][j]);
         }
-        multiply_halves(others, changed[i], sent[i], products[i]);
+        multiply_halves(other_boards, changed_rows[i], target_rows[i], products[i]);
     }
+
+    /* Each layer is applied to all the moves before the next layer, which lets the processor overlap their work. */
     for (int i = 0; i < count; i++)
-        layer(products[i], PRODUCTS, w->second[targets[i]], w->second_bias[rules][targets[i]], SECOND, second[i]);
-    for (int i = 0; i < count; i++) layer(second[i], SECOND, w->third[rules], w->third_bias[rules][targets[i]], THIRD, third[i]);
-    for (int i = 0; i < count; i++) values[i] = last_layer(third[i], w->last[rules][targets[i]], w->last_bias[rules][targets[i]]);
-    for (int i = 0; i < count; i++) values[i] = -squashed(values[i]);
+        apply_hidden_layer(products[i], PRODUCT_SIZE, weights->second[targets[i]], weights->second_bias[rule_set][targets[i]], SECOND_LAYER_SIZE, second[i]);
+    for (int i = 0; i < count; i++)
+        apply_hidden_layer(second[i], SECOND_LAYER_SIZE, weights->third[rule_set], weights->third_bias[rule_set][targets[i]], THIRD_LAYER_SIZE, third[i]);
+    for (int i = 0; i < count; i++)
+        values[i] = apply_output_layer(third[i], weights->output[rule_set][targets[i]], weights->output_bias[rule_set][targets[i]]);
+    for (int i = 0; i < count; i++) values[i] = -approximate_tanh(values[i]);
 }
 
-static void value_plainly(Network *network, const Position *p, const uint8_t *moves, int count, float *values) {
-    value_each(network, p, moves, count, values);
+static void evaluate_moves_portable(Network *network, const Position *position, const uint8_t *moves, int count, float *values) {
+    run_network(network, position, moves, count, values);
 }
 
-void (*value_moves)(Network *, const Position *, const uint8_t *, int, float *) = value_plainly;
-
-WITH_AVX2 static void value_with_avx2(Network *network, const Position *p, const uint8_t *moves, int count, float *values) {
-    value_each(network, p, moves, count, values);
+WITH_AVX2 static void evaluate_moves_avx2(Network *network, const Position *position, const uint8_t *moves, int count, float *values) {
+    run_network(network, position, moves, count, values);
 }
+
+void (*evaluate_moves)(Network *, const Position *, const uint8_t *, int, float *) = evaluate_moves_portable;
 
 void init_network(void) {
-    if (has_avx2()) value_moves = value_with_avx2;
+    if (has_avx2()) evaluate_moves = evaluate_moves_avx2;
 }

@@ -1,58 +1,92 @@
-/* The learnt evaluation. docs/engine.md describes it, and learning/network.py is the same in floating point. */
+/* This header defines the value network, a small neural network that estimates who is ahead in a position.
+
+   1. Each board's pattern class has a learned *embedding* of 32 numbers.
+   2. Each *input slot* has a matrix that turns an embedding into 256 numbers. The nine boards fill nine slots, and the
+      board that the mover is sent to fills one more. Their sum is the *accumulator*, as in the NNUE networks of chess.
+   3. The accumulator's two halves are clipped and multiplied together.
+   4. Two small layers and an output follow. Their weights depend on the target board and the rule set.
+
+   docs/engine.md describes it further. learning/ has the same network in floating point, for training. The weights of the
+   solver's move-ordering network (move_ordering.h) are here too, because the two networks share their embeddings. */
 #ifndef UTTT_NETWORK_H
 #define UTTT_NETWORK_H
 
 #include "patterns.h"
 
-enum { TRAITS = 32, SUMS = 256, PRODUCTS = SUMS / 2, SECOND = 16, THIRD = 32 };
-/* A board has a place of its own, and a second one while the mover is sent to it. */
-enum { PLACES = 18, TARGETS = 10, FREE_CHOICE = 9, RULE_SETS = 2 };
-/* The solver's guide. Its boards have a second place for each side that may be sent there; NO_PLACE adds nothing. */
-enum { GUIDE_SUMS = 32, GUIDE_PLACES = 27, NO_PLACE = GUIDE_PLACES, CUES = 2048 + 64 + 10, CUES_A_MOVE = 4 };
-/* 1 is 2 to these powers: in traits, in places, in sums, and in all else. learning/weights.py rounds to the same. */
-enum { TRAIT_BITS = 6, PLACE_BITS = 12, SUM_BITS = 9, BITS = 10 };
+enum {
+    EMBEDDING_SIZE = 32,
+    ACCUMULATOR_SIZE = 256,
+    PRODUCT_SIZE = ACCUMULATOR_SIZE / 2,
+    SECOND_LAYER_SIZE = 16,
+    THIRD_LAYER_SIZE = 32,
 
-/* Matrices are [pair of inputs][output][2], which is how vector instructions multiply them. */
+    /* Board n fills slot n. If the mover is sent to it, it also fills slot FIRST_TARGET_SLOT + n. */
+    FIRST_TARGET_SLOT = 9,
+    INPUT_SLOTS = 18,
+    /* A target is a board, or FREE_CHOICE. */
+    FREE_CHOICE = 9,
+    TARGET_COUNT = 10,
+    /* One set of weights is for the standard rules, and the other for rules that count the boards won. */
+    RULE_SET_COUNT = 2,
+};
+
+/* The sizes of the move-ordering network. It has target slots for each side. ORDERING_NO_SLOT adds nothing. */
+enum {
+    ORDERING_ACCUMULATOR_SIZE = 32,
+    ORDERING_SLOTS = 27,
+    ORDERING_NO_SLOT = ORDERING_SLOTS,
+    MOVE_FEATURE_COUNT = 2048 + 64 + 10,
+    FEATURES_PER_MOVE = 4,
+};
+
+/* The numbers are in fixed point, with this many bits after the point. learning/ rounds the weights in the same way. */
+enum { EMBEDDING_BITS = 6, SLOT_MATRIX_BITS = 12, ACCUMULATOR_BITS = 9, LAYER_BITS = 10 };
+
+/* Python packs the arrays of network.npz in this order. Where an array has another name in that file, a comment gives it.
+   A matrix is stored as [pair of inputs][output][2], which is the order in which vector instructions multiply it. */
 typedef struct {
-    int16_t traits[KINDS][TRAITS];
-    int16_t places[PLACES][TRAITS * SUMS];
-    int16_t guide_places[GUIDE_PLACES][TRAITS * GUIDE_SUMS];
-    int16_t cues[CUES][GUIDE_SUMS];
-    int16_t guide_last[RULE_SETS][2][GUIDE_SUMS];
-    int16_t target_bias[TARGETS][SUMS];
-    int16_t rule_bias[RULE_SETS][SUMS];
-    int16_t second[TARGETS][PRODUCTS * SECOND];
-    int16_t second_bias[RULE_SETS][TARGETS][SECOND];
-    int16_t third[RULE_SETS][SECOND * THIRD];
-    int16_t third_bias[RULE_SETS][TARGETS][THIRD];
-    int16_t last[RULE_SETS][TARGETS][THIRD];
-    int16_t last_bias[RULE_SETS][TARGETS];
-    int16_t guide_bias[RULE_SETS][2][82];
+    int16_t embeddings[CLASS_COUNT][EMBEDDING_SIZE];                                            /* traits */
+    int16_t slot_matrices[INPUT_SLOTS][EMBEDDING_SIZE * ACCUMULATOR_SIZE];                      /* places, then sent */
+    int16_t ordering_matrices[ORDERING_SLOTS][EMBEDDING_SIZE * ORDERING_ACCUMULATOR_SIZE];      /* guide_places */
+    int16_t move_features[MOVE_FEATURE_COUNT][ORDERING_ACCUMULATOR_SIZE];                       /* cues */
+    int16_t ordering_output[RULE_SET_COUNT][2][ORDERING_ACCUMULATOR_SIZE];                      /* guide_last */
+    int16_t target_bias[TARGET_COUNT][ACCUMULATOR_SIZE];
+    int16_t rule_bias[RULE_SET_COUNT][ACCUMULATOR_SIZE];
+    int16_t second[TARGET_COUNT][PRODUCT_SIZE * SECOND_LAYER_SIZE];
+    int16_t second_bias[RULE_SET_COUNT][TARGET_COUNT][SECOND_LAYER_SIZE];
+    int16_t third[RULE_SET_COUNT][SECOND_LAYER_SIZE * THIRD_LAYER_SIZE];
+    int16_t third_bias[RULE_SET_COUNT][TARGET_COUNT][THIRD_LAYER_SIZE];
+    int16_t output[RULE_SET_COUNT][TARGET_COUNT][THIRD_LAYER_SIZE];                             /* last */
+    int16_t output_bias[RULE_SET_COUNT][TARGET_COUNT];                                          /* last_bias */
+    int16_t ordering_bias[RULE_SET_COUNT][2][82];                                               /* guide_bias */
 } Weights;
 
-/* What each kind of board adds to the sums in each place, worked out when it is first met. One thread uses it. */
+/* The weights, and a cache of *rows*. A row is what one class adds to an accumulator from one slot. It is computed when it
+   is first needed. A Network must start as zeros, and only one thread may use it. */
 typedef struct {
-    _Alignas(64) int16_t rows[1 + PLACES * KINDS][SUMS];
-    int16_t guide_rows[KINDS][GUIDE_PLACES + 1][GUIDE_SUMS];
-    bool is_met[KINDS];
-    uint32_t row_of[PLACES][KINDS];
-    uint32_t used;
-    const Weights *weights; /* at a multiple of 64 bytes */
+    _Alignas(64) int16_t rows[1 + INPUT_SLOTS * CLASS_COUNT][ACCUMULATOR_SIZE]; /* filled in order of use, from 1 */
+    int16_t ordering_rows[CLASS_COUNT][ORDERING_SLOTS + 1][ORDERING_ACCUMULATOR_SIZE];
+    bool has_ordering_rows[CLASS_COUNT];
+    uint32_t row_index[INPUT_SLOTS][CLASS_COUNT]; /* 0 until the row has been computed */
+    uint32_t row_count;
+    const Weights *weights; /* aligned to 64 bytes */
 } Network;
 
 void init_network(void);
-void add_guide_rows(Network *network, int kind);
+void compute_ordering_rows(Network *network, int pattern_class);
 
-/* Returns the kind, whose guide rows can then be read. */
-INLINE int meet_kind(Network *network, int kind) {
-    if (!network->is_met[kind]) add_guide_rows(network, kind);
-    return kind;
+/* Make sure that the ordering rows of a class are in the cache, and return the class. */
+ALWAYS_INLINE int ensure_ordering_rows(Network *network, int pattern_class) {
+    if (!network->has_ordering_rows[pattern_class]) compute_ordering_rows(network, pattern_class);
+    return pattern_class;
 }
 
-/* Start rules change only the first move, and half-points gives the results of most-boards. */
-static inline bool has_network(int rules) { return !(rules & ~(MOST_BOARDS | HALF_POINTS | BOTH_STARTS)); }
+/* Return whether the network can play these rules. It was trained for the standard rules and for most-boards. Half-points
+   gives the same results as most-boards, and a start rule changes only the first move. */
+static inline bool has_network(int rules) { return !(rules & ~(MOST_BOARDS | HALF_POINTS | START_RULES)); }
 
-/* The value, from -1 to 1 for the mover, of each of these moves. It means nothing for one that ends the game. */
-extern void (*value_moves)(Network *network, const Position *p, const uint8_t *moves, int count, float *values);
+/* Write the value of each move, from -1 to 1 for the side that makes it. The value of a move that ends the game means
+   nothing. `init_network` points this at the best version for the processor. */
+extern void (*evaluate_moves)(Network *network, const Position *position, const uint8_t *moves, int count, float *values);
 
 #endif

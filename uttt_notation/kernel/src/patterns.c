@@ -1,42 +1,55 @@
+/* This file sorts all the patterns of a small board into classes of patterns that play alike. */
 #include "patterns.h"
 
-uint16_t TERNARY[512], KIND[PATTERNS];
+uint16_t MASK_IN_BASE_3[512], PATTERN_CLASS[PATTERN_COUNT];
 
-/* A hash of the smallest sets of empty cells that give `mine` a line. */
-static uint64_t needs_key(unsigned mine, unsigned theirs) {
-    uint64_t key = 0;
+/* Return a hash of the minimal sets of empty cells that would give the player a line. */
+static uint64_t hash_winning_sets(unsigned player, unsigned opponent) {
+    uint64_t hash = 0;
     for (int i = 0; i < 8; i++) {
-        unsigned need = LINES[i] & ~mine;
-        bool counts = !(LINES[i] & theirs);
-        for (int j = 0; counts && j < 8; j++) {
-            unsigned other = LINES[j] & ~mine;
-            if (j != i && !(LINES[j] & theirs) && !(other & ~need) && (other != need || j < i)) counts = false;
+        const unsigned needed = LINES[i] & ~player;
+        bool is_minimal = !(LINES[i] & opponent);
+        /* A set is left out if another open line needs only some of its cells. Of equal sets, the first is kept. */
+        for (int j = 0; is_minimal && j < 8; j++) {
+            const unsigned other_needed = LINES[j] & ~player;
+            const bool is_open_subset = j != i && !(LINES[j] & opponent) && !(other_needed & ~needed);
+            if (is_open_subset && (other_needed != needed || j < i)) is_minimal = false;
         }
-        if (counts) key += mix(need + 1024);
+        if (is_minimal) hash += mix_bits(needed + 1024);
     }
-    return key;
+    return hash;
 }
 
-static uint64_t kind_key(int pattern) {
-    unsigned mine = 0, theirs = 0;
+/* Return a hash that is equal for the patterns of one class. The constants only keep its parts apart. */
+static uint64_t hash_pattern_class(int pattern) {
+    unsigned player = 0, opponent = 0;
     for (int cell = 0; cell < 9; cell++, pattern /= 3) {
-        mine |= (unsigned)(pattern % 3 == 1) << cell;
-        theirs |= (unsigned)(pattern % 3 == 2) << cell;
+        player |= (unsigned)(pattern % 3 == 1) << cell;
+        opponent |= (unsigned)(pattern % 3 == 2) << cell;
     }
-    if (HAS_LINE[mine] || HAS_LINE[theirs]) return mix(HAS_LINE[mine] ? 1 : 2);
-    return mix(needs_key(mine, theirs) + 3 * mix(needs_key(theirs, mine) + 1) + mix((mine | theirs) + 2048));
+    if (HAS_LINE[player] || HAS_LINE[opponent]) return mix_bits(HAS_LINE[player] ? 1 : 2);
+    const uint64_t player_part = hash_winning_sets(player, opponent);
+    const uint64_t opponent_part = 3 * mix_bits(hash_winning_sets(opponent, player) + 1);
+    const uint64_t occupied_part = mix_bits((player | opponent) + 2048);
+    return mix_bits(player_part + opponent_part + occupied_part);
 }
 
 void init_patterns(void) {
+    for (unsigned mask = 1; mask < 512; mask++) MASK_IN_BASE_3[mask] = (uint16_t)(3 * MASK_IN_BASE_3[mask >> 1] + (mask & 1));
+
+    /* This hash table, with linear probing, gives the number of each class that has been seen. */
     enum { SLOTS = 1 << 14 };
-    static uint64_t keys[SLOTS];
-    static uint16_t kinds[SLOTS];
-    uint16_t count = 0;
-    for (unsigned mask = 1; mask < 512; mask++) TERNARY[mask] = (uint16_t)(3 * TERNARY[mask >> 1] + (mask & 1));
-    for (int pattern = 0; pattern < PATTERNS; pattern++) {
-        uint64_t key = kind_key(pattern), slot = key % SLOTS;
-        while (keys[slot] && keys[slot] != key) slot = (slot + 1) % SLOTS;
-        if (!keys[slot]) keys[slot] = key, kinds[slot] = count++;
-        KIND[pattern] = kinds[slot];
+    static uint64_t hashes[SLOTS];
+    static uint16_t classes[SLOTS];
+    uint16_t class_count = 0;
+    for (int pattern = 0; pattern < PATTERN_COUNT; pattern++) {
+        const uint64_t hash = hash_pattern_class(pattern);
+        uint64_t slot = hash % SLOTS;
+        while (hashes[slot] && hashes[slot] != hash) slot = (slot + 1) % SLOTS;
+        if (!hashes[slot]) {
+            hashes[slot] = hash;
+            classes[slot] = class_count++;
+        }
+        PATTERN_CLASS[pattern] = classes[slot];
     }
 }

@@ -1,27 +1,34 @@
-/* One small board as a number in base 3, and what is known of each such pattern. */
+/* This header describes a single small board as one number, for the neural networks and the solver.
+
+   A *pattern* is the board's marks as a number in base 3. Digit n is 0 if cell n is empty, 1 for the mark of the side from
+   whose view it is seen, and 2 for the opponent's mark.
+
+   Many patterns play alike. Patterns are in the same *class* if they have the same empty cells, and the same sets of those
+   cells would give each side a line. All the boards that a side has won are in one class. */
 #ifndef UTTT_PATTERNS_H
 #define UTTT_PATTERNS_H
 
 #include "rules.h"
 
-enum { PATTERNS = 19683, KINDS = 8629 };
+enum { PATTERN_COUNT = 19683 /* 3 to the power 9 */, CLASS_COUNT = 8629 };
 
-extern uint16_t TERNARY[512];
-/* Patterns are of one kind if they have the same empty cells, and the same sets of those give each side a line.
-   All that a side has won are of one kind. Kinds are numbered in the order of their first patterns. */
-extern uint16_t KIND[PATTERNS];
+/* The number in base 3 that has a digit 1 wherever a mask has a bit. */
+extern uint16_t MASK_IN_BASE_3[512];
+/* The classes are numbered in the order of their lowest patterns. The trained weights depend on that numbering. */
+extern uint16_t PATTERN_CLASS[PATTERN_COUNT];
 
 void init_patterns(void);
 
-/* A board as `side` sees it: its own marks are the ones, and the other side's the twos. */
-static inline int pattern_of(const Position *p, int side, int board) {
-    return TERNARY[p->marks[side][board]] + 2 * TERNARY[p->marks[side ^ 1][board]];
+/* Return a board's pattern as `side` sees it. */
+static inline int board_pattern(const Position *position, int side, int board) {
+    return MASK_IN_BASE_3[position->marks[side][board]] + 2 * MASK_IN_BASE_3[position->marks[side ^ 1][board]];
 }
 
-static inline uint64_t mix(uint64_t z) {
-    z = (z ^ z >> 32) * 0xD6E8FEB86659FD93u;
-    z = (z ^ z >> 32) * 0xD6E8FEB86659FD93u;
-    return z ^ z >> 32;
+/* Scramble a number, so that each bit of the result depends on every bit of the input. */
+static inline uint64_t mix_bits(uint64_t bits) {
+    bits = (bits ^ bits >> 32) * 0xD6E8FEB86659FD93u;
+    bits = (bits ^ bits >> 32) * 0xD6E8FEB86659FD93u;
+    return bits ^ bits >> 32;
 }
 
 #endif

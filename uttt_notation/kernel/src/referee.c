@@ -1,67 +1,85 @@
+/* This file plays through games' tokens, checks every move and the stated result, and gives each game a verdict. */
 #include "referee.h"
 
-enum { FINISHED, STOPPED, STOPPED_AT_FIRST_BOARD, UNDECIDED };
-/* As ON_ILLEGAL in referee/options.py. */
-enum { SKIP, TRUNCATE, FORFEIT };
-enum { SURVEYED_MOVES = 300 };
+/* How a valid game ends. Python's `Ending` has the same values. */
+enum {
+    FINISHED,               /* by the rules */
+    STOPPED,                /* early, with a stated result, as by resignation */
+    STOPPED_AT_FIRST_BOARD, /* the same, on the move that won the game's first board */
+    UNDECIDED,              /* early, with no result */
+};
 
+/* What to do with a game that has an illegal move: leave it out, keep it up to that move, or also score it as a loss for
+   the side that made the move. Python's ON_ILLEGAL has the same order. */
+enum { SKIP, TRUNCATE, FORFEIT };
+
+/* The buffers that `uttt_referee` fills. */
+enum { OUT_SQUARES, OUT_EVENTS, OUT_VIOLATIONS };
+
+/* Python mirrors this struct. The fields other than `status` and `starter` are set only for a game that is kept. */
 typedef struct {
-    int32_t comments; /* on the main line */
-    uint16_t plies, boards[3];
-    uint8_t ruling, is_kept, is_cut_short, ending, first, result;
-    uint8_t has_tree; /* glyphs, variations, or a comment on a lost turn */
+    int32_t comments; /* how many the main line has */
+    uint16_t plies;
+    uint16_t boards[3]; /* masks of the boards that X won, that O won, and that were drawn */
+    uint8_t status, is_kept, is_cut_short, ending, starter, result;
+    uint8_t has_tree; /* it has glyphs, variations or a comment on a lost turn, which a list of moves cannot store */
 } Verdict;
 
-/* How well a game's main line reads in a notation. */
-typedef struct {
-    uint64_t fingerprint;
-    int32_t is_declined, words, unread, sends, repeats, score;
-} Survey;
-
-Referee *new_referee(Buffer *failure) {
-    Referee *r = malloc(sizeof *r);
-    if (r) r->tokeniser.memory = (Buffer){0};
-    failure->failed |= !r;
-    return r;
+Referee *new_referee(Buffer *error_flag) {
+    Referee *referee = malloc(sizeof *referee);
+    if (referee) referee->tokeniser.token_memory = (Buffer){0};
+    error_flag->failed |= !referee;
+    return referee;
 }
 
-void free_referee(Referee *r, Buffer *failure) {
-    if (!r) return;
-    failure->failed |= r->tokeniser.memory.failed;
-    free(r->tokeniser.memory.data);
-    free(r);
+void free_referee(Referee *referee, Buffer *error_flag) {
+    if (!referee) return;
+    error_flag->failed |= referee->tokeniser.token_memory.failed;
+    free(referee->tokeniser.token_memory.data);
+    free(referee);
 }
 
+/* Like `copy_state`, this leaves out the tree that a two-level game does not use. */
 static inline void copy_cursor(Cursor *to, const Cursor *from) {
-    if (from->board.flat.rules & RECURSIVE) *to = *from;
-    else memcpy(to, from, offsetof(Cursor, board) + offsetof(Board, tree));
+    if (from->state.position.rules & RECURSIVE) *to = *from;
+    else memcpy(to, from, offsetof(Cursor, state) + offsetof(GameState, tree));
 }
 
-/* ---- Walking the tokens ---- */
+/* ---- Playing the tokens ---- */
 
-static inline int play_token(Cursor *now, Token *token) {
+/* Play a move or a pass if it is legal, and return its status. */
+static inline int play_token(Cursor *cursor, Token *token) {
     if (token->code == PASS) {
-        if (now->board.flat.result) return GAME_OVER;
-        if (!now->turn_was_lost || now->has_passed) return BAD_PASS;
-        now->has_passed = true;
+        if (cursor->state.position.result) return GAME_OVER;
+        if (!cursor->turn_was_lost || cursor->has_passed) return BAD_PASS;
+        cursor->has_passed = true;
         return LEGAL;
     }
-    const int ruling = fault_at(&now->board, token->code), side = now->board.flat.turn;
-    if (ruling) return ruling;
-    token->event = (uint8_t)(play_at(&now->board, token->code) | now->turn_was_lost * AFTER_LOST_TURN);
-    now->turn_was_lost = now->board.flat.turn == side;
-    now->has_passed = false;
-    now->previous = token->code;
-    now->plies++;
-    now->turns += 1 + now->turn_was_lost;
+    const int status = check_square(&cursor->state, token->code);
+    const int side = cursor->state.position.turn;
+    if (status != LEGAL) return status;
+    const int event = play_square(&cursor->state, token->code);
+    token->event = (uint8_t)(event | (cursor->turn_was_lost ? AFTER_LOST_TURN : 0));
+    cursor->turn_was_lost = cursor->state.position.turn == side;
+    cursor->has_passed = false;
+    cursor->previous_square = token->code;
+    cursor->plies++;
+    cursor->turns += 1 + cursor->turn_was_lost;
     return LEGAL;
 }
 
-/* Play on for as long as the marks are legal. It is `play_token` for a two-level game in which no turn is lost, which
-   is most games. Returns the first token that it did not play. */
-static inline Token *play_legal_marks(Cursor *now, Token *const first, const Token *end) {
-    Position *const p = &now->board.flat;
-    unsigned allowed = p->allowed, freeing = p->freeing, side = p->turn, is_free = p->free; /* kept in registers */
+/* Play tokens for as long as they are legal moves, comments or glyphs. Returns the first token that was not played.
+
+   This is a faster `play_token` for most games: those of two levels in which no turn can be lost. It does not check the
+   start rules, so it must not be given a game's first move. */
+static inline Token *play_legal_moves_fast(Cursor *cursor, Token *const first, const Token *end) {
+    Position *const position = &cursor->state.position;
+    /* These copies stay in registers. They are written back at the end. */
+    unsigned allowed = position->allowed;
+    unsigned free_targets = position->free_targets;
+    unsigned side = position->turn;
+    unsigned has_free_choice = position->has_free_choice;
+
     int annotations = 0;
     Token *token = first;
     for (; token < end; token++) {
@@ -71,255 +89,231 @@ static inline Token *play_legal_marks(Cursor *now, Token *const first, const Tok
             annotations++;
             continue;
         }
-        const unsigned board = PARTS[code].board, bit = PARTS[code].cell_bit;
-        const unsigned mine = p->marks[side][board] | bit, taken = p->marks[0][board] | p->marks[1][board];
-        if (!(allowed & PARTS[code].board_bit) || taken & bit) break;
-        if (__builtin_expect(HAS_LINE[mine] || (taken | bit) == FULL, false)) {
-            p->turn = (uint8_t)side;
-            token->event = (uint8_t)play(p, (int)board, PARTS[code].cell);
-            allowed = p->allowed;
-            freeing = p->freeing;
-            is_free = p->free;
+        const unsigned board = SQUARE_PARTS[code].board, cell_bit = SQUARE_PARTS[code].cell_bit;
+        const unsigned mover_marks = position->marks[side][board] | cell_bit;
+        const unsigned taken = position->marks[0][board] | position->marks[1][board];
+        if (!(allowed & SQUARE_PARTS[code].board_bit) || taken & cell_bit) break;
+        if (__builtin_expect(HAS_LINE[mover_marks] || (taken | cell_bit) == ALL_NINE, false)) {
+            /* The move may decide a board, so it needs the full rules. */
+            position->turn = (uint8_t)side;
+            token->event = (uint8_t)play_move(position, (int)board, SQUARE_PARTS[code].cell);
+            allowed = position->allowed;
+            free_targets = position->free_targets;
+            has_free_choice = position->has_free_choice;
         } else {
-            p->marks[side][board] = (uint16_t)mine;
-            is_free = !!(freeing & bit);
-            allowed = is_free ? FULL ^ p->closed : bit;
-            token->event = (uint8_t)(side + is_free * SENT_TO_CLOSED);
+            position->marks[side][board] = (uint16_t)mover_marks;
+            has_free_choice = !!(free_targets & cell_bit);
+            allowed = has_free_choice ? ALL_NINE ^ position->closed : cell_bit;
+            token->event = (uint8_t)(side + has_free_choice * SENT_TO_CLOSED);
         }
         side ^= 1;
     }
-    p->allowed = (uint16_t)allowed;
-    p->turn = (uint8_t)side;
-    p->free = (uint8_t)is_free;
-    const int made = (int)(token - first) - annotations;
-    now->plies += made;
-    now->turns += made;
-    for (const Token *played = token; made && played-- > first;)
-        if ((now->previous = played->code) < 81) break;
+
+    position->allowed = (uint16_t)allowed;
+    position->turn = (uint8_t)side;
+    position->has_free_choice = (uint8_t)has_free_choice;
+    const int moves_played = (int)(token - first) - annotations;
+    cursor->plies += moves_played;
+    cursor->turns += moves_played;
+    /* Find the last move, going back over any annotations. */
+    for (const Token *played = token; moves_played && played-- > first;) {
+        cursor->previous_square = played->code;
+        if (played->code < 81) break;
+    }
     return token;
 }
 
-static void note_breach(Referee *r, int ruling, const Token *token, int depth) {
-    const Cursor *now = &r->now, *main = depth ? &r->outer[0].before : now;
-    r->breach = (Breach){
-        .ruling = ruling, .in_variation = depth > 0, .previous = now->previous, .ply = now->plies + 1, .turns = now->turns,
-        .side = now->board.flat.turn, .target = target_of(&now->board), .result = now->board.flat.result,
-        .plies = main->plies, .finished = main->board.flat.result != NO_RESULT,
-        .claim = r->tokeniser.claim, .claim_at = r->tokeniser.claim_at, .claim_size = r->tokeniser.claim_size};
+/* Describe an illegal move in `referee->violation`. `token` is NULL if it is the result that is wrong. */
+static void record_violation(Referee *referee, int status, const Token *token, int depth) {
+    const Cursor *current = &referee->current;
+    const Cursor *main_line = depth ? &referee->enclosing_lines[0].before_last_move : current;
+    referee->violation = (Violation){
+        .status = status,
+        .in_variation = depth > 0,
+        .previous_square = current->previous_square,
+        .ply = current->plies + 1,
+        .turns = current->turns,
+        .side = current->state.position.turn,
+        .target = target_node(&current->state),
+        .result = current->state.position.result,
+        .main_line_plies = main_line->plies,
+        .main_line_finished = main_line->state.position.result != NO_RESULT,
+        .claimed_result = referee->tokeniser.result,
+        .claim_offset = referee->tokeniser.result_offset,
+        .claim_size = referee->tokeniser.result_size,
+    };
     if (!token) return;
-    r->breach.at = token->at;
-    r->breach.size = token->size;
-    r->breach.square = token->code == PASS ? -1 : token->code;
+    referee->violation.offset = token->offset;
+    referee->violation.size = token->size;
+    referee->violation.square = token->code == PASS ? -1 : token->code;
 }
 
-/* Drop a line from `token` on, and a variation of which nothing is left. Returns the end of the line. */
-static Token *drop_rest(Tokeniser *t, Token *token, int depth) {
-    Token *open = depth ? &t->tokens[t->opened[depth - 1]] : NULL;
-    Token *end = t->tokens + (open ? open->size : t->count);
-    if (open && token == open + 1) open->code = DROPPED;
+/* Drop the current line from `token` on, and return its end. A variation that is left empty is dropped as a whole. */
+static Token *drop_rest_of_line(Tokeniser *tokeniser, Token *token, int depth) {
+    Token *variation = depth ? &tokeniser->tokens[tokeniser->open_variations[depth - 1]] : NULL;
+    Token *end = tokeniser->tokens + (variation ? variation->end_index : tokeniser->count);
+    if (variation && token == variation + 1) variation->code = DROPPED;
     for (; token < end; token++) token->code = DROPPED;
     return end;
 }
 
-static int walk(Referee *r) {
-    Tokeniser *t = &r->tokeniser;
-    Token *token = t->tokens, *const end = token + t->count;
-    const bool is_plain = !(r->now.board.flat.rules & (RECURSIVE | LOSE_TURN));
-    const Token *branch = NULL; /* the next move that has a variation */
-    int depth = 0, first_ruling = LEGAL;
+/* Return the next move that has a variation, or `end` if there is none. */
+static inline const Token *next_move_with_variation(const Token *from, const Token *end) {
+    const Token *token = from;
+    while (token < end && token->code != VARIATION_START) token++;
+    while (token < end && token > from && token->code > PASS) token--;
+    return token;
+}
+
+/* Play every token of the game, in the main line and in variations. Returns the first illegal move's status, or LEGAL. */
+static int play_all_tokens(Referee *referee) {
+    Tokeniser *tokeniser = &referee->tokeniser;
+    Token *token = tokeniser->tokens, *const end = token + tokeniser->count;
+    const bool has_fast_path = !(referee->current.state.position.rules & (RECURSIVE | LOSE_TURN));
+    /* The fast path must stop before a move that has a variation, so that the position before that move is saved. */
+    const Token *branching_move = NULL;
+    int depth = 0, first_status = LEGAL;
     while (token < end) {
-        if (t->variations && (!branch || branch < token)) {
-            for (branch = token; branch < end && branch->code != OPEN;) branch++;
-            while (branch < end && branch > token && branch->code > PASS) branch--;
+        if (tokeniser->variations && (!branching_move || branching_move < token))
+            branching_move = next_move_with_variation(token, end);
+        if (has_fast_path && !referee->current.state.is_empty) {
+            token = play_legal_moves_fast(&referee->current, token, branching_move ? branching_move : end);
+            if (token == end) break;
         }
-        if (is_plain && !r->now.board.is_empty && (token = play_legal_marks(&r->now, token, branch ? branch : end)) == end) break;
         if (token->code <= PASS) {
-            if (t->variations) copy_cursor(&r->before, &r->now);
-            int ruling = play_token(&r->now, token);
-            if (ruling) {
-                if (!first_ruling) note_breach(r, first_ruling = ruling, token, depth);
-                r->is_cut |= !depth;
-                token = drop_rest(t, token, depth);
+            if (tokeniser->variations) copy_cursor(&referee->before_last_move, &referee->current);
+            const int status = play_token(&referee->current, token);
+            if (status != LEGAL) {
+                if (first_status == LEGAL) {
+                    first_status = status;
+                    record_violation(referee, status, token, depth);
+                }
+                referee->main_line_is_cut |= depth == 0;
+                token = drop_rest_of_line(tokeniser, token, depth);
                 continue;
             }
-        } else if (token->code == OPEN) {
-            t->opened[depth] = (int)(token - t->tokens);
-            copy_cursor(&r->outer[depth].now, &r->now);
-            copy_cursor(&r->outer[depth++].before, &r->before);
-            copy_cursor(&r->now, &r->before);
-            r->now.has_passed = false;
-        } else if (token->code == CLOSE) {
-            copy_cursor(&r->now, &r->outer[--depth].now);
-            copy_cursor(&r->before, &r->outer[depth].before);
-            if (t->tokens[t->opened[depth]].code == DROPPED) token->code = DROPPED;
+        } else if (token->code == VARIATION_START) {
+            /* A variation replaces the last move, so it starts from the position before that move. */
+            tokeniser->open_variations[depth] = (int)(token - tokeniser->tokens);
+            copy_cursor(&referee->enclosing_lines[depth].current, &referee->current);
+            copy_cursor(&referee->enclosing_lines[depth].before_last_move, &referee->before_last_move);
+            depth++;
+            copy_cursor(&referee->current, &referee->before_last_move);
+            referee->current.has_passed = false;
+        } else if (token->code == VARIATION_END) {
+            depth--;
+            copy_cursor(&referee->current, &referee->enclosing_lines[depth].current);
+            copy_cursor(&referee->before_last_move, &referee->enclosing_lines[depth].before_last_move);
+            if (tokeniser->tokens[tokeniser->open_variations[depth]].code == DROPPED) token->code = DROPPED;
         }
         token++;
     }
-    return first_ruling;
+    return first_status;
 }
 
-static bool start_game(Referee *r, const Entries *entries, size_t game) {
-    const Setup *setup = &entries->setups[game];
-    memset(&r->now, 0, offsetof(Cursor, board));
-    r->now.previous = -1;
-    r->is_cut = false;
-    bool is_set_up = set_up(&r->now.board, entries->starts[game], setup->rules, setup->first & 1);
-    r->first = r->now.board.flat.turn;
-    return is_set_up;
-}
-
-static bool tokenise_game(Referee *r, const Entries *entries, size_t game) {
-    const Setup *setup = &entries->setups[game];
-    return tokenise(&r->tokeniser, entries->moves[game], setup->syntax, notation_for(setup->rules, setup->notation));
-}
-
-int referee_moves(Referee *r, const Entries *entries, size_t game) {
-    if (!start_game(r, entries, game)) return DECLINED_START;
-    return tokenise_game(r, entries, game) && !r->tokeniser.unread ? walk(r) : DECLINED_TEXT;
+int referee_game(Referee *referee, const KernelGames *games, size_t game) {
+    if (!start_game(referee, games, game)) return START_NEEDS_GRAMMAR;
+    if (!tokenise_game(referee, games, game) || referee->tokeniser.unknown_words) return TEXT_NEEDS_GRAMMAR;
+    return play_all_tokens(referee);
 }
 
 /* ---- Verdicts ---- */
 
-/* Append the main line's squares and events, and note its annotations. */
-static void add_main_line(const Referee *r, Verdict *verdict, Buffer *all_squares, Buffer *all_events) {
-    const Tokeniser *t = &r->tokeniser;
-    uint16_t *squares = reserve(all_squares, 2 * (size_t)r->now.plies);
-    uint8_t *events = reserve(all_events, (size_t)r->now.plies);
+/* Append the main line's squares and events to the output, and set the verdict's `comments`, `has_tree` and `ending`. */
+static void append_main_line(const Referee *referee, Verdict *verdict, Buffer *all_squares, Buffer *all_events) {
+    const Tokeniser *tokeniser = &referee->tokeniser;
+    uint16_t *squares = reserve(all_squares, sizeof *squares * (size_t)referee->current.plies);
+    uint8_t *events = reserve(all_events, (size_t)referee->current.plies);
     if (!squares || !events) return;
     int plies = 0, comments = 0;
     bool after_pass = false, has_tree = false;
-    const Token *const tokens = t->tokens;
-    const int all_marks = t->count == r->now.plies ? t->count : 0;
-    for (; plies < all_marks; plies++) {
+    const Token *const tokens = tokeniser->tokens;
+
+    /* In most games every token is a move of the main line, and this first loop does all the work. */
+    const int plain_tokens = tokeniser->count == referee->current.plies ? tokeniser->count : 0;
+    for (; plies < plain_tokens; plies++) {
         squares[plies] = tokens[plies].code;
-        events[plies] = tokens[plies].event & EVENTS_OF_A_PLY;
+        events[plies] = tokens[plies].event & STORED_EVENT_BITS;
     }
-    for (const Token *token = tokens + plies, *end = tokens + t->count; token < end; token++) {
+    for (const Token *token = tokens + plies, *end = tokens + tokeniser->count; token < end; token++) {
         if (token->code < PASS) {
             squares[plies] = token->code;
-            events[plies++] = token->event & EVENTS_OF_A_PLY;
+            events[plies++] = token->event & STORED_EVENT_BITS;
             after_pass = false;
             continue;
         }
         after_pass |= token->code == PASS;
         comments += token->code == COMMENT;
-        has_tree |= token->code == GLYPH || token->code == OPEN || (token->code == COMMENT && after_pass);
-        if (token->code == OPEN) token = t->tokens + token->size;
+        has_tree |= token->code == GLYPH || token->code == VARIATION_START || (token->code == COMMENT && after_pass);
+        if (token->code == VARIATION_START) token = tokeniser->tokens + token->end_index;
     }
-    all_squares->size += 2 * (size_t)plies;
+    all_squares->size += sizeof *squares * (size_t)plies;
     all_events->size += (size_t)plies;
     verdict->comments = comments;
     verdict->has_tree = has_tree;
-    const Position *end = &r->now.board.flat;
-    bool at_first_board = plies && events[plies - 1] & WON_BOARD && COUNT[end->won[0] | end->won[1]] == 1;
-    verdict->ending = end->result ? FINISHED : !verdict->result ? UNDECIDED : at_first_board ? STOPPED_AT_FIRST_BOARD : STOPPED;
+
+    const Position *final = &referee->current.state.position;
+    const bool ends_on_first_board = plies && events[plies - 1] & WON_BOARD && BIT_COUNT[final->won[0] | final->won[1]] == 1;
+    if (final->result) verdict->ending = FINISHED;
+    else if (!verdict->result) verdict->ending = UNDECIDED;
+    else verdict->ending = ends_on_first_board ? STOPPED_AT_FIRST_BOARD : STOPPED;
 }
 
-/* Another processor has found the text, so its start is not yet in this one's cache. */
-static inline void prefetch(Bytes text) {
-    for (size_t at = 0; at < text.size && at < 384; at += 64) __builtin_prefetch(text.data + at);
+/* Return the bit 1 << result for each win or draw that the record or the final position gives. Two bits mean that they
+   disagree, and none means that the game has no result. */
+static inline unsigned collect_results(const Referee *referee, const GameOptions *options, int on_illegal) {
+    const Position *final = &referee->current.state.position;
+    unsigned claims = options->claimed_results | 1u << referee->tokeniser.result;
+    if (claims == 1u << NO_RESULT) claims = 1u << (options->default_result & 3);
+    if (referee->main_line_is_cut) {
+        /* The stated result is that of the whole game, so it does not apply to the part that is left. */
+        const int win_for_opponent = O_WINS - final->turn;
+        claims = on_illegal == FORFEIT && !final->result ? 1u << win_for_opponent : 0;
+    }
+    return (claims | 1u << final->result) & (1 << X_WINS | 1 << O_WINS | 1 << DRAW);
 }
 
-/* A Verdict a game, and in `out` the squares and events of the games that are kept and a Breach for each bad one. */
-EXPORT void uttt_referee(const Entries *entries, int on_illegal, Verdict *verdicts, Buffer out[3]) {
-    Referee *r = new_referee(out);
-    reserve(&out[0], 64 * entries->count);
-    reserve(&out[1], 32 * entries->count);
-    for (size_t game = 0; r && game < entries->count; game++) {
-        if (game + 2 < entries->count) prefetch(entries->moves[game + 2]);
-        int ruling = referee_moves(r, entries, game);
+/* Another thread has read the text from its file, so the text is not yet in this core's cache. */
+static inline void prefetch_text(Bytes text) {
+    enum { CACHE_LINE = 64, PREFETCHED_BYTES = 6 * CACHE_LINE };
+    for (size_t offset = 0; offset < text.size && offset < PREFETCHED_BYTES; offset += CACHE_LINE)
+        __builtin_prefetch(text.data + offset);
+}
+
+/* Referee a batch of games, and write one Verdict per game. `out` gets the squares and the events of the games that are
+   kept, end to end, and one Violation for each invalid game. */
+EXPORT void uttt_referee(const KernelGames *games, int on_illegal, Verdict *verdicts, Buffer out[3]) {
+    enum { EXPECTED_PLIES = 32 };
+    Referee *referee = new_referee(out);
+    reserve(&out[OUT_SQUARES], EXPECTED_PLIES * sizeof(uint16_t) * games->count);
+    reserve(&out[OUT_EVENTS], EXPECTED_PLIES * games->count);
+    for (size_t game = 0; referee && game < games->count; game++) {
+        if (game + 2 < games->count) prefetch_text(games->move_texts[game + 2]);
+        const int move_status = referee_game(referee, games, game);
         Verdict *verdict = &verdicts[game];
-        *verdict = (Verdict){.ruling = (uint8_t)ruling, .first = (uint8_t)r->first};
-        if (ruling >= DECLINED_TEXT) continue;
+        *verdict = (Verdict){.status = (uint8_t)move_status, .starter = (uint8_t)referee->starter};
+        if (move_status >= TEXT_NEEDS_GRAMMAR) continue;
 
-        const Position *end = &r->now.board.flat;
-        unsigned claims = entries->setups[game].claims | 1u << r->tokeniser.claim;
-        if (claims == 1u << NO_RESULT) claims = 1u << (entries->setups[game].default_result & 3);
-        if (r->is_cut) claims = on_illegal == FORFEIT && !end->result ? 1u << (O_WINS - end->turn) : 0;
-        unsigned results = (claims | 1u << end->result) & (1 << X_WINS | 1 << O_WINS | 1 << DRAW);
-        if (COUNT[results] > 1 && !ruling) note_breach(r, verdict->ruling = RESULT_MISMATCH, NULL, 0);
-        if (verdict->ruling) {
-            r->breach.game = (int32_t)game;
-            put(&out[2], &r->breach, sizeof r->breach);
+        const unsigned results = collect_results(referee, &games->options[game], on_illegal);
+        if (BIT_COUNT[results] > 1 && move_status == LEGAL) {
+            verdict->status = RESULT_MISMATCH;
+            record_violation(referee, RESULT_MISMATCH, NULL, 0);
         }
-        if (COUNT[results] > 1 || (ruling && on_illegal == SKIP)) continue;
+        if (verdict->status != LEGAL) {
+            referee->violation.game = (int32_t)game;
+            append(&out[OUT_VIOLATIONS], &referee->violation, sizeof referee->violation);
+        }
+        if (BIT_COUNT[results] > 1 || (move_status != LEGAL && on_illegal == SKIP)) continue;
 
+        const Position *final = &referee->current.state.position;
         verdict->is_kept = true;
-        verdict->is_cut_short = r->is_cut && !end->result;
+        verdict->is_cut_short = referee->main_line_is_cut && !final->result;
         verdict->result = results ? (uint8_t)lowest_bit(results) : NO_RESULT;
-        verdict->plies = (uint16_t)r->now.plies;
-        verdict->boards[0] = end->won[0];
-        verdict->boards[1] = end->won[1];
-        verdict->boards[2] = end->decided ^ end->won[0] ^ end->won[1];
-        add_main_line(r, verdict, &out[0], &out[1]);
+        verdict->plies = (uint16_t)referee->current.plies;
+        verdict->boards[0] = final->won[0];
+        verdict->boards[1] = final->won[1];
+        verdict->boards[2] = final->decided ^ final->won[0] ^ final->won[1];
+        append_main_line(referee, verdict, &out[OUT_SQUARES], &out[OUT_EVENTS]);
     }
-    free_referee(r, out);
-}
-
-/* ---- Telling the notation ---- */
-
-/* The score is the plies that obey the send rule from the move written before, less words that are no move.
-   Up to the first error the rules are asked instead, so that a legal free choice counts too. */
-static Survey survey(Referee *r, bool is_legal) {
-    const Tokeniser *t = &r->tokeniser;
-    const int per_board = r->now.board.flat.rules & RECURSIVE ? 81 : 9;
-    uint64_t seen[MOST_SQUARES / 64 + 1] = {0};
-    Survey found = {0};
-    int previous = UNREAD;
-    for (const Token *token = t->tokens; token < t->tokens + t->count; token++) {
-        const int square = token->code;
-        if (square == OPEN) token = t->tokens + token->size;
-        if (square == PASS || square > UNREAD) continue;
-        found.fingerprint = (found.fingerprint + (unsigned)square + 1) * 0x9E3779B97F4A7C15u;
-        if (found.words == SURVEYED_MOVES) continue;
-        found.words++;
-        if (square == UNREAD) {
-            found.unread++;
-            found.score--;
-            is_legal = false;
-        } else {
-            const bool is_sent = previous != UNREAD && previous % per_board == square / 9;
-            is_legal = is_legal && !fault_at(&r->now.board, square);
-            found.score += is_legal ? !r->now.board.is_empty : is_sent;
-            found.sends += is_sent;
-            found.repeats += seen[square / 64] >> square % 64 & 1;
-            seen[square / 64] |= (uint64_t)1 << square % 64;
-            if (is_legal) play_at(&r->now.board, square);
-        }
-        previous = square;
-    }
-    return found;
-}
-
-EXPORT void uttt_survey(const Entries *entries, Survey *surveys, Buffer *failure) {
-    Referee *r = new_referee(failure);
-    for (size_t game = 0; r && game < entries->count; game++) {
-        bool is_set_up = start_game(r, entries, game);
-        surveys[game] = tokenise_game(r, entries, game) ? survey(r, is_set_up) : (Survey){.is_declined = true};
-    }
-    free_referee(r, failure);
-}
-
-/* ---- Counting move sequences, to check the rules against others' figures ---- */
-
-static uint64_t count_sequences(const Board *board, int depth) {
-    const int squares = board->flat.rules & RECURSIVE ? MOST_SQUARES : 81;
-    uint64_t count = 0;
-    for (int square = 0; square < squares; square++) {
-        if (fault_at(board, square)) continue;
-        if (depth == 1) {
-            count++;
-            continue;
-        }
-        Board after;
-        copy_board(&after, board);
-        play_at(&after, square);
-        count += count_sequences(&after, depth - 1);
-    }
-    return count;
-}
-
-EXPORT uint64_t uttt_perft(const uint8_t *ufen, size_t size, int rules, int depth) {
-    Board board;
-    return set_up(&board, (Bytes){ufen, size}, rules, 0) && depth > 0 ? count_sequences(&board, depth) : 0;
+    free_referee(referee, out);
 }

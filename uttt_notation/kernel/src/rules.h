@@ -1,134 +1,202 @@
-/* The rules of the two-level game on 9-bit masks: shared by the referee and the engine. */
+/* This header defines the rules of the ordinary, two-level game. The referee and the engine both play by them.
+
+   These terms are used throughout the kernel:
+   - A *board* is one of the nine small boards, and a *cell* is one of a board's nine places. Both are numbered from 0
+     to 8 in reading order.
+   - A *square* is a place in the whole game, numbered 9 * board + cell.
+   - A *mask* is a set of cells or of boards, with one bit for each.
+   - A *side* is 0 for X and 1 for O, so `side ^ 1` is the opponent.
+   - A board is *decided* once it is won or full. It is *closed* once it takes no more marks. These differ only under
+     rules in which a won board still takes marks.
+
+   A loop of the form `for (mask = ...; mask; mask &= mask - 1)` visits each bit of a mask, lowest first. */
 #ifndef UTTT_RULES_H
 #define UTTT_RULES_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "c_library.h"
 
-#define INLINE static inline __attribute__((always_inline))
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-enum { MOST_BOARDS = 1, HALF_POINTS = 2, OPEN_BOARDS = 4, LOSE_TURN = 8, FIRST_BOARD = 16, CENTRE_START = 32,
-       CORNER_START = 64, RECURSIVE = 128, SHARED_DRAWS = 256, FREE_ANYWHERE = 512,
-       WON_BOARDS_TAKE_MARKS = OPEN_BOARDS | FREE_ANYWHERE, BOTH_STARTS = CENTRE_START | CORNER_START };
+/* A rule set is a sum of these bits. game/rules.py has the same bits, and explains each variant. */
+enum {
+    STANDARD_RULES = 0,
+    MOST_BOARDS = 1,
+    HALF_POINTS = 2,
+    OPEN_BOARDS = 4,
+    LOSE_TURN = 8,
+    FIRST_BOARD = 16,
+    CENTRE_START = 32,
+    CORNER_START = 64,
+    RECURSIVE = 128,
+    SHARED_DRAWS = 256,
+    FREE_ANYWHERE = 512,
+    WON_BOARDS_TAKE_MARKS = OPEN_BOARDS | FREE_ANYWHERE,
+    START_RULES = CENTRE_START | CORNER_START,
+};
+
+/* The result of a game. A win for a side is X_WINS + side. */
 enum { NO_RESULT, X_WINS, O_WINS, DRAW };
-/* As Ruling in reading.py. */
-enum { LEGAL, GAME_OVER, BAD_OPENING, WRONG_BOARD, SQUARE_TAKEN, BOARD_CLOSED, BAD_PASS, RESULT_MISMATCH,
-       DECLINED_TEXT, DECLINED_START };
-/* What a ply did, as in records/batch.py. */
+
+/* The status of a move or a game. Python's `Status` has the same values. */
+enum {
+    LEGAL,
+    GAME_OVER,
+    BAD_OPENING,
+    WRONG_BOARD,
+    SQUARE_TAKEN,
+    BOARD_CLOSED,
+    BAD_PASS,
+    RESULT_MISMATCH,
+    /* The last two say that the kernel could not read the move text or the start position. Python then parses it, so
+       the game may still be valid. */
+    TEXT_NEEDS_GRAMMAR,
+    START_NEEDS_GRAMMAR,
+};
+
+/* A move's *event* is a sum of these bits, which say what it did. records/batch.py has the same bits. */
 enum { BY_O = 1, WON_BOARD = 2, DREW_BOARD = 4, SENT_TO_CLOSED = 8 };
-enum { FULL = 511, CORNER_CELLS = 0x145 };
+
+enum { ALL_NINE = 511, CENTRE = 4, CENTRE_MASK = 1 << CENTRE, CORNERS_MASK = 0x145 };
 
 typedef struct {
-    uint16_t marks[2][9];
-    uint16_t won[2], decided, closed;
-    uint16_t freeing; /* the boards that give a free choice: the closed ones, or under FREE_ANYWHERE the decided */
-    uint16_t allowed; /* the boards that the next mark may go in */
+    uint16_t marks[2][9]; /* a mask of cells for each side and board */
+    /* The next five fields are masks of boards. */
+    uint16_t won[2];
+    uint16_t decided;
+    uint16_t closed;
+    uint16_t free_targets; /* being sent here gives a free choice: the closed boards, or under FREE_ANYWHERE the decided */
+    uint16_t allowed;      /* where the next mark may go */
     uint16_t rules;
-    uint8_t turn, result;
-    uint8_t free;     /* the last mark sent to such a board, or there is no target */
+    uint8_t turn; /* the side to move */
+    uint8_t result;
+    uint8_t has_free_choice; /* the last mark sent to one of `free_targets`, or there is no target board */
 } Position;
 
-extern uint8_t HAS_LINE[512];
-extern uint8_t COUNT[512];
-extern uint8_t NTH_BIT[512][9];
-extern uint16_t COMPLETES[512]; /* the cells that would give these marks a line */
-extern uint16_t ON_A_LINE[512]; /* those of these cells that are in a line of them */
-/* Each square's board and cell, and the bit of each. */
-typedef struct { uint16_t board, cell, board_bit, cell_bit; } Parts;
-extern Parts PARTS[81];
-extern const uint16_t LINES[8];
+/* A square taken apart. Looking this up is faster than dividing by nine. */
+typedef struct {
+    uint16_t board, cell, board_bit, cell_bit;
+} SquareParts;
+
+/* `init_rules` fills these tables. Those of 512 entries are indexed by a mask, of cells or of boards alike. */
+extern uint8_t HAS_LINE[512];         /* whether the mask contains three in a row */
+extern uint8_t BIT_COUNT[512];        /* how many bits it has */
+extern uint8_t NTH_BIT[512][9];       /* the numbers of its bits, lowest first */
+extern uint16_t COMPLETES_LINE[512];  /* the bits that would each complete a line, if they were added */
+extern uint16_t PART_OF_LINE[512];    /* those of its bits that lie in one of its complete lines */
+extern SquareParts SQUARE_PARTS[81];
+extern const uint16_t LINES[8];       /* the three rows, the three columns and the two diagonals */
 
 void init_rules(void);
 
 static inline int lowest_bit(unsigned mask) { return NTH_BIT[mask][0]; }
 
-static inline Position empty_position(int rules, int first) {
-    Position p = {.allowed = FULL, .turn = (uint8_t)first, .rules = (uint16_t)rules, .free = 1};
-    return p;
+static inline Position empty_position(int rules, int starter) {
+    Position position = {.allowed = ALL_NINE, .turn = (uint8_t)starter, .rules = (uint16_t)rules, .has_free_choice = 1};
+    return position;
 }
 
-static inline unsigned empty_cells(const Position *p, int board) {
-    return FULL & ~(unsigned)(p->marks[0][board] | p->marks[1][board]);
+static inline unsigned empty_cells(const Position *position, int board) {
+    return ALL_NINE & ~(unsigned)(position->marks[0][board] | position->marks[1][board]);
 }
 
-/* Whether the side to move can win one of the boards `among` with its next mark. */
-static inline bool can_win_a_board(const Position *p, unsigned among) {
-    for (unsigned boards = among & p->allowed & ~(unsigned)p->decided; boards; boards &= boards - 1)
-        if (COMPLETES[p->marks[p->turn][lowest_bit(boards)]] & empty_cells(p, lowest_bit(boards))) return true;
+/* Return whether the side to move can win one of the boards in the mask `candidates` with its next mark. */
+static inline bool can_win_a_board(const Position *position, unsigned candidates) {
+    for (unsigned boards = candidates & position->allowed & ~(unsigned)position->decided; boards; boards &= boards - 1) {
+        const int board = lowest_bit(boards);
+        if (COMPLETES_LINE[position->marks[position->turn][board]] & empty_cells(position, board)) return true;
+    }
     return false;
 }
 
-static inline bool is_empty(const Position *p) {
-    unsigned any = 0;
-    for (int board = 0; board < 9; board++) any |= p->marks[0][board] | p->marks[1][board];
-    return !any;
+static inline bool has_no_marks(const Position *position) {
+    unsigned any_marks = 0;
+    for (int board = 0; board < 9; board++) any_marks |= position->marks[0][board] | position->marks[1][board];
+    return !any_marks;
 }
 
-/* The boards, and the cells in them, that the start rule allows. */
+/* Return the boards in which the game's first mark may go. The same mask gives the cells that it may go on. */
 static inline unsigned opening_mask(int rules) {
-    return rules & CENTRE_START ? 16 : rules & CORNER_START ? CORNER_CELLS : FULL;
+    if (rules & CENTRE_START) return CENTRE_MASK;
+    return rules & CORNER_START ? CORNERS_MASK : ALL_NINE;
 }
 
-/* The outer boards that count for a side in a line. */
-static inline unsigned counted_boards(const Position *p, int side) {
-    return p->rules & SHARED_DRAWS ? p->decided ^ p->won[side ^ 1] : p->won[side];
+/* Return the boards that count towards a line for `side`. Under SHARED_DRAWS, these include the drawn boards. */
+static inline unsigned counted_boards(const Position *position, int side) {
+    return position->rules & SHARED_DRAWS ? position->decided ^ position->won[side ^ 1] : position->won[side];
 }
 
-static inline bool has_line_of_boards(const Position *p, int side) { return ON_A_LINE[counted_boards(p, side)] & p->won[side]; }
-
-/* The boards that would give the side to move the game, if it won one. */
-static inline unsigned deciding_boards(const Position *p) {
-    return p->rules & FIRST_BOARD ? FULL : COMPLETES[counted_boards(p, p->turn)];
+/* A line of boards needs at least one board that the side really won. */
+static inline bool has_line_of_boards(const Position *position, int side) {
+    return PART_OF_LINE[counted_boards(position, side)] & position->won[side];
 }
 
-/* The result that the outer boards give. */
-static inline int result_of(const Position *p) {
-    const bool x_wins = p->rules & FIRST_BOARD ? p->won[0] : has_line_of_boards(p, 0);
-    const bool o_wins = p->rules & FIRST_BOARD ? p->won[1] : has_line_of_boards(p, 1);
+/* Return the boards that would win the game for the side to move, if it won any one of them. */
+static inline unsigned game_winning_boards(const Position *position) {
+    return position->rules & FIRST_BOARD ? ALL_NINE : COMPLETES_LINE[counted_boards(position, position->turn)];
+}
+
+/* Work out the game's result from who has won which boards. Returns NO_RESULT if the game goes on. */
+static inline int compute_result(const Position *position) {
+    const bool x_wins = position->rules & FIRST_BOARD ? position->won[0] : has_line_of_boards(position, 0);
+    const bool o_wins = position->rules & FIRST_BOARD ? position->won[1] : has_line_of_boards(position, 1);
     if (x_wins || o_wins) return x_wins && o_wins ? DRAW : x_wins ? X_WINS : O_WINS;
-    if ((p->rules & FREE_ANYWHERE ? p->closed : p->decided) != FULL) return NO_RESULT;
-    int lead = p->rules & (MOST_BOARDS | HALF_POINTS) ? COUNT[p->won[0]] - COUNT[p->won[1]] : 0;
-    return lead > 0 ? X_WINS : lead < 0 ? O_WINS : DRAW;
+
+    const unsigned finished_boards = position->rules & FREE_ANYWHERE ? position->closed : position->decided;
+    if (finished_boards != ALL_NINE) return NO_RESULT;
+    const bool counts_boards = position->rules & (MOST_BOARDS | HALF_POINTS);
+    const int x_lead = counts_boards ? BIT_COUNT[position->won[0]] - BIT_COUNT[position->won[1]] : 0;
+    return x_lead > 0 ? X_WINS : x_lead < 0 ? O_WINS : DRAW;
 }
 
-/* Why a mark is illegal, or LEGAL. */
-static inline int fault_of(const Position *p, int board, int cell, bool opening) {
-    if (p->result) return GAME_OVER;
-    if (opening && !(opening_mask(p->rules) >> board & opening_mask(p->rules) >> cell & 1)) return BAD_OPENING;
-    if (!p->free && !(p->allowed >> board & 1)) return WRONG_BOARD;
-    if (!(empty_cells(p, board) >> cell & 1)) return SQUARE_TAKEN;
-    return p->closed >> board & 1 ? BOARD_CLOSED : LEGAL;
+/* Return LEGAL, or the status that says why the side to move may not mark this cell. */
+static inline int check_move(const Position *position, int board, int cell, bool is_first_move) {
+    if (position->result) return GAME_OVER;
+    if (is_first_move) {
+        const unsigned opening = opening_mask(position->rules);
+        if (!(opening >> board & opening >> cell & 1)) return BAD_OPENING;
+    }
+    if (!position->has_free_choice && !(position->allowed >> board & 1)) return WRONG_BOARD;
+    if (!(empty_cells(position, board) >> cell & 1)) return SQUARE_TAKEN;
+    return position->closed >> board & 1 ? BOARD_CLOSED : LEGAL;
 }
 
-/* All that a mark changes outside its own board, given whether that now has a line of the mover's or is full. */
-INLINE int follow_mark(Position *p, int board, int cell, bool line, bool full) {
-    int side = p->turn, did = side;
-    unsigned bit = 1u << board;
-    if (line | full) {
-        if (full || !(p->rules & WON_BOARDS_TAKE_MARKS)) p->closed |= (uint16_t)bit;
-        if (!(p->decided & bit)) {
-            p->decided |= (uint16_t)bit;
-            if (line) p->won[side] |= (uint16_t)bit;
-            did |= line ? WON_BOARD : DREW_BOARD;
+/* Update everything but `marks` for a mark on this cell, and return the move's event. The caller says whether the
+   board, with the new mark, has a line of the mover's and whether it is full. */
+ALWAYS_INLINE int apply_move_effects(Position *position, int board, int cell, bool has_line, bool is_full) {
+    const int side = position->turn;
+    const unsigned board_bit = 1u << board;
+    int event = side; /* BY_O is 1 */
+    if (has_line | is_full) {
+        if (is_full || !(position->rules & WON_BOARDS_TAKE_MARKS)) position->closed |= (uint16_t)board_bit;
+        if (!(position->decided & board_bit)) {
+            position->decided |= (uint16_t)board_bit;
+            if (has_line) position->won[side] |= (uint16_t)board_bit;
+            event |= has_line ? WON_BOARD : DREW_BOARD;
         }
-        p->freeing = p->rules & FREE_ANYWHERE ? p->decided : p->closed;
-        if ((p->result = (uint8_t)result_of(p))) {
-            p->allowed = 0;
-            p->turn ^= !(p->rules & LOSE_TURN && p->freeing >> cell & 1);
-            return did;
+        position->free_targets = position->rules & FREE_ANYWHERE ? position->decided : position->closed;
+        position->result = (uint8_t)compute_result(position);
+        if (position->result) {
+            position->allowed = 0;
+            const bool opponent_loses_turn = position->rules & LOSE_TURN && position->free_targets >> cell & 1;
+            position->turn ^= !opponent_loses_turn;
+            return event;
         }
     }
-    unsigned is_free = p->freeing >> cell & 1;
-    p->free = (uint8_t)is_free;
-    p->allowed = (uint16_t)(((1u << cell) | (0u - is_free)) & FULL & ~(unsigned)p->closed);
-    p->turn = (uint8_t)(side ^ 1 ^ (is_free & (p->rules >> 3)));
-    return did | (int)is_free * SENT_TO_CLOSED;
+    /* The rest uses arithmetic instead of branches, because the processor cannot predict a free choice. */
+    const unsigned is_free = position->free_targets >> cell & 1;
+    const unsigned every_board_if_free = 0u - is_free;
+    const unsigned opponent_loses_turn = is_free & (position->rules / LOSE_TURN); /* the division moves that bit to 1 */
+    position->has_free_choice = (uint8_t)is_free;
+    position->allowed = (uint16_t)(((1u << cell) | every_board_if_free) & ALL_NINE & ~(unsigned)position->closed);
+    position->turn = (uint8_t)(side ^ 1 ^ opponent_loses_turn);
+    return event | (int)is_free * SENT_TO_CLOSED;
 }
 
-/* Make a legal mark and return what it did. Once the game is over no board is allowed. */
-INLINE int play(Position *p, int board, int cell) {
-    unsigned mine = p->marks[p->turn][board] |= (uint16_t)(1u << cell);
-    return follow_mark(p, board, cell, HAS_LINE[mine], !empty_cells(p, board));
+/* Play a legal move and return its event. Once the game is over, no board is allowed. */
+ALWAYS_INLINE int play_move(Position *position, int board, int cell) {
+    position->marks[position->turn][board] |= (uint16_t)(1u << cell);
+    const bool has_line = HAS_LINE[position->marks[position->turn][board]];
+    return apply_move_effects(position, board, cell, has_line, !empty_cells(position, board));
 }
 
 #endif

@@ -1,123 +1,156 @@
-/* The position before each ply of two-level games: as masks with a key, or as ufen. */
+/* This file replays two-level games and records the position before each ply: as masks with a key, or as a ufen. */
 #include "referee.h"
 
-/* As SNAPSHOT in snapshots.py. The side to move comes first, and a mask holds a board's cells or the boards. */
+/* A position as the side to move sees it: index 0 is that side, and index 1 is its opponent. Python mirrors this struct. */
 typedef struct {
-    uint64_t key;
-    uint16_t marks[2][9], legal[9], won[2], drawn;
+    uint64_t key; /* equal for mirror images, and for X and O exchanged */
+    uint16_t marks[2][9];
+    uint16_t legal[9];      /* the legal cells of each board */
+    uint16_t won[2], drawn; /* masks of boards */
     uint8_t turn;
-    uint8_t symmetries; /* a bit for each one that gives the image that the key is made from */
+    uint8_t key_symmetries; /* has a bit for each symmetry that gives the mirror image that the key was made from */
 } Snapshot;
 
-static uint16_t IMAGE[8][512];
+enum { SYMMETRIES = 8 };
 
-/* In the order of `symmetries` in game/squares.py. */
-void init_snapshots(void) {
-    for (int symmetry = 0; symmetry < 8; symmetry++)
+/* The mirror image of each mask under each symmetry. */
+static uint16_t MIRRORED_MASK[SYMMETRIES][512];
+
+/* The symmetries are numbered as in game/squares.py. */
+void init_symmetries(void) {
+    enum { FLIP_COLUMNS = 1, FLIP_ROWS = 2, TRANSPOSE = 4 };
+    for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++) {
         for (int cell = 0; cell < 9; cell++) {
-            int row = symmetry & 4 ? cell % 3 : cell / 3, column = symmetry & 4 ? cell / 3 : cell % 3;
-            if (symmetry & 2) row = 2 - row;
-            if (symmetry & 1) column = 2 - column;
-            for (int mask = 0; mask < 512; mask++) IMAGE[symmetry][mask] |= (uint16_t)((mask >> cell & 1) << (3 * row + column));
+            int row = symmetry & TRANSPOSE ? cell % 3 : cell / 3;
+            int column = symmetry & TRANSPOSE ? cell / 3 : cell % 3;
+            if (symmetry & FLIP_ROWS) row = 2 - row;
+            if (symmetry & FLIP_COLUMNS) column = 2 - column;
+            for (int mask = 0; mask < 512; mask++)
+                MIRRORED_MASK[symmetry][mask] |= (uint16_t)((mask >> cell & 1) << (3 * row + column));
         }
+    }
 }
 
-/* Users store keys, so neither this nor `set_key` may change. */
-static uint64_t key_mix(uint64_t z) {
-    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9u;
-    z = (z ^ z >> 27) * 0x94D049BB133111EBu;
-    return z ^ z >> 31;
+/* Users store position keys, so the results of this function and of `compute_position_key` must never change. */
+static uint64_t mix_position_key(uint64_t bits) {
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9u;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBu;
+    return bits ^ bits >> 31;
 }
 
-static void set_key(Snapshot *s, unsigned allowed) {
-    uint64_t least = UINT64_MAX;
-    for (int symmetry = 0; symmetry < 8; symmetry++) {
-        const uint16_t *image = IMAGE[symmetry];
-        uint64_t words[3] = {0};
+/* Set `key` and `key_symmetries`. The key comes from the lowest hash among the position's eight mirror images. */
+static void compute_position_key(Snapshot *snapshot, unsigned allowed) {
+    enum { BITS_PER_BOARD = 18, SPARE_BITS_START = 3 * BITS_PER_BOARD };
+    uint64_t lowest_hash = UINT64_MAX;
+    for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++) {
+        const uint16_t *mirror = MIRRORED_MASK[symmetry];
+        uint64_t words[3] = {0}; /* each word contains one row of boards */
         for (int board = 0; board < 9; board++) {
-            const int place = lowest_bit(image[1 << board]);
-            words[place / 3] |= (uint64_t)(image[s->marks[0][board]] << 9 | image[s->marks[1][board]]) << 18 * (place % 3);
+            const int mirrored_board = lowest_bit(mirror[1 << board]);
+            const uint64_t marks = mirror[snapshot->marks[0][board]] << 9 | mirror[snapshot->marks[1][board]];
+            words[mirrored_board / 3] |= marks << BITS_PER_BOARD * (mirrored_board % 3);
         }
-        words[0] |= (uint64_t)image[allowed] << 54;
-        words[1] |= (uint64_t)image[s->won[0]] << 54;
-        const uint64_t hash = key_mix(key_mix(key_mix(words[0]) + words[1]) + words[2]);
-        if (hash < least) least = hash, s->symmetries = 0;
-        if (hash == least) s->symmetries |= (uint8_t)(1 << symmetry);
+        words[0] |= (uint64_t)mirror[allowed] << SPARE_BITS_START;
+        words[1] |= (uint64_t)mirror[snapshot->won[0]] << SPARE_BITS_START;
+        const uint64_t hash = mix_position_key(mix_position_key(mix_position_key(words[0]) + words[1]) + words[2]);
+        if (hash < lowest_hash) {
+            lowest_hash = hash;
+            snapshot->key_symmetries = 0;
+        }
+        if (hash == lowest_hash) snapshot->key_symmetries |= (uint8_t)(1 << symmetry);
     }
-    s->key = key_mix(least) >> 1; /* the least of eight is not evenly spread */
+    /* The lowest of eight hashes is not evenly spread, so it is mixed again. The shift keeps it positive as an int64. */
+    snapshot->key = mix_position_key(lowest_hash) >> 1;
 }
 
-static void take_snapshot(Snapshot *s, const Board *board) {
-    const Position *p = &board->flat;
-    const unsigned opening = board->is_empty ? opening_mask(p->rules) : FULL;
-    for (int other = 0; other < 2; other++) {
-        memcpy(s->marks[other], p->marks[p->turn ^ other], sizeof s->marks[other]);
-        s->won[other] = p->won[p->turn ^ other];
+static void take_snapshot(Snapshot *snapshot, const GameState *state) {
+    const Position *position = &state->position;
+    const unsigned opening = state->is_empty ? opening_mask(position->rules) : ALL_NINE;
+    for (int index = 0; index < 2; index++) {
+        const int side = position->turn ^ index;
+        memcpy(snapshot->marks[index], position->marks[side], sizeof snapshot->marks[index]);
+        snapshot->won[index] = position->won[side];
     }
-    s->turn = p->turn;
-    s->drawn = p->decided ^ p->won[0] ^ p->won[1];
-    for (int part = 0; part < 9; part++) s->legal[part] = (p->allowed & opening) >> part & 1 ? empty_cells(p, part) & opening : 0;
-    set_key(s, p->allowed);
+    snapshot->turn = position->turn;
+    snapshot->drawn = position->decided ^ position->won[0] ^ position->won[1];
+    for (int board = 0; board < 9; board++) {
+        const bool is_allowed = (position->allowed & opening) >> board & 1;
+        snapshot->legal[board] = is_allowed ? empty_cells(position, board) & opening : 0;
+    }
+    compute_position_key(snapshot, position->allowed);
 }
 
-static bool set_up_flat_game(Board *board, const Entries *entries, size_t game) {
-    const Setup *setup = &entries->setups[game];
-    return !(setup->rules & RECURSIVE) && set_up(board, entries->starts[game], setup->rules, setup->first);
+/* Set `state` to a game's start. Returns false for a recursive game, or for a start position that is refused. */
+static bool set_up_two_level_game(GameState *state, const KernelGames *games, size_t game) {
+    const GameOptions *options = &games->options[game];
+    return !(options->rules & RECURSIVE) && set_up_state(state, games->start_ufens[game], options->rules, options->starter);
 }
 
-/* `out` has a zeroed Snapshot a ply. Those of recursive games stay so. */
-EXPORT void uttt_snapshots(const Entries *entries, const int32_t *ends, const uint16_t *squares, Snapshot *out) {
-    Board board;
-    for (size_t game = 0; game < entries->count; game++) {
-        if (!set_up_flat_game(&board, entries, game)) continue;
-        for (int32_t ply = ends[game]; ply < ends[game + 1]; ply++) {
-            take_snapshot(&out[ply], &board);
-            play_at(&board, squares[ply]);
+/* Write one Snapshot per ply. The moves of game n are those from offsets[n] up to offsets[n + 1] in `squares`. The caller
+   fills `snapshots` with zeros, and those of recursive games stay so. */
+EXPORT void uttt_snapshots(const KernelGames *games, const int32_t *offsets, const uint16_t *squares, Snapshot *snapshots) {
+    GameState state;
+    for (size_t game = 0; game < games->count; game++) {
+        if (!set_up_two_level_game(&state, games, game)) continue;
+        for (int32_t ply = offsets[game]; ply < offsets[game + 1]; ply++) {
+            take_snapshot(&snapshots[ply], &state);
+            play_square(&state, squares[ply]);
         }
     }
 }
 
-static int upside_down(int board) { return 3 * (2 - board / 3) + board % 3; }
+/* ---- Ufen strings, such as "9/9/9/3O5/4X4/9/9/9/9 X 7" ---- */
 
-static void put_ufen(Buffer *out, const Board *board) {
-    const Position *p = &board->flat;
+/* A ufen numbers the boards from the bottom left, and the kernel from the top left. This converts either way. */
+static int flip_vertically(int board) { return 3 * (2 - board / 3) + board % 3; }
+
+static void append_ufen(Buffer *out, const GameState *state) {
+    const Position *position = &state->position;
     char text[160], *to = text;
     for (int row = 0; row < 9; row++) {
         for (int column = 0; column < 9; column++) {
-            const int part = row / 3 * 3 + column / 3, cell = row % 3 * 3 + column % 3;
-            const char mark = ".XO"[(p->marks[0][part] >> cell & 1) + 2 * (p->marks[1][part] >> cell & 1)];
+            const int board = row / 3 * 3 + column / 3, cell = row % 3 * 3 + column % 3;
+            const int is_x = position->marks[0][board] >> cell & 1, is_o = position->marks[1][board] >> cell & 1;
+            const char mark = ".XO"[is_x + 2 * is_o];
+            /* An empty square starts a run of them, or lengthens the run before it. */
             if (mark == '.' && column && is_digit(to[-1])) to[-1]++;
             else *to++ = mark == '.' ? '1' : mark;
         }
         *to++ = row < 8 ? '/' : ' ';
     }
-    *to++ = "XO"[p->turn];
+    *to++ = "XO"[position->turn];
     *to++ = ' ';
-    *to++ = (char)(target_of(board) ? '1' + upside_down(target_of(board) - 1) : '0');
+    const int target = target_node(state);
+    *to++ = (char)(target ? '1' + flip_vertically(target - 1) : '0');
+
+    /* The fourth field, such as "5=X,7=O", names the winner of each board in which both sides have a line. */
     char separator = ' ';
     for (int number = 0; number < 9; number++) {
-        const int part = upside_down(number);
-        if (!HAS_LINE[p->marks[0][part]] || !HAS_LINE[p->marks[1][part]]) continue;
-        memcpy(to, (char[]){separator, (char)('1' + number), '=', "XO"[p->won[1] >> part & 1]}, 4);
-        to += 4;
+        const int board = flip_vertically(number);
+        if (!HAS_LINE[position->marks[0][board]] || !HAS_LINE[position->marks[1][board]]) continue;
+        const char entry[4] = {separator, (char)('1' + number), '=', "XO"[position->won[1] >> board & 1]};
+        memcpy(to, entry, sizeof entry);
+        to += sizeof entry;
         separator = ',';
     }
-    put(out, text, (size_t)(to - text));
+    append(out, text, (size_t)(to - text));
 }
 
-/* Fills `out` with a text a ply, and where each ends. Those of recursive games are empty. */
-EXPORT void uttt_ufens(const Entries *entries, const int32_t *ends, const uint16_t *squares, Buffer out[2]) {
-    Board board;
-    put_int(&out[1], 0);
-    for (size_t game = 0; game < entries->count; game++) {
-        const bool is_flat = set_up_flat_game(&board, entries, game);
-        for (int32_t ply = ends[game]; ply < ends[game + 1]; ply++) {
-            if (is_flat) {
-                put_ufen(&out[0], &board);
-                play_at(&board, squares[ply]);
+/* Write the ufen before each ply. `out` gets the strings end to end, and then their offsets. The strings of recursive
+   games are empty. */
+EXPORT void uttt_ufens(const KernelGames *games, const int32_t *offsets, const uint16_t *squares, Buffer out[2]) {
+    Buffer *text = &out[0], *text_offsets = &out[1];
+    GameState state;
+    append_int32(text_offsets, 0);
+    for (size_t game = 0; game < games->count; game++) {
+        const bool is_set_up = set_up_two_level_game(&state, games, game);
+        for (int32_t ply = offsets[game]; ply < offsets[game + 1]; ply++) {
+            if (is_set_up) {
+                append_ufen(text, &state);
+                play_square(&state, squares[ply]);
             }
-            put_int(&out[1], out[0].size);
+            append_int32(text_offsets, text->size);
         }
     }
-    out[0].failed |= out[0].size > INT32_MAX;
+    text->failed |= text->size > INT32_MAX; /* the offsets would have overflowed */
 }

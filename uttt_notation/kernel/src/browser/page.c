@@ -1,181 +1,268 @@
-/* The kernel as render/scripts/kernel.js calls it. This is compiled to WebAssembly, as one unit with the rest. */
-#define MOST_TOKENS 4000000 /* a page has no grammar to hand a very long game to */
+/* This file is the kernel as the interactive board calls it, from the scripts in render/scripts/.
+
+   It includes the parts of the kernel that a page needs, and is compiled to WebAssembly as one unit. The scripts read the
+   structs below by byte offset, so their fields must stay in step with the scripts. A function that returns a pointer returns
+   static memory, which lasts until that function is called again. */
+
+/* A page has no grammar to fall back on, so its tokeniser must accept much longer games. */
+#define MAX_TOKENS 4000000
 
 #include "c_library.c"
 
-#include "../board.c"
-#include "../engine.c"
+#include "../buffer.c"
+#include "../clock.c"
+#include "../engine_api.c"
+#include "../game_state.c"
 #include "../network.c"
-#include "../occasions.c"
+#include "../network_search.c"
+#include "../notations.c"
 #include "../patterns.c"
-#include "../playouts.c"
-#include "../quickest.c"
+#include "../playout_search.c"
 #include "../referee.c"
 #include "../rules.c"
 #include "../snapshots.c"
-#include "../solve.c"
-#include "../texts.c"
-#include "../tokens.c"
-#include "../tree.c"
-#include "../write.c"
+#include "../solver.c"
+#include "../tokeniser.c"
+#include "../win_in_n.c"
+#include "../writer.c"
 
-#define FOR_PAGE(type, name) __attribute__((export_name(#name))) type page_##name
+/* This gives the function that follows it a name in JavaScript. */
+#define WASM_EXPORT(name) __attribute__((export_name(name)))
 
-FOR_PAGE(void, _initialize)(void) {}
-FOR_PAGE(void, start)(void) { uttt_start(); }
-FOR_PAGE(void *, allocate)(size_t size) { return malloc(size + 1); }
-FOR_PAGE(void, release)(void *memory) { free(memory); }
+/* The scripts call this first, as is the convention for WebAssembly libraries. There is nothing for it to do. */
+WASM_EXPORT("_initialize")
+void page_initialize_runtime(void) {}
 
-/* ---- Positions ---- */
+WASM_EXPORT("start")
+void page_start(void) { uttt_start(); }
 
-FOR_PAGE(size_t, boardSize)(void) { return sizeof(Board); }
-FOR_PAGE(int, setUp)(Board *board, const uint8_t *ufen, size_t size, int rules, int first) {
-    return set_up(board, (Bytes){ufen, size}, rules, first);
+/* The extra byte gives even an empty input an address of its own. */
+WASM_EXPORT("allocate")
+void *page_allocate(size_t size) { return malloc(size + 1); }
+
+WASM_EXPORT("release")
+void page_release(void *memory) { free(memory); }
+
+/* ---- Positions. The scripts keep each one as the bytes of a GameState. ---- */
+
+WASM_EXPORT("boardSize")
+size_t page_state_size(void) { return sizeof(GameState); }
+
+WASM_EXPORT("setUp")
+int page_set_up(GameState *state, const uint8_t *ufen, size_t size, int rules, int starter) {
+    return set_up_state(state, (Bytes){ufen, size}, rules, starter);
 }
-FOR_PAGE(void, play)(Board *board, int square) { play_at(board, square); }
 
-/* Owners are 0 for nobody, or a result. `takes` has a bit for each side whose mark there would win an undecided board. */
+WASM_EXPORT("play")
+void page_play(GameState *state, int square) { play_square(state, square); }
+
+/* Everything that the page needs in order to draw a position. An *owner* is X_WINS, O_WINS, DRAW, or 0 for nobody. */
 typedef struct {
-    uint8_t turn, result, target, playable, line; /* `line` is 1 more than the winner's place in LINES, or 0 */
-    uint8_t boards[NODES - 1], marks[MOST_SQUARES], faults[MOST_SQUARES], takes[81];
-} View;
+    uint8_t turn, result, target, playable;
+    uint8_t winning_line;                  /* its index in LINES plus one, or 0 */
+    uint8_t board_owners[BOARD_NODES - 1]; /* the nine boards, and then any tiny boards */
+    uint8_t square_owners[MAX_SQUARES];
+    uint8_t move_statuses[MAX_SQUARES]; /* LEGAL, or why that square cannot be played */
+    uint8_t wins_board[81];             /* has the bit 1 << side if that side's mark there would win an undecided board */
+} PositionView;
 
-static int owner_in(unsigned x, unsigned o, unsigned decided, int part) {
-    return x >> part & 1 ? X_WINS : o >> part & 1 ? O_WINS : decided >> part & 1 ? DRAW : NO_RESULT;
+/* Return the owner of one bit of these three masks. */
+static int find_owner(unsigned x_mask, unsigned o_mask, unsigned decided, int bit) {
+    if (x_mask >> bit & 1) return X_WINS;
+    if (o_mask >> bit & 1) return O_WINS;
+    return decided >> bit & 1 ? DRAW : NO_RESULT;
 }
 
-static int winning_line(const Position *p) {
-    if ((p->result != X_WINS && p->result != O_WINS) || p->rules & FIRST_BOARD) return 0;
-    const int winner = p->result - X_WINS;
+static int find_winning_line(const Position *position) {
+    if ((position->result != X_WINS && position->result != O_WINS) || position->rules & FIRST_BOARD) return 0;
+    const int winner = position->result - X_WINS;
     for (int i = 0; i < 8; i++)
-        if ((counted_boards(p, winner) & LINES[i]) == LINES[i] && p->won[winner] & LINES[i]) return 1 + i;
+        if ((counted_boards(position, winner) & LINES[i]) == LINES[i] && position->won[winner] & LINES[i]) return 1 + i;
     return 0;
 }
 
-FOR_PAGE(const View *, view)(const Board *board) {
-    static View view;
-    const Position *p = &board->flat;
-    const Tree *tree = &board->tree;
-    view = (View){p->turn, p->result, (uint8_t)target_of(board), (uint8_t)playable_squares(p), (uint8_t)winning_line(p)};
-    for (int part = 0; part < 9; part++) view.boards[part] = (uint8_t)owner_in(p->won[0], p->won[1], p->decided, part);
-    for (int square = 0; square < (p->rules & RECURSIVE ? MOST_SQUARES : 81); square++) view.faults[square] = (uint8_t)fault_at(board, square);
-    for (int node = 10; p->rules & RECURSIVE && node < NODES + MOST_SQUARES; node++) {
-        const int parent = parent_of(node), owner = owner_in(tree->owned[0][parent], tree->owned[1][parent], tree->decided[parent], (node - 1) % 9);
-        *(node < NODES ? &view.boards[node - 1] : &view.marks[node - NODES]) = (uint8_t)owner;
+static void describe_recursive_squares(PositionView *view, const BoardTree *tree) {
+    for (int node = FIRST_TINY_BOARD; node < BOARD_NODES + MAX_SQUARES; node++) {
+        const int parent = parent_node(node);
+        const int owner = find_owner(tree->owned[0][parent], tree->owned[1][parent], tree->decided[parent], (node - 1) % 9);
+        if (node < BOARD_NODES) view->board_owners[node - 1] = (uint8_t)owner;
+        else view->square_owners[node - BOARD_NODES] = (uint8_t)owner;
     }
-    for (int square = 0; !(p->rules & RECURSIVE) && square < 81; square++) {
-        const int part = square / 9, cell = square % 9;
-        view.marks[square] = (uint8_t)owner_in(p->marks[0][part], p->marks[1][part], 0, cell);
-        for (int side = 0; side < 2 && !view.marks[square] && !view.boards[part]; side++)
-            view.takes[square] |= (COMPLETES[p->marks[side][part]] >> cell & 1) << side;
+}
+
+static void describe_two_level_squares(PositionView *view, const Position *position) {
+    for (int square = 0; square < 81; square++) {
+        const int board = square / 9, cell = square % 9;
+        view->square_owners[square] = (uint8_t)find_owner(position->marks[0][board], position->marks[1][board], 0, cell);
+        if (view->square_owners[square] || view->board_owners[board]) continue;
+        for (int side = 0; side < 2; side++) view->wins_board[square] |= (COMPLETES_LINE[position->marks[side][board]] >> cell & 1) << side;
     }
+}
+
+WASM_EXPORT("view")
+const PositionView *page_view_position(const GameState *state) {
+    static PositionView view;
+    const Position *position = &state->position;
+    view = (PositionView){
+        .turn = position->turn,
+        .result = position->result,
+        .target = (uint8_t)target_node(state),
+        .playable = (uint8_t)count_playable_squares(position),
+        .winning_line = (uint8_t)find_winning_line(position),
+    };
+    for (int board = 0; board < 9; board++) view.board_owners[board] = (uint8_t)find_owner(position->won[0], position->won[1], position->decided, board);
+    const int square_count = position->rules & RECURSIVE ? MAX_SQUARES : 81;
+    for (int square = 0; square < square_count; square++) view.move_statuses[square] = (uint8_t)check_square(state, square);
+    if (position->rules & RECURSIVE) describe_recursive_squares(&view, &state->tree);
+    else describe_two_level_squares(&view, position);
     return &view;
 }
 
-/* ---- Text ---- */
+/* ---- Move text ---- */
 
-FOR_PAGE(void, defineNotation)(int number, const uint8_t *forms, size_t size, int levels, int joiner, int numeric) {
-    uttt_define_notation(number, forms, size, levels, joiner, numeric);
+WASM_EXPORT("defineNotation")
+void page_define_notation(int number, const uint8_t *lines, size_t size, int levels, int joiner, int is_numeric) {
+    uttt_define_notation(number, lines, size, levels, joiner, is_numeric);
 }
 
-/* `stuck_at` is where the text could not be read, or -1. */
 typedef struct {
     const Token *tokens;
-    int32_t count, claim, stuck_at;
-} Tokens;
+    int32_t count;
+    int32_t result;       /* the result that ends the text, or NO_RESULT */
+    int32_t error_offset; /* where the text could not be read, or -1 */
+} TokenList;
 
-FOR_PAGE(const Tokens *, tokenise)(const uint8_t *text, size_t size, int syntax, int notation) {
-    static Tokeniser t;
-    static Tokens found;
-    t.latest = text;
-    const bool is_read = tokenise(&t, (Bytes){text, size}, syntax, notation);
-    const int32_t stuck_at = t.depth && t.latest == t.end ? t.tokens[t.opened[t.depth - 1]].at : (int32_t)(t.latest - text);
-    found = (Tokens){t.tokens, t.count, t.claim, is_read ? -1 : stuck_at};
-    return &found;
+WASM_EXPORT("tokenise")
+const TokenList *page_tokenise(const uint8_t *text, size_t size, int syntax, int notation) {
+    static Tokeniser tokeniser;
+    static TokenList list;
+    tokeniser.last_attempt = text;
+    const bool succeeded = tokenise(&tokeniser, (Bytes){text, size}, syntax, notation);
+    /* If the text ends inside a variation, the error is at that variation's opening bracket. */
+    const bool ends_in_variation = tokeniser.depth && tokeniser.last_attempt == tokeniser.end;
+    const int32_t error_offset = ends_in_variation ? tokeniser.tokens[tokeniser.open_variations[tokeniser.depth - 1]].offset
+                                                   : (int32_t)(tokeniser.last_attempt - text);
+    list = (TokenList){tokeniser.tokens, tokeniser.count, tokeniser.result, succeeded ? -1 : error_offset};
+    return &list;
 }
 
-/* From legal move text in the first notation to the canonical form in another. */
-FOR_PAGE(const Buffer *, canonical)(const uint8_t *text, size_t size, const uint8_t *ufen, size_t ufen_size,
-                                    const uint8_t *ending, size_t ending_size, int rules, int first, int notation) {
+/* Rewrite a legal game's UPGN move text, which must be in notation 0, as canonical UPGN in `notation`. `ending` is the result
+   to write after it. */
+WASM_EXPORT("canonical")
+const Buffer *page_write_canonical(const uint8_t *text, size_t size, const uint8_t *ufen, size_t ufen_size, const uint8_t *ending,
+                                   size_t ending_size, int rules, int starter, int notation) {
     static Buffer out[2];
-    const Entries game = {1, &(Bytes){text, size}, &(Bytes){ufen, ufen_size}, &(Setup){.rules = (uint16_t)rules, .first = (uint8_t)first}};
-    out[TEXT].size = out[ENDS].size = 0;
-    uttt_write(&game, &(Plies){(int32_t[]){0, 0}}, &(Bytes){ending, ending_size}, NUMBERED, notation, out);
-    return &out[TEXT];
+    const Bytes move_text = {text, size}, start_ufen = {ufen, ufen_size}, ending_text = {ending, ending_size};
+    const GameOptions options = {.rules = (uint16_t)rules, .starter = (uint8_t)starter};
+    const KernelGames one_game = {1, &move_text, &start_ufen, &options};
+    const MainLines no_moves = {.offsets = (int32_t[]){0, 0}}; /* the writer uses these if the text is empty */
+    out[OUT_TEXT].size = out[OUT_OFFSETS].size = 0;
+    uttt_write(&one_game, &no_moves, &ending_text, NUMBERED, notation, out);
+    return &out[OUT_TEXT];
 }
 
-/* ---- The explorer ---- */
+/* ---- The opening explorer ---- */
 
-static int image_of(int symmetry, int square) {
-    return 9 * lowest_bit(IMAGE[symmetry][1 << square / 9]) + lowest_bit(IMAGE[symmetry][1 << square % 9]);
+static int mirror_square(int symmetry, int square) {
+    const int board = lowest_bit(MIRRORED_MASK[symmetry][1 << square / 9]);
+    const int cell = lowest_bit(MIRRORED_MASK[symmetry][1 << square % 9]);
+    return 9 * board + cell;
 }
 
-/* A square's name in the image that the key is made from. Squares that the position's symmetry makes equal share it. */
-static int usual_square(const Snapshot *s, int square) {
-    int least = square + 81;
-    for (int symmetry = 0; symmetry < 8; symmetry++)
-        if (s->symmetries >> symmetry & 1 && image_of(symmetry, square) < least) least = image_of(symmetry, square);
-    return least;
+/* Return where a square lies in the mirror image that the snapshot's key was made from. If the position is symmetrical, squares
+   that are equivalent in it give the same number. */
+static int canonical_square(const Snapshot *snapshot, int square) {
+    int lowest = 81;
+    for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++)
+        if (snapshot->key_symmetries >> symmetry & 1 && mirror_square(symmetry, square) < lowest) lowest = mirror_square(symmetry, square);
+    return lowest;
 }
 
-static int marks_in(const Position *p) {
+static int count_marks(const Position *position) {
     int marks = 0;
-    for (int part = 0; part < 9; part++) marks += 9 - COUNT[empty_cells(p, part)];
+    for (int board = 0; board < 9; board++) marks += 9 - BIT_COUNT[empty_cells(position, board)];
     return marks;
 }
 
-typedef struct {
-    uint8_t is_reached, mover, square; /* `square` is 81 if the game ends there */
-} Passage;
+enum { GAME_ENDS_HERE = 81 };
 
-/* For games from one `start`: whether each stands at the `goal` in some mirror image, and which move of the goal's it
-   makes next. `ends` has one more item than there are games. */
-FOR_PAGE(void, passages)(const Board *goal, const Board *start, const uint8_t *squares, const int32_t *ends, int games, Passage *out) {
-    Snapshot wanted = {0};
-    uint8_t goals_square[81], marked_in_images[81] = {0};
-    take_snapshot(&wanted, goal);
+typedef struct {
+    uint8_t reaches_goal;
+    uint8_t mover;     /* the side to move there */
+    uint8_t next_move; /* as a square of the goal position, or GAME_ENDS_HERE */
+} Continuation;
+
+/* Find which games pass through the position `goal`, in any of its mirror images, and how each of them continues.
+
+   All the games begin at `start`. The moves of game n are those from offsets[n] up to offsets[n + 1] in `squares`. */
+WASM_EXPORT("passages")
+void page_find_continuations(const GameState *goal, const GameState *start, const uint8_t *squares, const int32_t *offsets, int games,
+                             Continuation *out) {
+    enum { ALL_SYMMETRIES = (1 << SYMMETRIES) - 1 };
+    Snapshot goal_snapshot = {0};
+    take_snapshot(&goal_snapshot, goal);
+
+    uint8_t goal_square[81];             /* for each canonical square, the goal's lowest square that corresponds to it */
+    uint8_t marked_in_images[81] = {0}; /* for each square, a bit for each of the goal's mirror images that has a mark there */
     for (int square = 80; square >= 0; square--) {
-        goals_square[usual_square(&wanted, square)] = (uint8_t)square;
-        for (int symmetry = 0; symmetry < 8 && !(empty_cells(&goal->flat, square / 9) >> square % 9 & 1); symmetry++)
-            marked_in_images[image_of(symmetry, square)] |= 1 << symmetry;
+        goal_square[canonical_square(&goal_snapshot, square)] = (uint8_t)square;
+        if (empty_cells(&goal->position, square / 9) >> square % 9 & 1) continue;
+        for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++) marked_in_images[mirror_square(symmetry, square)] |= 1 << symmetry;
     }
-    const int plies = marks_in(&goal->flat) - marks_in(&start->flat);
+
+    const int plies = count_marks(&goal->position) - count_marks(&start->position);
     for (int game = 0; game < games; game++) {
-        const uint8_t *moves = squares + ends[game];
-        const int length = ends[game + 1] - ends[game];
-        unsigned images = 0 <= plies && plies <= length ? 255 : 0;
-        for (int ply = 0; images && ply < plies; ply++) images &= marked_in_images[moves[ply]];
-        out[game] = (Passage){0};
-        if (!images) continue;
-        Board board;
-        Snapshot found = {0};
-        copy_board(&board, start);
-        for (int ply = 0; ply < plies; ply++) play_at(&board, moves[ply]);
-        take_snapshot(&found, &board);
-        if (found.key == wanted.key) out[game] = (Passage){true, found.turn, plies < length ? goals_square[usual_square(&found, moves[plies])] : 81};
+        const uint8_t *moves = squares + offsets[game];
+        const int length = offsets[game + 1] - offsets[game];
+        out[game] = (Continuation){0};
+
+        /* Most games are ruled out without being replayed, because their moves are not all marked in any one mirror image. */
+        unsigned possible_images = 0 <= plies && plies <= length ? ALL_SYMMETRIES : 0;
+        for (int ply = 0; possible_images && ply < plies; ply++) possible_images &= marked_in_images[moves[ply]];
+        if (!possible_images) continue;
+
+        GameState state;
+        copy_state(&state, start);
+        for (int ply = 0; ply < plies; ply++) play_square(&state, moves[ply]);
+        Snapshot snapshot = {0};
+        take_snapshot(&snapshot, &state);
+        if (snapshot.key != goal_snapshot.key) continue;
+        const int next_move = plies < length ? goal_square[canonical_square(&snapshot, moves[plies])] : GAME_ENDS_HERE;
+        out[game] = (Continuation){true, snapshot.turn, (uint8_t)next_move};
     }
 }
 
 /* ---- The engine ---- */
 
-static const uint8_t NEVER;
-static Finding finding;
+static const uint8_t NEVER_STOP = 0;
+static SearchResult last_search_result;
 
-FOR_PAGE(size_t, searcherSize)(size_t branches) { return uttt_searcher_size(branches); }
-FOR_PAGE(Searcher *, makeSearcher)(uint8_t *zeros, size_t branches, const Weights *weights, size_t size) {
-    return uttt_make_searcher(zeros, branches, weights, size);
-}
-FOR_PAGE(void, forgetTree)(Searcher *s) { s->used = 0; }
-FOR_PAGE(int, hasNetwork)(int rules) { return has_network(rules); }
+WASM_EXPORT("searcherSize")
+size_t page_searcher_size(size_t max_nodes) { return uttt_searcher_size(max_nodes); }
 
-FOR_PAGE(const Finding *, solve)(const Board *board, Searcher *s, uint64_t *table, size_t entries, uint32_t nodes) {
-    finding = solve(&board->flat, s, table, entries, (Limits){nodes, 0, &NEVER}, NULL);
-    return &finding;
+WASM_EXPORT("makeSearcher")
+Searcher *page_make_searcher(uint8_t *memory, size_t max_nodes, const Weights *weights, size_t weights_size) {
+    return uttt_make_searcher(memory, max_nodes, weights, weights_size);
 }
 
-/* By playouts if there is no searcher. Some move other than `barred` must be legal. */
-FOR_PAGE(const Finding *, search)(const Board *board, Searcher *s, int barred, uint32_t seed, uint32_t work) {
-    const Limits limits = {work, 0, &NEVER};
-    finding = s ? search_by_network(s, &board->flat, barred, limits) : search_by_playouts(&board->flat, barred, seed, limits);
-    return &finding;
+/* Make the next search start afresh, so that its result does not depend on earlier searches. */
+WASM_EXPORT("forgetTree")
+void page_forget_tree(Searcher *searcher) { searcher->node_count = 0; }
+
+WASM_EXPORT("hasNetwork")
+int page_has_network(int rules) { return has_network(rules); }
+
+WASM_EXPORT("solve")
+const SearchResult *page_solve(const GameState *state, Searcher *searcher, uint64_t *table, size_t table_size, uint32_t max_nodes) {
+    last_search_result = solve(&state->position, searcher, table, table_size, (SearchLimits){max_nodes, 0, &NEVER_STOP}, NULL);
+    return &last_search_result;
+}
+
+/* Search with the network, or by playouts if `searcher` is NULL. Some move other than `excluded_move` must be legal. */
+WASM_EXPORT("search")
+const SearchResult *page_search(const GameState *state, Searcher *searcher, int excluded_move, uint32_t seed, uint32_t max_nodes) {
+    const SearchLimits limits = {max_nodes, 0, &NEVER_STOP};
+    if (searcher) last_search_result = search_by_network(searcher, &state->position, excluded_move, limits);
+    else last_search_result = search_by_playouts(&state->position, excluded_move, seed, limits);
+    return &last_search_result;
 }

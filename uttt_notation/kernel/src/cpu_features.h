@@ -1,0 +1,32 @@
+/* This header detects at run time whether the processor has AVX2.
+
+   The kernel runs on any x86-64 processor. Its hottest loops are compiled a second time, marked WITH_AVX2, for
+   processors that have AVX2, BMI and BMI2. */
+#ifndef UTTT_CPU_FEATURES_H
+#define UTTT_CPU_FEATURES_H
+
+#include <stdbool.h>
+
+#ifdef __x86_64__
+#include <cpuid.h>
+
+#define WITH_AVX2 __attribute__((target("avx2,bmi,bmi2")))
+
+static inline bool has_avx2(void) {
+    enum { BASIC_FEATURES = 1, EXTENDED_FEATURES = 7, SSE_AND_AVX_REGISTERS = 6 };
+    unsigned eax, ebx, ecx, edx;
+    if (!__get_cpuid(BASIC_FEATURES, &eax, &ebx, &ecx, &edx) || !(ecx & bit_OSXSAVE)) return false;
+
+    /* The operating system must also save the wide registers when it switches threads. */
+    __asm__("xgetbv" : "=a"(eax), "=d"(edx) : "c"(0));
+    if ((eax & SSE_AND_AVX_REGISTERS) != SSE_AND_AVX_REGISTERS) return false;
+
+    const unsigned needed = bit_AVX2 | bit_BMI | bit_BMI2;
+    return __get_cpuid_count(EXTENDED_FEATURES, 0, &eax, &ebx, &ecx, &edx) && (ebx & needed) == needed;
+}
+#else
+#define WITH_AVX2
+static inline bool has_avx2(void) { return false; }
+#endif
+
+#endif

@@ -1,0 +1,66 @@
+/* This file measures how well a game's moves read in a given notation, so that Python can detect a file's notation.
+
+   It rests on the send rule: a move's cell names the board of the next move. A wrong notation seldom obeys that. Unlike
+   the referee, the scorer carries on after an error, so one typo does not hide the right notation. */
+#include "referee.h"
+
+enum { MAX_SCORED_MOVES = 300 };
+
+/* Python mirrors this struct. */
+typedef struct {
+    uint64_t fingerprint;  /* a hash of all the squares, which is equal for notations that read the game alike */
+    int32_t needs_grammar; /* the text could not be tokenised, so the other fields are 0 */
+    int32_t words;         /* how many words of the main line were scored */
+    int32_t unknown_words; /* those that are no move in this notation */
+    int32_t sends;         /* the moves that obey the send rule, given the move written before */
+    int32_t repeats;       /* the moves on a square that was already used */
+    int32_t score;
+} NotationScore;
+
+/* Score the main line of the game that the referee has just tokenised.
+
+   Each move after the first gains a point if it obeys the send rule, and each unknown word loses one. Up to the first
+   error the full rules are used instead, so that a legal free choice also gains a point. `is_legal` says whether the
+   start position could be set up. */
+static NotationScore score_main_line(Referee *referee, bool is_legal) {
+    const Tokeniser *tokeniser = &referee->tokeniser;
+    GameState *state = &referee->current.state;
+    const int squares_per_board = state->position.rules & RECURSIVE ? 81 : 9;
+    uint64_t used_squares[MAX_SQUARES / 64 + 1] = {0}; /* one bit per square */
+    NotationScore totals = {0};
+    int previous = UNKNOWN_WORD;
+    for (const Token *token = tokeniser->tokens; token < tokeniser->tokens + tokeniser->count; token++) {
+        const int square = token->code;
+        if (square == VARIATION_START) token = tokeniser->tokens + token->end_index;
+        if (square == PASS || square > UNKNOWN_WORD) continue;
+        totals.fingerprint = (totals.fingerprint + (unsigned)square + 1) * GOLDEN_RATIO_64;
+        if (totals.words == MAX_SCORED_MOVES) continue;
+        totals.words++;
+        if (square == UNKNOWN_WORD) {
+            totals.unknown_words++;
+            totals.score--;
+            is_legal = false;
+        } else {
+            const bool obeys_send = previous != UNKNOWN_WORD && previous % squares_per_board == square / 9;
+            is_legal = is_legal && check_square(state, square) == LEGAL;
+            totals.score += is_legal ? !state->is_empty : obeys_send;
+            totals.sends += obeys_send;
+            totals.repeats += used_squares[square / 64] >> square % 64 & 1;
+            used_squares[square / 64] |= (uint64_t)1 << square % 64;
+            if (is_legal) play_square(state, square);
+        }
+        previous = square;
+    }
+    return totals;
+}
+
+/* Write one score per game, for the notation that the game's options name. */
+EXPORT void uttt_survey(const KernelGames *games, NotationScore *scores, Buffer *error_flag) {
+    Referee *referee = new_referee(error_flag);
+    for (size_t game = 0; referee && game < games->count; game++) {
+        const bool is_set_up = start_game(referee, games, game);
+        if (tokenise_game(referee, games, game)) scores[game] = score_main_line(referee, is_set_up);
+        else scores[game] = (NotationScore){.needs_grammar = true};
+    }
+    free_referee(referee, error_flag);
+}
