@@ -2,13 +2,13 @@
 
    Usage: kernel_fuzz ROUNDS WEIGHTS_FILE < GAMES
 
-   Each round takes a piece of the text on standard input, corrupts it a little, and passes it through the kernel. Every input is
-   copied into a block of exactly its own size, so that even a read of one byte too many is caught. At the end, the program prints
-   how many valid games it met, which shows that the fuzzing got past the first checks. */
+   Each round takes a piece of the text on standard input, corrupts it a little, and passes it through the kernel. Every
+   input is copied into a block of exactly its own size, so that even a read of one byte too many is caught. At the end,
+   the program prints how many valid games it met, which shows that the fuzzing got past the first checks. */
 #include <stdio.h>
 
-/* The test that compiles this program generates kernel.c, which includes every C file of the kernel. They are included rather than
-   linked, because no header declares the functions that Python calls. */
+/* The test that compiles this program generates kernel.c, which includes every C file of the kernel. They are included
+   rather than linked, because no header declares the functions that Python calls. */
 #include "kernel.c"
 
 /* These are the bytes that mean most to the readers, and some that start a UTF-8 character or are never valid. */
@@ -16,7 +16,10 @@ static const char AWKWARD_BYTES[] = "{}[]()\"\\ \t\r\n.-*#,;!?$/019eX=\xC2\xE2\x
 static const char *const START_UFENS[] = {"", "", "", "9/9/9/3O5/4X4/9/9/9/9 X 7", "XXX6/OOO6/9/9/9/9/9/9/9 X 0 1=X"};
 
 /* Any mix of these bits is a rule set that the notation below can write. */
-enum { FUZZED_RULES = MOST_BOARDS | HALF_POINTS | OPEN_BOARDS | LOSE_TURN | FIRST_BOARD | CENTRE_START | SHARED_DRAWS | FREE_ANYWHERE };
+enum {
+    FUZZED_RULES = MOST_BOARDS | HALF_POINTS | OPEN_BOARDS | LOSE_TURN | FIRST_BOARD | CENTRE_START | SHARED_DRAWS |
+                   FREE_ANYWHERE,
+};
 
 /* Return a copy in which `changes` bytes have been replaced. The caller frees it. */
 static Bytes mutated_copy(const uint8_t *data, size_t size, int changes) {
@@ -73,7 +76,8 @@ static bool fuzz_game(Bytes text, int syntax) {
     const int on_illegal = rand() % 3;
     uttt_referee(&game, on_illegal, &verdict, out);
     if (verdict.is_kept) {
-        const MainLines main_line = {(int32_t[]){0, verdict.plies}, (uint16_t *)out[OUT_SQUARES].data, out[OUT_EVENTS].data};
+        const MainLines main_line = {(int32_t[]){0, verdict.plies}, (uint16_t *)out[OUT_SQUARES].data,
+                                     out[OUT_EVENTS].data};
         fuzz_writers(&game, &main_line);
     }
     uttt_release(out, 3);
@@ -82,8 +86,8 @@ static bool fuzz_game(Bytes text, int syntax) {
     return verdict.status == LEGAL;
 }
 
-/* Read a piece of text as games, as JSON and as CSV. Referee the whole piece, and each game that was found in it. Returns how many
-   of those were valid. */
+/* Read a piece of text as games, as JSON and as CSV. Referee the whole piece, and each game that was found in it.
+   Returns how many of those were valid. */
 static size_t fuzz_readers(Bytes piece) {
     const int syntax = rand() % 2 ? UPGN : rand() % UNREADABLE;
     const int arrangement = syntax == PLAIN_TEXT ? GAME_PER_LINE + rand() % 2 : TAGGED;
@@ -95,7 +99,8 @@ static size_t fuzz_readers(Bytes piece) {
 
     size_t valid_games = fuzz_game(piece, syntax);
     const FoundGame *found_games = (FoundGame *)games[OUT_GAMES].data;
-    for (size_t i = 0; i < games[OUT_GAMES].size / sizeof(FoundGame); i++) valid_games += fuzz_game(found_games[i].moves, syntax);
+    for (size_t i = 0; i < games[OUT_GAMES].size / sizeof(FoundGame); i++)
+        valid_games += fuzz_game(found_games[i].moves, syntax);
     uttt_release(games, 4);
     uttt_release(&json_values, 1);
     uttt_release(csv_rows, 2);
@@ -133,13 +138,14 @@ static void fuzz_engine(Searcher *searcher, uint64_t seed) {
             wins_within(&position, position.turn, 3, &(int64_t){MAX_NODES});
         }
         /* Searching three positions in a row makes the search reuse its tree. */
-        if (has_network(rules) && ply >= searched_ply && ply < searched_ply + 3) search_by_network(searcher, &position, NO_MOVE, limits);
+        if (has_network(rules) && ply >= searched_ply && ply < searched_ply + 3)
+            search_by_network(searcher, &position, NO_MOVE, limits);
         play_move(&position, moves[ply] / 9, moves[ply] % 9);
     }
 }
 
-/* Return a random offset in the text. It is the start of a line in odd rounds, the start of a paragraph in half of the others, and
-   anywhere in the rest. */
+/* Return a random offset in the text. It is the start of a line in odd rounds, the start of a paragraph in half of the
+   others, and anywhere in the rest. */
 static size_t choose_piece_start(const uint8_t *text, size_t size, long round) {
     size_t start = rand() % size;
     if (round % 4 == 0) return start;

@@ -47,7 +47,9 @@ static inline void append_byte(Buffer *buffer, int byte) { append(buffer, &(uint
 static inline void append_int32(Buffer *buffer, size_t value) { append(buffer, &(int32_t){(int32_t)value}, 4); }
 static inline void append_text(Buffer *buffer, const char *text) { append(buffer, text, strlen(text)); }
 
-static inline Bytes bytes_between(const uint8_t *start, const uint8_t *end) { return (Bytes){start, (size_t)(end - start)}; }
+static inline Bytes bytes_between(const uint8_t *start, const uint8_t *end) {
+    return (Bytes){start, (size_t)(end - start)};
+}
 
 /* An ASCII letter is in lower case if it has this bit. */
 enum { LOWER_CASE_BIT = 32 };

@@ -25,18 +25,19 @@ static bool set_up_for_search(GameState *state, const uint8_t *ufen, size_t size
 EXPORT int uttt_has_network(int rules) { return has_network(rules); }
 
 /* Run the solver, and write its result to `outcome`. Returns false if the position cannot be searched. */
-EXPORT int uttt_solve(const uint8_t *ufen, size_t size, int rules, Searcher *searcher, uint64_t *table, size_t table_size,
-                      const SearchLimits *limits, SearchResult *outcome) {
+EXPORT int uttt_solve(const uint8_t *ufen, size_t size, int rules, Searcher *searcher, uint64_t *table,
+                      size_t table_size, const SearchLimits *limits, SearchResult *outcome) {
     GameState state;
     if (!set_up_for_search(&state, ufen, size, rules)) return false;
     *outcome = solve(&state.position, searcher, table, table_size, *limits, NULL);
     return true;
 }
 
-/* Search with the network, or by playouts if `searcher` is NULL, and write the result to `outcome`. Only playouts use the seed.
-   Returns false if the position cannot be searched in that way, or has no legal move other than `excluded_move`. */
-EXPORT int uttt_search(const uint8_t *ufen, size_t size, int rules, Searcher *searcher, int excluded_move, uint64_t seed,
-                       const SearchLimits *limits, SearchResult *outcome) {
+/* Search with the network, or by playouts if `searcher` is NULL, and write the result to `outcome`. Only playouts use
+   the seed. Returns false if the position cannot be searched in that way, or has no legal move other than
+   `excluded_move`. */
+EXPORT int uttt_search(const uint8_t *ufen, size_t size, int rules, Searcher *searcher, int excluded_move,
+                       uint64_t seed, const SearchLimits *limits, SearchResult *outcome) {
     GameState state;
     if (!set_up_for_search(&state, ufen, size, rules) || (searcher && !has_network(rules))) return false;
     uint8_t moves[81];
@@ -47,8 +48,8 @@ EXPORT int uttt_search(const uint8_t *ufen, size_t size, int rules, Searcher *se
     return true;
 }
 
-/* Return 1 if `side` can force a win with at most `marks` more marks of its own, and 0 if it cannot. Returns -1 if the nodes ran
-   out, or if the position cannot be searched. */
+/* Return 1 if `side` can force a win with at most `marks` more marks of its own, and 0 if it cannot. Returns -1 if the
+   nodes ran out, or if the position cannot be searched. */
 EXPORT int uttt_wins_within(const uint8_t *ufen, size_t size, int rules, int side, int marks, int64_t nodes_left) {
     GameState state;
     if (!set_up_for_search(&state, ufen, size, rules)) return -1;
@@ -62,10 +63,13 @@ EXPORT const uint16_t *uttt_kinds(void) { return PATTERN_CLASS; }
 enum { SEARCHER_ALIGNMENT = _Alignof(Searcher) };
 
 /* Return how many bytes a searcher needs for a tree of up to `max_nodes` nodes. */
-EXPORT size_t uttt_searcher_size(size_t max_nodes) { return SEARCHER_ALIGNMENT + sizeof(Searcher) + 2 * max_nodes * sizeof(TreeNode); }
+EXPORT size_t uttt_searcher_size(size_t max_nodes) {
+    return SEARCHER_ALIGNMENT + sizeof(Searcher) + 2 * max_nodes * sizeof(TreeNode);
+}
 
-/* Make a searcher inside `memory`, which must have that many bytes, all zero. The caller must keep both `memory` and `weights`
-   for as long as it uses the searcher. Returns NULL if `weights_size` is not that of this network's weights. */
+/* Make a searcher inside `memory`, which must have that many bytes, all zero. The caller must keep both `memory` and
+   `weights` for as long as it uses the searcher. Returns NULL if `weights_size` is not that of this network's
+   weights. */
 EXPORT Searcher *uttt_make_searcher(uint8_t *memory, size_t max_nodes, const Weights *weights, size_t weights_size) {
     if (weights_size != sizeof(Weights)) return NULL;
     const size_t padding = -(uintptr_t)memory % SEARCHER_ALIGNMENT;

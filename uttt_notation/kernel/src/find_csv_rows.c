@@ -6,8 +6,8 @@
 /* The buffers that `uttt_find_rows` fills. */
 enum { OUT_ROWS, OUT_CELLS };
 
-/* Set `cell` to the cell at `at`, without its quotes and surrounding spaces, and return where the cell ends. Returns NULL
-   for a quoted cell that contains another quote, or that does not close on this line. */
+/* Set `cell` to the cell at `at`, without its quotes and surrounding spaces, and return where the cell ends. Returns
+   NULL for a quoted cell that contains another quote, or that does not close on this line. */
 static inline const uint8_t *read_csv_cell(const uint8_t *at, const uint8_t *end, int delimiter, Bytes *cell) {
     enum { SHORT_CELL_SIZE = 16 }; /* for a shorter cell, a plain loop is faster than a call to memchr */
     while (at < end && *at == ' ') at++;
@@ -46,8 +46,8 @@ static bool read_csv_row(Bytes row, int delimiter, int width, int moves_column, 
     return is_letter(*moves.data) || is_digit(*moves.data) || *moves.data == '[' || *moves.data == '(';
 }
 
-/* Find up to `max_rows` ordinary rows at the start of `text`, each on one complete line. `out` gets a Bytes for each row,
-   and `width` Bytes for the cells of each row. */
+/* Find up to `max_rows` ordinary rows at the start of `text`, each on one complete line. `out` gets a Bytes for each
+   row, and `width` Bytes for the cells of each row. */
 EXPORT void uttt_find_rows(const uint8_t *text, size_t size, int delimiter, int width, int moves_column,
                            const char *moves_heading, size_t max_rows, Buffer out[2]) {
     const uint8_t *const end = text + size;
@@ -57,7 +57,8 @@ EXPORT void uttt_find_rows(const uint8_t *text, size_t size, int delimiter, int 
         if (line_end >= end) return;
         const Bytes row = bytes_between(at, line_end);
         Bytes *cells = reserve(&out[OUT_CELLS], (size_t)width * sizeof *cells);
-        if (!cells || row.size > MAX_TOKENS || !read_csv_row(row, delimiter, width, moves_column, heading, cells)) return;
+        if (!cells || row.size > MAX_TOKENS || !read_csv_row(row, delimiter, width, moves_column, heading, cells))
+            return;
         append(&out[OUT_ROWS], &row, sizeof row);
         out[OUT_CELLS].size += (size_t)width * sizeof *cells;
         at = line_end + 1;

@@ -1,8 +1,8 @@
 /* This file finds where each game's tags and moves stand in a block of PGN-like or plain text.
 
-   It is a fast path for well-formed games. It stops at the first thing that it is unsure of, and the format's own reader
-   in Python goes on from there. Stopping is therefore always safe, but whatever it accepts must be exactly what that
-   reader would find. A function that returns a position in the text returns NULL to stop. */
+   It is a fast path for well-formed games. It stops at the first thing that it is unsure of, and the format's own
+   reader in Python goes on from there. Stopping is therefore always safe, but whatever it accepts must be exactly what
+   that reader would find. A function that returns a position in the text returns NULL to stop. */
 #include "tokeniser.h"
 
 enum { MAX_TAGS = 64 };
@@ -41,8 +41,8 @@ static inline const uint8_t *skip_space(GameFinder *finder, const uint8_t *at) {
 
 /* ---- Tags ---- */
 
-/* If a tag such as [Event "..."] starts at `at`, return where its value starts. `name_hash`, which must start at 0, gets
-   a hash of the tag's name that ignores case. */
+/* If a tag such as [Event "..."] starts at `at`, return where its value starts. `name_hash`, which must start at 0,
+   gets a hash of the tag's name that ignores case. */
 static inline const uint8_t *parse_tag_name(const uint8_t *at, const uint8_t *end, uint64_t *name_hash) {
     if (end - at < 5 || *at++ != '[' || !is_letter(*at)) return NULL;
     for (; at < end && (is_letter(*at) || is_digit(*at) || *at == '_'); at++) {
@@ -77,7 +77,8 @@ static inline const uint8_t *match_tag_name(Bytes name, const uint8_t *at, const
    Most games have the same tags as the game before. Those names are known to differ from each other, so only a new name
    is checked for being a repeat. A repeated name, or too many tags, sets `must_stop`. */
 static inline const uint8_t *find_tag_value(GameFinder *finder, const uint8_t *at, int index, bool *must_stop) {
-    const uint8_t *value = index < finder->known_name_count ? match_tag_name(finder->names[index], at, finder->end) : NULL;
+    const uint8_t *value =
+        index < finder->known_name_count ? match_tag_name(finder->names[index], at, finder->end) : NULL;
     if (value) return value;
     uint64_t name_hash = 0;
     value = parse_tag_name(at, finder->end, &name_hash);
@@ -138,7 +139,8 @@ static inline int leading_move_number(const GameFinder *finder, const uint8_t *a
 /* Prepare the tokeniser to read moves in any notation from `at` on. It looks no further than MAX_TOKENS bytes. */
 static inline bool start_tokenising(GameFinder *finder, const uint8_t *at, int syntax) {
     const size_t size = bytes_between(at, finder->end).size;
-    return reset_tokeniser(&finder->tokeniser, (Bytes){at, size < MAX_TOKENS ? size : MAX_TOKENS}, syntax, ANY_NOTATION);
+    return reset_tokeniser(&finder->tokeniser, (Bytes){at, size < MAX_TOKENS ? size : MAX_TOKENS}, syntax,
+                           ANY_NOTATION);
 }
 
 /* Tokenise one line and return the start of the next. The line must have no unknown word and no unclosed comment, and
@@ -169,7 +171,8 @@ static const uint8_t *find_paragraph_end(GameFinder *finder, const uint8_t *at) 
         while (first < finder->end && (*first == ' ' || *first == '\t')) first++;
         if (finder->end - first < 2) return first < finder->end && *first != '\n' ? finder->end : at;
         /* "%" escapes a line, as in PGN. "[" starts a tag, but "[%" is a command inside a comment. */
-        if (*first == '\n' || *first == '%' || *first == BYTE_ORDER_MARK_START || (*first == '[' && first[1] != '%')) break;
+        if (*first == '\n' || *first == '%' || *first == BYTE_ORDER_MARK_START || (*first == '[' && first[1] != '%'))
+            break;
         if (*first <= '1' && leading_move_number(finder, first) == 1) break;
     }
     return at;
@@ -218,12 +221,13 @@ static const uint8_t *find_final_result(const uint8_t *start, const uint8_t *end
     const uint8_t *word = word_end;
     while (word > start && !is_space(word[-1]) && word_end - word < LONGER_THAN_ANY_RESULT) word--;
     for (size_t i = 0; i < sizeof RESULTS / sizeof *RESULTS; i++)
-        if (strlen(RESULTS[i]) == (size_t)(word_end - word) && !memcmp(word, RESULTS[i], strlen(RESULTS[i]))) return word;
+        if (strlen(RESULTS[i]) == (size_t)(word_end - word) && !memcmp(word, RESULTS[i], strlen(RESULTS[i])))
+            return word;
     return end;
 }
 
-/* Return whether this text is certainly the moves of a single game. It must contain no tag and no result, and must close
-   every comment and variation that it opens. */
+/* Return whether this text is certainly the moves of a single game. It must contain no tag and no result, and must
+   close every comment and variation that it opens. */
 static bool is_single_game(const uint8_t *start, const uint8_t *end) {
     int depth = 0;
     const uint8_t *at = start;
@@ -256,7 +260,8 @@ static const uint8_t *find_tagged_game(GameFinder *finder, const uint8_t *at, in
     at = read_tags(finder, at, game);
     if (!at || at == finder->end || *at == '%') return NULL;
     if (!game->tag_count) {
-        const bool starts_with_moves = start_tokenising(finder, at, syntax) && tokenise_line(finder, at) && has_move_since(&finder->tokeniser, 0);
+        const bool starts_with_moves =
+            start_tokenising(finder, at, syntax) && tokenise_line(finder, at) && has_move_since(&finder->tokeniser, 0);
         if (!starts_with_moves) return NULL;
     }
     const uint8_t *const moves = at;
@@ -295,7 +300,8 @@ static const uint8_t *find_untagged_game(GameFinder *finder, const uint8_t *at, 
         if (!at) return NULL;
         finder->line += at[-1] == '\n';
         /* A line with no move is accepted only if it is a later line that has just the result. */
-        if (!has_move_since(tokeniser, tokens_before) && (is_first_line || !tokeniser->has_result || tokeniser->count > tokens_before))
+        if (!has_move_since(tokeniser, tokens_before) &&
+            (is_first_line || !tokeniser->has_result || tokeniser->count > tokens_before))
             return NULL;
         game->moves = bytes_between(moves, at);
 
@@ -309,8 +315,8 @@ static const uint8_t *find_untagged_game(GameFinder *finder, const uint8_t *at, 
 
 /* Find the well-formed games at the start of `text`.
 
-   `out` gets a FoundGame for each, the names and the values of all their tags, and the index of each value that contains
-   a backslash. `consumed` gets the number of bytes and the number of lines that these games take up. */
+   `out` gets a FoundGame for each, the names and the values of all their tags, and the index of each value that
+   contains a backslash. `consumed` gets the number of bytes and the number of lines that these games take up. */
 EXPORT void uttt_find_games(const uint8_t *text, size_t size, int is_last_block, int syntax, int arrangement,
                             int64_t consumed[2], Buffer out[4]) {
     enum { BYTES, LINE_COUNT };

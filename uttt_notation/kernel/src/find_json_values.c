@@ -29,8 +29,8 @@ static inline const uint8_t *skip_json_space(JsonScanner *scanner, const uint8_t
     return at;
 }
 
-/* Return the end of the array or object that starts at `at`. On failure return NULL, and change `stop` unless the reason
-   is AT_OTHER_TEXT. */
+/* Return the end of the array or object that starts at `at`. On failure return NULL, and change `stop` unless the
+   reason is AT_OTHER_TEXT. */
 static const uint8_t *find_json_value_end(JsonScanner *scanner, const uint8_t *at, int *stop) {
     int depth = 0;
     int previous = ','; /* the last byte that was not white space */
@@ -60,12 +60,13 @@ static const uint8_t *find_json_value_end(JsonScanner *scanner, const uint8_t *a
     return NULL;
 }
 
-/* Fill `out` with a JsonSpan for each array or object at the start of `text`, and return why the search stopped. It stops
-   once it is sure of `max_values` of them. `in_array` says that the values are the items of an enclosing array.
+/* Fill `out` with a JsonSpan for each array or object at the start of `text`, and return why the search stopped. It
+   stops once it is sure of `max_values` of them. `in_array` says that the values are the items of an enclosing array.
 
    Outside an array, values that are separated by commas count only if their line ends with one of them. A line that has
    lost its beginning also looks like such values, but it ends with unmatched brackets. */
-EXPORT int uttt_find_json(const uint8_t *text, size_t size, int is_last_block, int in_array, size_t max_values, Buffer *out) {
+EXPORT int uttt_find_json(const uint8_t *text, size_t size, int is_last_block, int in_array, size_t max_values,
+                          Buffer *out) {
     JsonScanner scanner = {.end = text + size};
     const uint8_t *at = text, *line_start = text;
     int stop = AT_OTHER_TEXT;
@@ -86,7 +87,8 @@ EXPORT int uttt_find_json(const uint8_t *text, size_t size, int is_last_block, i
             while (line_start[-1] != '\n') line_start--;
         }
         const bool ends_line = scanner.line > last_line || (at == scanner.end && is_last_block);
-        if (in_array || ends_line || (at < scanner.end && !has_comma && (*at == '[' || *at == '{'))) confirmed_size = out->size;
+        if (in_array || ends_line || (at < scanner.end && !has_comma && (*at == '[' || *at == '{')))
+            confirmed_size = out->size;
         else if (at == scanner.end) stop = AT_OPEN_VALUE;
     }
     out->size = confirmed_size;

@@ -169,7 +169,8 @@ static int read_board_winners(UfenReader *reader, int levels, int8_t winners[BOA
 
 /* Work out the status of every board from the marks, innermost first. Returns false unless `winners` names exactly the
    boards in which both sides have a line. */
-static bool update_all_boards(BoardTree *tree, int levels, int rules, const int8_t winners[BOARD_NODES], int winner_count) {
+static bool update_all_boards(BoardTree *tree, int levels, int rules, const int8_t winners[BOARD_NODES],
+                              int winner_count) {
     const int last_board_node = (levels == 3 ? BOARD_NODES : FIRST_TINY_BOARD) - 1;
     for (int node = last_board_node; node; node--) {
         int side = HAS_LINE[tree->owned[1][node]]; /* O if it has a line, and otherwise X */
@@ -232,7 +233,8 @@ bool set_up_state(GameState *state, Bytes ufen, int rules, int starter) {
     state->is_empty = !mark_counts[0] && !mark_counts[1];
     copy_outer_boards(state);
     if (levels == 2) {
-        for (int side = 0; side < 2; side++) memcpy(position->marks[side], &tree->owned[side][1], sizeof position->marks[side]);
+        for (int side = 0; side < 2; side++)
+            memcpy(position->marks[side], &tree->owned[side][1], sizeof position->marks[side]);
         const unsigned target_boards = tree->target ? bit_in_parent(tree->target) : ALL_NINE;
         position->has_free_choice = !tree->target;
         position->allowed = position->result ? 0 : target_boards & ~position->closed;

@@ -7,12 +7,13 @@
 /* Returns NO_MOVE if memory ran out. */
 static int choose_move_by_playouts(const Position *position, int playouts, uint64_t seed) {
     const uint8_t never_stop = 0;
-    const SearchResult outcome = search_by_playouts(position, NO_MOVE, seed, (SearchLimits){(uint64_t)playouts, 0, &never_stop});
+    const SearchResult outcome =
+        search_by_playouts(position, NO_MOVE, seed, (SearchLimits){(uint64_t)playouts, 0, &never_stop});
     return outcome.line_length ? outcome.line[0] : NO_MOVE;
 }
 
-/* Play a game into `squares` and return its length, or -1 if memory ran out. `playouts` has the number of playouts per move
-   for each side. A side with 0 moves at random. */
+/* Play a game into `squares` and return its length, or -1 if memory ran out. `playouts` has the number of playouts per
+   move for each side. A side with 0 moves at random. */
 static int play_two_level_game(int rules, const int playouts[2], uint64_t seed, uint16_t squares[81]) {
     Position position = empty_position(rules, 0);
     uint64_t random = next_random(&seed);
@@ -20,8 +21,9 @@ static int play_two_level_game(int rules, const int playouts[2], uint64_t seed, 
     while (!position.result) {
         uint8_t legal[81];
         const int random_choices = playouts[position.turn] ? 0 : list_legal_moves(&position, legal);
-        const int move = random_choices ? legal[random_below(&random, (unsigned)random_choices)]
-                                        : choose_move_by_playouts(&position, playouts[position.turn], next_random(&random));
+        const int move = random_choices
+                             ? legal[random_below(&random, (unsigned)random_choices)]
+                             : choose_move_by_playouts(&position, playouts[position.turn], next_random(&random));
         if (move == NO_MOVE) return -1;
         play_move(&position, move / 9, move % 9);
         squares[plies++] = (uint16_t)move;
@@ -29,7 +31,8 @@ static int play_two_level_game(int rules, const int playouts[2], uint64_t seed, 
     return plies;
 }
 
-/* Play a game into `squares` and return its length. No search plays the recursive game, so both sides move at random. */
+/* Play a game into `squares` and return its length. No search plays the recursive game, so both sides move at
+   random. */
 static int play_recursive_game(int rules, uint64_t seed, uint16_t squares[729]) {
     GameState state;
     set_up_state(&state, (Bytes){0}, rules, 0);
@@ -51,11 +54,12 @@ static int play_recursive_game(int rules, uint64_t seed, uint16_t squares[729]) 
     return plies;
 }
 
-/* Play `games` games, numbered from `first_game`. `playouts` has two numbers per game, one for each side. `out` gets the
-   squares of the games end to end, and the length of each game.
+/* Play `games` games, numbered from `first_game`. `playouts` has two numbers per game, one for each side. `out` gets
+   the squares of the games end to end, and the length of each game.
 
    Each game's seed depends only on `seed` and the game's number, so the games can be shared among threads. */
-EXPORT void uttt_self_play(int rules, uint64_t seed, uint64_t first_game, size_t games, const int *playouts, Buffer out[2]) {
+EXPORT void uttt_self_play(int rules, uint64_t seed, uint64_t first_game, size_t games, const int *playouts,
+                           Buffer out[2]) {
     Buffer *all_squares = &out[0], *lengths = &out[1];
     for (size_t game = 0; game < games; game++) {
         uint16_t squares[729];

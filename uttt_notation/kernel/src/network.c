@@ -9,15 +9,16 @@
 
 #define UNROLLED _Pragma("GCC unroll 8")
 
-/* `multiply_matrix` multiplies a vector of `inputs` numbers by a matrix, and writes `outputs` sums. It computes this many
-   outputs at a time, and takes the inputs two at a time. */
+/* `multiply_matrix` multiplies a vector of `inputs` numbers by a matrix, and writes `outputs` sums. It computes this
+   many outputs at a time, and takes the inputs two at a time. */
 enum { OUTPUTS_PER_BLOCK = 16 };
 
 #ifdef __wasm_simd128__
 #include <wasm_simd128.h>
 
 /* For WebAssembly, the compiler does not find the dot-product instruction by itself. */
-ALWAYS_INLINE void multiply_matrix(const int16_t *vector, int inputs, const int16_t *matrix, int outputs, int32_t *sums) {
+ALWAYS_INLINE void multiply_matrix(const int16_t *vector, int inputs, const int16_t *matrix, int outputs,
+                                   int32_t *sums) {
     for (int block = 0; block < outputs; block += OUTPUTS_PER_BLOCK) {
         v128_t totals[OUTPUTS_PER_BLOCK / 4] = {0};
         UNROLLED
@@ -37,17 +38,21 @@ typedef int32_t BlockProducts __attribute__((vector_size(128)));
 typedef int32_t BlockSums __attribute__((vector_size(64)));
 typedef int32_t InputPair __attribute__((may_alias));
 
-ALWAYS_INLINE void multiply_matrix(const int16_t *vector, int inputs, const int16_t *matrix, int outputs, int32_t *sums) {
+ALWAYS_INLINE void multiply_matrix(const int16_t *vector, int inputs, const int16_t *matrix, int outputs,
+                                   int32_t *sums) {
     for (int block = 0; block < outputs / OUTPUTS_PER_BLOCK; block++) {
         BlockSums totals = {0};
         UNROLLED
         for (int pair = 0; pair < inputs / 2; pair++) {
             const BlockFactors repeated_pair = (BlockFactors)((BlockSums){0} + ((const InputPair *)vector)[pair]);
-            const BlockFactors weights = *(const BlockFactors *)(matrix + 2 * (pair * outputs + block * OUTPUTS_PER_BLOCK));
-            const BlockProducts products = __builtin_convertvector(repeated_pair, BlockProducts) * __builtin_convertvector(weights, BlockProducts);
+            const BlockFactors weights =
+                *(const BlockFactors *)(matrix + 2 * (pair * outputs + block * OUTPUTS_PER_BLOCK));
+            const BlockProducts products =
+                __builtin_convertvector(repeated_pair, BlockProducts) * __builtin_convertvector(weights, BlockProducts);
             /* Add the even products to the odd ones. On x86, the compiler makes all of this one multiply-add. */
-            totals += __builtin_shufflevector(products, products, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30) +
-                      __builtin_shufflevector(products, products, 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31);
+            totals +=
+                __builtin_shufflevector(products, products, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30) +
+                __builtin_shufflevector(products, products, 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31);
         }
         memcpy(sums + block * OUTPUTS_PER_BLOCK, &totals, sizeof totals);
     }
@@ -68,7 +73,8 @@ void compute_ordering_rows(Network *network, int pattern_class) {
     const Weights *weights = network->weights;
     for (int slot = 0; slot < ORDERING_SLOTS; slot++) {
         int16_t *row = network->ordering_rows[pattern_class][slot];
-        compute_row(weights->embeddings[pattern_class], weights->ordering_matrices[slot], ORDERING_ACCUMULATOR_SIZE, row);
+        compute_row(weights->embeddings[pattern_class], weights->ordering_matrices[slot], ORDERING_ACCUMULATOR_SIZE,
+                    row);
     }
     network->has_ordering_rows[pattern_class] = true;
 }
@@ -76,7 +82,8 @@ void compute_ordering_rows(Network *network, int pattern_class) {
 /* Add a row to the cache and return its index. The row of a target slot includes that target's bias. */
 static __attribute__((noinline)) uint32_t cache_row(Network *network, int slot, int pattern_class) {
     int16_t *row = network->rows[++network->row_count];
-    compute_row(network->weights->embeddings[pattern_class], network->weights->slot_matrices[slot], ACCUMULATOR_SIZE, row);
+    compute_row(network->weights->embeddings[pattern_class], network->weights->slot_matrices[slot], ACCUMULATOR_SIZE,
+                row);
     if (slot >= FIRST_TARGET_SLOT)
         for (int i = 0; i < ACCUMULATOR_SIZE; i++) row[i] += network->weights->target_bias[slot - FIRST_TARGET_SLOT][i];
     network->row_index[slot][pattern_class] = network->row_count;
@@ -90,7 +97,9 @@ ALWAYS_INLINE const int16_t *get_row(Network *network, int slot, int pattern) {
 
 /* ---- The layers ---- */
 
-ALWAYS_INLINE int16_t clip_to_unit_range(int16_t sum) { return sum < 0 ? 0 : sum > 1 << ACCUMULATOR_BITS ? 1 << ACCUMULATOR_BITS : sum; }
+ALWAYS_INLINE int16_t clip_to_unit_range(int16_t sum) {
+    return sum < 0 ? 0 : sum > 1 << ACCUMULATOR_BITS ? 1 << ACCUMULATOR_BITS : sum;
+}
 
 /* Add three parts to make the accumulator, clip it to between 0 and 1, and multiply its first half by its second. */
 ALWAYS_INLINE void multiply_halves(const int16_t *other_boards, const int16_t *changed_board, const int16_t *target,
@@ -100,16 +109,18 @@ ALWAYS_INLINE void multiply_halves(const int16_t *other_boards, const int16_t *c
     UNROLLED
     for (int block = 0; block < PRODUCT_SIZE; block += BLOCK) {
         for (int i = block, j = block + PRODUCT_SIZE; i < block + BLOCK; i++, j++) {
-            const uint16_t left = (uint16_t)(clip_to_unit_range((int16_t)(other_boards[i] + changed_board[i] + target[i])) << SCALE_BITS);
-            const uint16_t right = (uint16_t)(clip_to_unit_range((int16_t)(other_boards[j] + changed_board[j] + target[j])) << SCALE_BITS);
+            const uint16_t left =
+                (uint16_t)(clip_to_unit_range((int16_t)(other_boards[i] + changed_board[i] + target[i])) << SCALE_BITS);
+            const uint16_t right =
+                (uint16_t)(clip_to_unit_range((int16_t)(other_boards[j] + changed_board[j] + target[j])) << SCALE_BITS);
             products[i] = (int16_t)((uint32_t)left * right >> 16);
         }
     }
 }
 
 /* Apply a fully connected layer with a ReLU activation. */
-ALWAYS_INLINE void apply_hidden_layer(const int16_t *in, int inputs, const int16_t *matrix, const int16_t *bias, int outputs,
-                                      int16_t *restrict out) {
+ALWAYS_INLINE void apply_hidden_layer(const int16_t *in, int inputs, const int16_t *matrix, const int16_t *bias,
+                                      int outputs, int16_t *restrict out) {
     int32_t sums[THIRD_LAYER_SIZE]; /* the larger of the two layers */
     multiply_matrix(in, inputs, matrix, outputs, sums);
     for (int i = 0; i < outputs; i++) {
@@ -132,9 +143,10 @@ ALWAYS_INLINE float approximate_tanh(float x) {
 
 /* ---- All the moves of a position ---- */
 
-/* The network values the position after each move, as the opponent sees it. The rows of the nine boards are added up only
-   once, because a move changes just one board's row and the target's row. */
-ALWAYS_INLINE void run_network(Network *network, const Position *position, const uint8_t *moves, int count, float *values) {
+/* The network values the position after each move, as the opponent sees it. The rows of the nine boards are added up
+   only once, because a move changes just one board's row and the target's row. */
+ALWAYS_INLINE void run_network(Network *network, const Position *position, const uint8_t *moves, int count,
+                               float *values) {
     const Weights *weights = network->weights;
     const int opponent = position->turn ^ 1;
     const int rule_set = !!(position->rules & (MOST_BOARDS | HALF_POINTS));
@@ -151,7 +163,8 @@ ALWAYS_INLINE void run_network(Network *network, const Position *position, const
     for (int i = 0; i < count; i++) {
         const int board = SQUARE_PARTS[moves[i]].board, cell = SQUARE_PARTS[moves[i]].cell;
         const int new_pattern = patterns[board] + 2 * MASK_IN_BASE_3[1 << cell];
-        const bool closes_board = HAS_LINE[position->marks[position->turn][board] | 1 << cell] || empty_cells(position, board) == 1u << cell;
+        const bool closes_board =
+            HAS_LINE[position->marks[position->turn][board] | 1 << cell] || empty_cells(position, board) == 1u << cell;
         const bool gives_free_choice = position->closed >> cell & 1 || (cell == board && closes_board);
         targets[i] = gives_free_choice ? FREE_CHOICE : cell;
         changed_rows[i] = get_row(network, board, new_pattern);
@@ -162,33 +175,40 @@ ALWAYS_INLINE void run_network(Network *network, const Position *position, const
     _Alignas(64) int16_t all_boards[ACCUMULATOR_SIZE], other_boards[ACCUMULATOR_SIZE];
     _Alignas(64) int16_t products[81][PRODUCT_SIZE], second[81][SECOND_LAYER_SIZE], third[81][THIRD_LAYER_SIZE];
     for (int i = 0; i < ACCUMULATOR_SIZE; i++) {
-        all_boards[i] = (int16_t)(weights->rule_bias[rule_set][i] + board_rows[0][i] + board_rows[1][i] + board_rows[2][i] + board_rows[3][i] +
-                                  board_rows[4][i] + board_rows[5][i] + board_rows[6][i] + board_rows[7][i] + board_rows[8][i]);
+        all_boards[i] = (int16_t)(weights->rule_bias[rule_set][i] + board_rows[0][i] + board_rows[1][i] +
+                                  board_rows[2][i] + board_rows[3][i] + board_rows[4][i] + board_rows[5][i] +
+                                  board_rows[6][i] + board_rows[7][i] + board_rows[8][i]);
     }
     /* The moves come board by board, so `other_boards` seldom changes. */
     for (int i = 0, board = -1; i < count; i++) {
         if (board != SQUARE_PARTS[moves[i]].board) {
             board = SQUARE_PARTS[moves[i]].board;
-            for (int j = 0; j < ACCUMULATOR_SIZE; j++) other_boards[j] = (int16_t)(all_boards[j] - board_rows[board][j]);
+            for (int j = 0; j < ACCUMULATOR_SIZE; j++)
+                other_boards[j] = (int16_t)(all_boards[j] - board_rows[board][j]);
         }
         multiply_halves(other_boards, changed_rows[i], target_rows[i], products[i]);
     }
 
     /* Each layer is applied to all the moves before the next layer, which lets the processor overlap their work. */
     for (int i = 0; i < count; i++)
-        apply_hidden_layer(products[i], PRODUCT_SIZE, weights->second[targets[i]], weights->second_bias[rule_set][targets[i]], SECOND_LAYER_SIZE, second[i]);
+        apply_hidden_layer(products[i], PRODUCT_SIZE, weights->second[targets[i]],
+                           weights->second_bias[rule_set][targets[i]], SECOND_LAYER_SIZE, second[i]);
     for (int i = 0; i < count; i++)
-        apply_hidden_layer(second[i], SECOND_LAYER_SIZE, weights->third[rule_set], weights->third_bias[rule_set][targets[i]], THIRD_LAYER_SIZE, third[i]);
+        apply_hidden_layer(second[i], SECOND_LAYER_SIZE, weights->third[rule_set],
+                           weights->third_bias[rule_set][targets[i]], THIRD_LAYER_SIZE, third[i]);
     for (int i = 0; i < count; i++)
-        values[i] = apply_output_layer(third[i], weights->output[rule_set][targets[i]], weights->output_bias[rule_set][targets[i]]);
+        values[i] = apply_output_layer(third[i], weights->output[rule_set][targets[i]],
+                                       weights->output_bias[rule_set][targets[i]]);
     for (int i = 0; i < count; i++) values[i] = -approximate_tanh(values[i]);
 }
 
-static void evaluate_moves_portable(Network *network, const Position *position, const uint8_t *moves, int count, float *values) {
+static void evaluate_moves_portable(Network *network, const Position *position, const uint8_t *moves, int count,
+                                    float *values) {
     run_network(network, position, moves, count, values);
 }
 
-WITH_AVX2 static void evaluate_moves_avx2(Network *network, const Position *position, const uint8_t *moves, int count, float *values) {
+WITH_AVX2 static void evaluate_moves_avx2(Network *network, const Position *position, const uint8_t *moves, int count,
+                                          float *values) {
     run_network(network, position, moves, count, values);
 }
 

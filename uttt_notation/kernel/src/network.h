@@ -6,8 +6,9 @@
    3. The accumulator's two halves are clipped and multiplied together.
    4. Two small layers and an output follow. Their weights depend on the target board and the rule set.
 
-   docs/engine.md describes it further. learning/ has the same network in floating point, for training. The weights of the
-   solver's move-ordering network (move_ordering.h) are here too, because the two networks share their embeddings. */
+   docs/engine.md describes it further. learning/ has the same network in floating point, for training. The weights of
+   the solver's move-ordering network (move_ordering.h) are here too, because the two networks share their
+   embeddings. */
 #ifndef UTTT_NETWORK_H
 #define UTTT_NETWORK_H
 
@@ -42,8 +43,9 @@ enum {
 /* The numbers are in fixed point, with this many bits after the point. learning/ rounds the weights in the same way. */
 enum { EMBEDDING_BITS = 6, SLOT_MATRIX_BITS = 12, ACCUMULATOR_BITS = 9, LAYER_BITS = 10 };
 
-/* Python packs the arrays of network.npz in this order. Where an array has another name in that file, a comment gives it.
-   A matrix is stored as [pair of inputs][output][2], which is the order in which vector instructions multiply it. */
+/* Python packs the arrays of network.npz in this order. Where an array has another name in that file, a comment gives
+   it. A matrix is stored as [pair of inputs][output][2], which is the order in which vector instructions multiply
+   it. */
 typedef struct {
     int16_t embeddings[CLASS_COUNT][EMBEDDING_SIZE];                                            /* traits */
     int16_t slot_matrices[INPUT_SLOTS][EMBEDDING_SIZE * ACCUMULATOR_SIZE];                      /* places, then sent */
@@ -61,8 +63,8 @@ typedef struct {
     int16_t ordering_bias[RULE_SET_COUNT][2][82];                                               /* guide_bias */
 } Weights;
 
-/* The weights, and a cache of *rows*. A row is what one class adds to an accumulator from one slot. It is computed when it
-   is first needed. A Network must start as zeros, and only one thread may use it. */
+/* The weights, and a cache of *rows*. A row is what one class adds to an accumulator from one slot. It is computed when
+   it is first needed. A Network must start as zeros, and only one thread may use it. */
 typedef struct {
     _Alignas(64) int16_t rows[1 + INPUT_SLOTS * CLASS_COUNT][ACCUMULATOR_SIZE]; /* filled in order of use, from 1 */
     int16_t ordering_rows[CLASS_COUNT][ORDERING_SLOTS + 1][ORDERING_ACCUMULATOR_SIZE];
@@ -81,12 +83,13 @@ ALWAYS_INLINE int ensure_ordering_rows(Network *network, int pattern_class) {
     return pattern_class;
 }
 
-/* Return whether the network can play these rules. It was trained for the standard rules and for most-boards. Half-points
-   gives the same results as most-boards, and a start rule changes only the first move. */
+/* Return whether the network can play these rules. It was trained for the standard rules and for most-boards.
+   Half-points gives the same results as most-boards, and a start rule changes only the first move. */
 static inline bool has_network(int rules) { return !(rules & ~(MOST_BOARDS | HALF_POINTS | START_RULES)); }
 
 /* Write the value of each move, from -1 to 1 for the side that makes it. The value of a move that ends the game means
    nothing. `init_network` points this at the best version for the processor. */
-extern void (*evaluate_moves)(Network *network, const Position *position, const uint8_t *moves, int count, float *values);
+extern void (*evaluate_moves)(Network *network, const Position *position, const uint8_t *moves, int count,
+                              float *values);
 
 #endif

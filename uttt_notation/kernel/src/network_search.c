@@ -1,7 +1,7 @@
 /* This file implements the best-first search over the value network's estimates.
 
-   Each step starts at the root, and repeatedly selects the child with the highest value plus exploration bonus, as in UCT.
-   At the leaf, the network values every legal move. The new values are then backed up to the root. */
+   Each step starts at the root, and repeatedly selects the child with the highest value plus exploration bonus, as in
+   UCT. At the leaf, the network values every legal move. The new values are then backed up to the root. */
 #include "network_search.h"
 
 static const float EXPLORATION = 0.125f;
@@ -12,7 +12,8 @@ static const float MAX_ESTIMATE = 0.999f;
 
 /* Return the proof for a move that ends the game or lets the opponent win at once, and otherwise UNPROVED. */
 static inline int immediate_proof(const Position *after, int mover) {
-    if (after->result) return after->result == DRAW ? PROVED_DRAW : after->result == X_WINS + mover ? PROVED_WIN : PROVED_LOSS;
+    if (after->result)
+        return after->result == DRAW ? PROVED_DRAW : after->result == X_WINS + mover ? PROVED_WIN : PROVED_LOSS;
     return can_win_game_now(after) ? PROVED_LOSS : UNPROVED;
 }
 
@@ -32,7 +33,8 @@ static void expand_leaf(Searcher *searcher, TreeNode *leaf, const Position *posi
         play_move(&after, SQUARE_PARTS[moves[i]].board, SQUARE_PARTS[moves[i]].cell);
         const int proof = immediate_proof(&after, position->turn);
         const float value = (float)(proof - PROVED_DRAW); /* replaced below, if there is no proof */
-        children[i] = (TreeNode){.minimax = value, .mean = value, .uncertainty = 1, .visits = 1, .move = moves[i], .proof = (uint8_t)proof};
+        children[i] = (TreeNode){
+            .minimax = value, .mean = value, .uncertainty = 1, .visits = 1, .move = moves[i], .proof = (uint8_t)proof};
         /* To avoid a branch, every move is written to these lists, and a proved one is overwritten by the next. */
         unproved_nodes[unproved_count] = &children[i];
         unproved_moves[unproved_count] = moves[i];
@@ -41,7 +43,8 @@ static void expand_leaf(Searcher *searcher, TreeNode *leaf, const Position *posi
 
     float values[81];
     evaluate_moves(&searcher->network, position, unproved_moves, unproved_count, values);
-    for (int i = 0; i < unproved_count; i++) unproved_nodes[i]->minimax = unproved_nodes[i]->mean = MAX_ESTIMATE * values[i];
+    for (int i = 0; i < unproved_count; i++)
+        unproved_nodes[i]->minimax = unproved_nodes[i]->mean = MAX_ESTIMATE * values[i];
     searcher->evaluations += leaf->child_count;
 }
 
@@ -71,7 +74,8 @@ static inline TreeNode *select_child(const Searcher *searcher, const TreeNode *n
     float best_score = below_any_value - 1;
     int best = 0;
     for (int i = 0; i < node->child_count; i++) {
-        const float score = children[i].proof ? below_any_value : node_value(&children[i]) + exploration * children[i].uncertainty;
+        const float score =
+            children[i].proof ? below_any_value : node_value(&children[i]) + exploration * children[i].uncertainty;
         best = score > best_score ? i : best;
         best_score = score > best_score ? score : best_score;
     }
@@ -80,7 +84,8 @@ static inline TreeNode *select_child(const Searcher *searcher, const TreeNode *n
 
 static inline void prefetch_children(const Searcher *searcher, const TreeNode *node) {
     enum { CACHE_LINE = 64, PREFETCHED_LINES = 3 };
-    for (int line = 0; line < PREFETCHED_LINES; line++) __builtin_prefetch((char *)&searcher->nodes[node->first_child] + CACHE_LINE * line);
+    for (int line = 0; line < PREFETCHED_LINES; line++)
+        __builtin_prefetch((char *)&searcher->nodes[node->first_child] + CACHE_LINE * line);
 }
 
 bool grow_tree(Searcher *searcher) {
@@ -115,7 +120,8 @@ const TreeNode *best_child(const Searcher *searcher, const TreeNode *node) {
     const TreeNode *children = &searcher->nodes[node->first_child], *best = children;
     float best_rank = -2 * proof_bonus;
     for (const TreeNode *child = children; child < children + node->child_count; child++) {
-        /* The win that was easiest to prove is about the shortest. The loss that was hardest to prove is the best chance. */
+        /* The win that was easiest to prove is about the shortest. The loss that was hardest to prove is the best
+           chance. */
         float rank;
         if (child->proof == PROVED_WIN) rank = proof_bonus - approximate_log((float)child->visits);
         else if (child->proof == PROVED_LOSS) rank = approximate_log((float)child->visits) - proof_bonus;
@@ -138,12 +144,14 @@ void start_tree(Searcher *searcher, const Position *position) {
 }
 
 static bool is_same_position(const Position *a, const Position *b) {
-    return !memcmp(a->marks, b->marks, sizeof a->marks) && a->allowed == b->allowed && a->turn == b->turn && a->rules == b->rules;
+    return !memcmp(a->marks, b->marks, sizeof a->marks) && a->allowed == b->allowed && a->turn == b->turn &&
+           a->rules == b->rules;
 }
 
 /* Return the node for the position `wanted`, if it lies within `plies` below `node`, and otherwise NULL. `position` is
    that of `node`. */
-static const TreeNode *find_node(const Searcher *searcher, const TreeNode *node, const Position *position, const Position *wanted, int plies) {
+static const TreeNode *find_node(const Searcher *searcher, const TreeNode *node, const Position *position,
+                                 const Position *wanted, int plies) {
     if (is_same_position(position, wanted)) return node;
     const TreeNode *match = NULL;
     for (int i = 0; plies && !match && i < node->child_count; i++) {
@@ -156,7 +164,8 @@ static const TreeNode *find_node(const Searcher *searcher, const TreeNode *node,
 }
 
 void start_or_reuse_tree(Searcher *searcher, const Position *position) {
-    const TreeNode *new_root = searcher->node_count ? find_node(searcher, searcher->nodes, &searcher->root_position, position, 2) : NULL;
+    const TreeNode *new_root =
+        searcher->node_count ? find_node(searcher, searcher->nodes, &searcher->root_position, position, 2) : NULL;
     if (!new_root || !new_root->first_child) {
         start_tree(searcher, position);
         return;
@@ -202,7 +211,8 @@ SearchResult search_by_network(Searcher *searcher, const Position *position, int
 
     const TreeNode *root = searcher->nodes;
     const int sign_for_x = position->turn ? -1 : 1;
-    SearchResult outcome = {.value = sign_for_x * node_value(best_child(searcher, root)), .nodes = searcher->evaluations};
+    SearchResult outcome = {.value = sign_for_x * node_value(best_child(searcher, root)),
+                            .nodes = searcher->evaluations};
     if (root->proof) {
         /* The root's proof is for the side that has just moved. */
         const int winner = position->turn ^ (root->proof == PROVED_WIN);

@@ -25,9 +25,10 @@ static void define_word(Notation *notation, Bytes word, int square) {
     }
 }
 
-/* Define NOTATIONS[number]. `lines` has one line for each square, in order. A line lists the words that mean that square,
-   each followed by a space. The first word is the one that is written. */
-EXPORT void uttt_define_notation(int number, const uint8_t *lines, size_t size, int levels, int joiner, int is_numeric) {
+/* Define NOTATIONS[number]. `lines` has one line for each square, in order. A line lists the words that mean that
+   square, each followed by a space. The first word is the one that is written. */
+EXPORT void uttt_define_notation(int number, const uint8_t *lines, size_t size, int levels, int joiner,
+                                 int is_numeric) {
     Notation *notation = &NOTATIONS[number];
     notation->levels = levels;
     notation->joiner = joiner;

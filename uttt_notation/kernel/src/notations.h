@@ -47,7 +47,8 @@ static inline uint64_t hash_word(uint64_t hash, const uint8_t *at, const uint8_t
 /* Return the slot of `words` that contains this hash, or the empty slot where it would go. */
 static inline size_t find_word_slot(const Notation *notation, uint64_t hash) {
     size_t slot = hash >> (64 - WORD_TABLE_BITS);
-    while (notation->words[slot].square && notation->words[slot].hash != hash) slot = (slot + 1) % (1 << WORD_TABLE_BITS);
+    while (notation->words[slot].square && notation->words[slot].hash != hash)
+        slot = (slot + 1) % (1 << WORD_TABLE_BITS);
     return slot;
 }
 

@@ -29,11 +29,12 @@ static const Opportunity NO_OPPORTUNITY = {-1, 0, 0};
 /* Fill in `opportunity`, unless it already contains an earlier one. */
 static inline void record_if_first(Opportunity *opportunity, const Position *position, int side, bool followed) {
     const int lead = BIT_COUNT[position->won[side]] - BIT_COUNT[position->won[side ^ 1]];
-    if (opportunity->side < 0) *opportunity = (Opportunity){(int8_t)side, followed, (int8_t)(lead < -2 ? -2 : lead > 2 ? 2 : lead)};
+    if (opportunity->side < 0)
+        *opportunity = (Opportunity){(int8_t)side, followed, (int8_t)(lead < -2 ? -2 : lead > 2 ? 2 : lead)};
 }
 
-/* Return whether the mover must play in `board` and can win it, every way of winning it lets the opponent win a board, and
-   the mover has some other move. It uses no branches, because the processor could not predict them. */
+/* Return whether the mover must play in `board` and can win it, every way of winning it lets the opponent win a board,
+   and the mover has some other move. It uses no branches, because the processor could not predict them. */
 static inline bool is_poisoned_board(const Position *position, int board, const unsigned threats[2]) {
     const unsigned board_bit = 1u << board;
     const unsigned empty = empty_cells(position, board);
@@ -44,10 +45,14 @@ static inline bool is_poisoned_board(const Position *position, int board, const 
     /* A cell is costly if it sends the opponent to a threat, or gives a free choice while the opponent has one. */
     const int free_choice_is_costly = !!opponent_threats & !(position->rules & LOSE_TURN);
     const unsigned costly_cells = opponent_threats | (free_targets & -free_choice_is_costly);
-    return !position->has_free_choice & !!(threats[position->turn] & board_bit) & !(winning_cells & ~costly_cells) & !!(empty & ~winning_cells);
+    const bool can_win_board = threats[position->turn] & board_bit;
+    const bool has_safe_win = winning_cells & ~costly_cells;
+    const bool has_other_move = empty & ~winning_cells;
+    return !position->has_free_choice & can_win_board & !has_safe_win & has_other_move;
 }
 
-/* Return whether `side`, who has just moved, has sent the opponent to a board where every reply lets `side` win a board. */
+/* Return whether `side`, who has just moved, has sent the opponent to a board where every reply lets `side` win a
+   board. */
 static bool is_opponent_squeezed(const Position *position, int side) {
     if (position->result || position->has_free_choice) return false;
     const int board = lowest_bit(position->allowed);
@@ -59,21 +64,23 @@ static bool is_opponent_squeezed(const Position *position, int side) {
     return true;
 }
 
-/* The next two functions cheaply rule out most moves before `is_opponent_squeezed` is tried. `safe` has the boards to which
-   the opponent can send the mover without letting it win a board. An *escape* is a reply that sends it to one of those.
-   `empty` has the empty cells of each board. */
+/* The next two functions cheaply rule out most moves before `is_opponent_squeezed` is tried. `safe` has the boards to
+   which the opponent can send the mover without letting it win a board. An *escape* is a reply that sends it to one of
+   those. `empty` has the empty cells of each board. */
 
-/* Return whether this move might squeeze the opponent. It might if it leaves no escape. It also might if the only escape is
-   back to the board of this move, and the move decides that board or makes a threat in it. */
-static inline bool might_squeeze(const Position *position, unsigned safe, const uint16_t empty[9], int board, int cell) {
+/* Return whether this move might squeeze the opponent. It might if it leaves no escape. It also might if the only
+   escape is back to the board of this move, and the move decides that board or makes a threat in it. */
+static inline bool might_squeeze(const Position *position, unsigned safe, const uint16_t empty[9], int board,
+                                 int cell) {
     const unsigned escapes = empty[cell] & safe & ~(1u << cell);
     const unsigned empty_after = empty[board] & ~(1u << cell);
     const unsigned marks_after = position->marks[position->turn][board] | 1u << cell;
-    return !escapes || (escapes == 1u << board && (HAS_LINE[marks_after] || !empty_after || COMPLETES_LINE[marks_after] & empty_after));
+    return !escapes || (escapes == 1u << board &&
+                        (HAS_LINE[marks_after] || !empty_after || COMPLETES_LINE[marks_after] & empty_after));
 }
 
-/* Return the boards to which a squeezing move could send the opponent. Such a board has no escape, or its only escape is to
-   a board in which the mover may now play. */
+/* Return the boards to which a squeezing move could send the opponent. Such a board has no escape, or its only escape
+   is to a board in which the mover may now play. */
 static inline unsigned find_squeeze_targets(const Position *position, unsigned safe, const uint16_t empty[9]) {
     const unsigned not_allowed = ALL_NINE ^ position->allowed;
     unsigned targets = 0;
@@ -117,7 +124,8 @@ static inline void record_board_win(Opportunity *first, const Position *position
     const unsigned lost_boards = position->decided & ~counted_boards(position, side);
     unsigned on_possible_lines = 0;
     for (int line = 0; line < 8; line++) on_possible_lines |= LINES[line] & lost_boards ? 0 : LINES[line];
-    if (!(position->won[0] | position->won[1])) record_if_first(&first[TIP_WIN_CENTRE_FIRST], position, side, board == CENTRE);
+    if (!(position->won[0] | position->won[1]))
+        record_if_first(&first[TIP_WIN_CENTRE_FIRST], position, side, board == CENTRE);
     const unsigned off_possible_lines = ALL_NINE & ~position->decided & ~on_possible_lines;
     if (on_possible_lines && off_possible_lines)
         record_if_first(&first[TIP_WIN_BOARDS_ON_LINES], position, side, on_possible_lines & 1u << board);
@@ -126,8 +134,8 @@ static inline void record_board_win(Opportunity *first, const Position *position
 /* Replay one two-level game from the empty board, and write its first opportunity for each tip.
 
    An opportunity that is still missing has a negative `side`, so `a.side | b.side` is negative if either is missing. */
-static __attribute__((noinline)) void find_first_opportunities(const uint16_t *restrict squares, int plies, int rules, int starter,
-                                                               Opportunity first[restrict TIP_COUNT]) {
+static void find_first_opportunities(const uint16_t *restrict squares, int plies, int rules, int starter,
+                                     Opportunity first[restrict TIP_COUNT]) {
     Position position = empty_position(rules, starter);
     unsigned threats[2] = {0, 0};
     uint16_t empty[9] = {ALL_NINE, ALL_NINE, ALL_NINE, ALL_NINE, ALL_NINE, ALL_NINE, ALL_NINE, ALL_NINE, ALL_NINE};
@@ -149,13 +157,16 @@ static __attribute__((noinline)) void find_first_opportunities(const uint16_t *r
         /* These two opportunities arise before the move, but can be completed only after it. */
         Opportunity send = NO_OPPORTUNITY, squeeze = NO_OPPORTUNITY;
         const bool every_board_has_escapes = BIT_COUNT[threats[side] | position.free_targets] + 3 <= fewest_empty_cells;
-        if (first[TIP_SQUEEZE].side < 0 && !every_board_has_escapes && has_squeeze_choice(&position, threats[side], empty))
+        if (first[TIP_SQUEEZE].side < 0 && !every_board_has_escapes &&
+            has_squeeze_choice(&position, threats[side], empty))
             record_if_first(&squeeze, &position, side, false);
-        if (first[TIP_SEND_WHERE_AHEAD].side < 0 && had_free_choice) record_if_first(&send, &position, side, lead_in_target > 0);
+        if (first[TIP_SEND_WHERE_AHEAD].side < 0 && had_free_choice)
+            record_if_first(&send, &position, side, lead_in_target > 0);
 
         play_move(&position, board, cell);
         empty[board] ^= (uint16_t)(1u << cell);
-        fewest_empty_cells = BIT_COUNT[empty[board]] < fewest_empty_cells ? BIT_COUNT[empty[board]] : fewest_empty_cells;
+        fewest_empty_cells =
+            BIT_COUNT[empty[board]] < fewest_empty_cells ? BIT_COUNT[empty[board]] : fewest_empty_cells;
         if (send.side >= 0 && !position.has_free_choice && !position.result) first[TIP_SEND_WHERE_AHEAD] = send;
         if (squeeze.side >= 0) {
             squeeze.followed = is_opponent_squeezed(&position, side);
@@ -167,22 +178,28 @@ static __attribute__((noinline)) void find_first_opportunities(const uint16_t *r
         }
 
         const int negative_if_any_missing = first[TIP_WIN_CENTRE_FIRST].side | first[TIP_DECLINE_POISONED_WIN].side |
-                                            first[TIP_SEND_WHERE_AHEAD].side | first[TIP_WIN_BOARDS_ON_LINES].side | first[TIP_SQUEEZE].side;
+                                            first[TIP_SEND_WHERE_AHEAD].side | first[TIP_WIN_BOARDS_ON_LINES].side |
+                                            first[TIP_SQUEEZE].side;
         if (ply > THREATS_PLY && negative_if_any_missing >= 0) return;
 
         /* The two tips that look at a fixed ply count only in games that go on after it. */
         if (ply > THREATS_PLY || ply == plies) continue;
-        const int centre_lead = BIT_COUNT[position.marks[starter][CENTRE]] - BIT_COUNT[position.marks[starter ^ 1][CENTRE]];
-        if (ply == CONTEST_PLY && centre_lead) record_if_first(&first[TIP_CONTEST_CENTRE], &position, starter, centre_lead > 0);
-        if (ply == THREATS_PLY) record_if_first(&first[TIP_KEEP_THREATS], &position, side, BIT_COUNT[threats[side]] >= 2);
+        const int centre_lead =
+            BIT_COUNT[position.marks[starter][CENTRE]] - BIT_COUNT[position.marks[starter ^ 1][CENTRE]];
+        if (ply == CONTEST_PLY && centre_lead)
+            record_if_first(&first[TIP_CONTEST_CENTRE], &position, starter, centre_lead > 0);
+        if (ply == THREATS_PLY)
+            record_if_first(&first[TIP_KEEP_THREATS], &position, side, BIT_COUNT[threats[side]] >= 2);
     }
 }
 
-/* Write TIP_COUNT opportunities per game. The moves of game n are those from offsets[n] up to offsets[n + 1] in `squares`. */
-EXPORT void uttt_occasions(size_t games, const int32_t *offsets, const uint16_t *squares, const uint8_t *starters, int rules,
-                           Opportunity *opportunities) {
+/* Write TIP_COUNT opportunities per game. The moves of game n are those from offsets[n] up to offsets[n + 1] in
+   `squares`. */
+EXPORT void uttt_occasions(size_t games, const int32_t *offsets, const uint16_t *squares, const uint8_t *starters,
+                           int rules, Opportunity *opportunities) {
     for (size_t game = 0; game < games; game++) {
         const int plies = offsets[game + 1] - offsets[game];
-        find_first_opportunities(squares + offsets[game], plies, rules, starters[game], opportunities + TIP_COUNT * game);
+        find_first_opportunities(squares + offsets[game], plies, rules, starters[game],
+                                 opportunities + TIP_COUNT * game);
     }
 }

@@ -35,7 +35,8 @@ static uint64_t hash_pattern_class(int pattern) {
 }
 
 void init_patterns(void) {
-    for (unsigned mask = 1; mask < 512; mask++) MASK_IN_BASE_3[mask] = (uint16_t)(3 * MASK_IN_BASE_3[mask >> 1] + (mask & 1));
+    for (unsigned mask = 1; mask < 512; mask++)
+        MASK_IN_BASE_3[mask] = (uint16_t)(3 * MASK_IN_BASE_3[mask >> 1] + (mask & 1));
 
     /* This hash table, with linear probing, gives the number of each class that has been seen. */
     enum { SLOTS = 1 << 14 };

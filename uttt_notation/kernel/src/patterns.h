@@ -1,10 +1,10 @@
 /* This header describes a single small board as one number, for the neural networks and the solver.
 
-   A *pattern* is the board's marks as a number in base 3. Digit n is 0 if cell n is empty, 1 for the mark of the side from
-   whose view it is seen, and 2 for the opponent's mark.
+   A *pattern* is the board's marks as a number in base 3. Digit n is 0 if cell n is empty, 1 for the mark of the side
+   from whose view it is seen, and 2 for the opponent's mark.
 
-   Many patterns play alike. Patterns are in the same *class* if they have the same empty cells, and the same sets of those
-   cells would give each side a line. All the boards that a side has won are in one class. */
+   Many patterns play alike. Patterns are in the same *class* if they have the same empty cells, and the same sets of
+   those cells would give each side a line. All the boards that a side has won are in one class. */
 #ifndef UTTT_PATTERNS_H
 #define UTTT_PATTERNS_H
 

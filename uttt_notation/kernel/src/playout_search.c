@@ -1,7 +1,7 @@
 /* This file implements Monte Carlo tree search: UCT with random playouts, in which proved results are backed up.
 
-   Users generate games from a seed, and those games must stay the same from one release to the next. So neither the use of
-   random numbers nor the order of the floating-point operations here may change. */
+   Users generate games from a seed, and those games must stay the same from one release to the next. So neither the use
+   of random numbers nor the order of the floating-point operations here may change. */
 #include "playout_search.h"
 
 enum { MAX_UCT_NODES = 1 << 22 };
@@ -45,7 +45,8 @@ static int random_playout(Position position, uint64_t *random) {
 }
 
 /* Give `node` a child for each legal move. The children are shuffled, so that ties favour no square. */
-static void expand_uct_node(UctNode *nodes, int *node_count, UctNode *node, const Position *position, uint64_t *random) {
+static void expand_uct_node(UctNode *nodes, int *node_count, UctNode *node, const Position *position,
+                            uint64_t *random) {
     uint8_t moves[81];
     const int move_count = list_legal_moves(position, moves);
     UctNode *children = &nodes[*node_count];
@@ -62,7 +63,8 @@ static void expand_uct_node(UctNode *nodes, int *node_count, UctNode *node, cons
 /* Return the first child that has no visits, or else the one with the highest mean score plus exploration bonus. */
 static UctNode *select_uct_child(UctNode *nodes, const UctNode *node) {
     UctNode *children = &nodes[node->first_child], *best = children;
-    /* This approximates the logarithm with exact operations, so that a seed gives the same search with every C library. */
+    /* This approximates the logarithm with exact operations, so that a seed gives the same search with every C
+       library. */
     int exponent;
     const float mantissa = frexpf((float)node->visits + 1, &exponent);
     const float log_visits = 0.693f * ((float)exponent + 2 * mantissa - 2);
@@ -71,7 +73,8 @@ static UctNode *select_uct_child(UctNode *nodes, const UctNode *node) {
     for (UctNode *child = children; child < children + node->child_count; child++) {
         if (!child->visits) return child;
         const float per_visit = 1 / (float)child->visits;
-        const float score = child->proved != NOT_PROVED ? 0.5f * child->proved : child->points * per_visit + exploration * sqrtf(per_visit);
+        const float score = child->proved != NOT_PROVED ? 0.5f * child->proved
+                                                        : child->points * per_visit + exploration * sqrtf(per_visit);
         if (score > best_score) {
             best_score = score;
             best = child;
@@ -90,7 +93,8 @@ static void back_up_proof(UctNode *nodes, UctNode *node) {
         if (children[i].proved > best) best = children[i].proved;
     }
     /* A node and its children are of the same side at the root, and where a turn was lost. */
-    if (all_proved || best == WIN_HALF_POINTS) node->proved = (int8_t)(children->side == node->side ? best : WIN_HALF_POINTS - best);
+    if (all_proved || best == WIN_HALF_POINTS)
+        node->proved = (int8_t)(children->side == node->side ? best : WIN_HALF_POINTS - best);
 }
 
 /* Return the child to play, or NULL if there is none, and set `value_for_x`. A proved win comes first and a proved loss
@@ -99,7 +103,8 @@ static const UctNode *best_uct_child(const UctNode *nodes, const UctNode *node, 
     const double more_than_any_visits = 2.5e9;
     const UctNode *best = NULL;
     double best_rank = -3e9;
-    for (const UctNode *child = &nodes[node->first_child]; child < &nodes[node->first_child + node->child_count]; child++) {
+    const UctNode *children = &nodes[node->first_child];
+    for (const UctNode *child = children; child < children + node->child_count; child++) {
         const bool is_proved = child->proved != NOT_PROVED;
         const double mean = is_proved ? 0.5 * child->proved : child->visits ? child->points / child->visits : 0.5;
         const double proof_bonus = is_proved ? more_than_any_visits * (child->proved - DRAW_HALF_POINTS) : 0;
@@ -124,12 +129,15 @@ static inline void run_simulation(UctNode *nodes, int *node_count, int capacity,
         play_move(&position, node->move / 9, node->move % 9);
         /* A leaf is expanded on its second visit, for as long as the tree has room. */
         if (position.result) node->proved = (int8_t)half_points_for(position.result, node->side);
-        else if (!node->child_count && node->visits && *node_count + 81 <= capacity) expand_uct_node(nodes, node_count, node, &position, random);
+        else if (!node->child_count && node->visits && *node_count + 81 <= capacity)
+            expand_uct_node(nodes, node_count, node, &position, random);
     }
-    const int leaf_score = node->proved != NOT_PROVED ? node->proved : half_points_for(random_playout(position, random), node->side);
+    const int leaf_score =
+        node->proved != NOT_PROVED ? node->proved : half_points_for(random_playout(position, random), node->side);
     for (int step = depth; step >= 0; step--) {
         path[step]->visits++;
-        path[step]->points += 0.5f * (float)(path[step]->side == node->side ? leaf_score : WIN_HALF_POINTS - leaf_score);
+        path[step]->points +=
+            0.5f * (float)(path[step]->side == node->side ? leaf_score : WIN_HALF_POINTS - leaf_score);
         if (step < depth && path[step + 1]->proved != NOT_PROVED) back_up_proof(nodes, path[step]);
     }
 }
@@ -137,7 +145,8 @@ static inline void run_simulation(UctNode *nodes, int *node_count, int capacity,
 SearchResult search_by_playouts(const Position *position, int excluded_move, uint64_t seed, SearchLimits limits) {
     enum { NODES_PER_PLAYOUT = 16, PLAYOUTS_PER_CLOCK_CHECK = 32 };
     SearchResult outcome = {0};
-    const int capacity = limits.nodes < MAX_UCT_NODES / NODES_PER_PLAYOUT ? NODES_PER_PLAYOUT * (int)limits.nodes + 256 : MAX_UCT_NODES;
+    const int capacity =
+        limits.nodes < MAX_UCT_NODES / NODES_PER_PLAYOUT ? NODES_PER_PLAYOUT * (int)limits.nodes + 256 : MAX_UCT_NODES;
     UctNode *nodes = malloc((size_t)capacity * sizeof *nodes);
     if (!nodes) return outcome;
     const double deadline = compute_deadline(limits);
@@ -150,8 +159,10 @@ SearchResult search_by_playouts(const Position *position, int excluded_move, uin
     for (int i = 1; i <= root->child_count; i++)
         if (nodes[i].move == excluded_move) nodes[i] = nodes[root->child_count--];
 
-    while (root->child_count && root->proved == NOT_PROVED && outcome.nodes < limits.nodes && outcome.nodes < INT32_MAX) {
-        if (outcome.nodes % PLAYOUTS_PER_CLOCK_CHECK == PLAYOUTS_PER_CLOCK_CHECK - 1 && must_stop_search(limits, deadline)) break;
+    while (root->child_count && root->proved == NOT_PROVED && outcome.nodes < limits.nodes &&
+           outcome.nodes < INT32_MAX) {
+        const bool is_check_due = outcome.nodes % PLAYOUTS_PER_CLOCK_CHECK == PLAYOUTS_PER_CLOCK_CHECK - 1;
+        if (is_check_due && must_stop_search(limits, deadline)) break;
         outcome.nodes++;
         run_simulation(nodes, &node_count, capacity, *position, &seed);
     }
@@ -161,8 +172,11 @@ SearchResult search_by_playouts(const Position *position, int excluded_move, uin
         outcome.result = root->proved == DRAW_HALF_POINTS ? DRAW : X_WINS + winner;
     }
     double unused_value;
-    for (const UctNode *node = best_uct_child(nodes, root, &outcome.value); node; node = best_uct_child(nodes, node, &unused_value))
+    const UctNode *node = best_uct_child(nodes, root, &outcome.value);
+    while (node) {
         outcome.line[outcome.line_length++] = node->move;
+        node = best_uct_child(nodes, node, &unused_value);
+    }
     free(nodes);
     return outcome;
 }

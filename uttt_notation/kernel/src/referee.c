@@ -9,8 +9,8 @@ enum {
     UNDECIDED,              /* early, with no result */
 };
 
-/* What to do with a game that has an illegal move: leave it out, keep it up to that move, or also score it as a loss for
-   the side that made the move. Python's ON_ILLEGAL has the same order. */
+/* What to do with a game that has an illegal move: leave it out, keep it up to that move, or also score it as a loss
+   for the side that made the move. Python's ON_ILLEGAL has the same order. */
 enum { SKIP, TRUNCATE, FORFEIT };
 
 /* The buffers that `uttt_referee` fills. */
@@ -165,7 +165,8 @@ static inline const Token *next_move_with_variation(const Token *from, const Tok
     return token;
 }
 
-/* Play every token of the game, in the main line and in variations. Returns the first illegal move's status, or LEGAL. */
+/* Play every token of the game, in the main line and in variations. Returns the first illegal move's status, or
+   LEGAL. */
 static int play_all_tokens(Referee *referee) {
     Tokeniser *tokeniser = &referee->tokeniser;
     Token *token = tokeniser->tokens, *const end = token + tokeniser->count;
@@ -219,7 +220,8 @@ int referee_game(Referee *referee, const KernelGames *games, size_t game) {
 
 /* ---- Verdicts ---- */
 
-/* Append the main line's squares and events to the output, and set the verdict's `comments`, `has_tree` and `ending`. */
+/* Append the main line's squares and events to the output, and set the verdict's `comments`, `has_tree` and
+   `ending`. */
 static void append_main_line(const Referee *referee, Verdict *verdict, Buffer *all_squares, Buffer *all_events) {
     const Tokeniser *tokeniser = &referee->tokeniser;
     uint16_t *squares = reserve(all_squares, sizeof *squares * (size_t)referee->current.plies);
@@ -253,7 +255,8 @@ static void append_main_line(const Referee *referee, Verdict *verdict, Buffer *a
     verdict->has_tree = has_tree;
 
     const Position *final = &referee->current.state.position;
-    const bool ends_on_first_board = plies && events[plies - 1] & WON_BOARD && BIT_COUNT[final->won[0] | final->won[1]] == 1;
+    const bool ends_on_first_board =
+        plies && events[plies - 1] & WON_BOARD && BIT_COUNT[final->won[0] | final->won[1]] == 1;
     if (final->result) verdict->ending = FINISHED;
     else if (!verdict->result) verdict->ending = UNDECIDED;
     else verdict->ending = ends_on_first_board ? STOPPED_AT_FIRST_BOARD : STOPPED;

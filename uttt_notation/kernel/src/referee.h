@@ -64,7 +64,9 @@ typedef struct {
     bool main_line_is_cut; /* the main line had an illegal move */
 } Referee;
 
-static inline int notation_for_rules(int rules, int notation) { return rules & RECURSIVE ? RECURSIVE_NOTATION : notation; }
+static inline int notation_for_rules(int rules, int notation) {
+    return rules & RECURSIVE ? RECURSIVE_NOTATION : notation;
+}
 
 /* Put the referee's cursor at a game's start position. Returns false if that position needs the grammar. */
 static inline bool start_game(Referee *referee, const KernelGames *games, size_t game) {
@@ -72,7 +74,8 @@ static inline bool start_game(Referee *referee, const KernelGames *games, size_t
     memset(&referee->current, 0, offsetof(Cursor, state));
     referee->current.previous_square = -1;
     referee->main_line_is_cut = false;
-    const bool is_set_up = set_up_state(&referee->current.state, games->start_ufens[game], options->rules, options->starter & 1);
+    const bool is_set_up =
+        set_up_state(&referee->current.state, games->start_ufens[game], options->rules, options->starter & 1);
     referee->starter = referee->current.state.position.turn;
     return is_set_up;
 }

@@ -64,7 +64,7 @@ typedef struct {
     uint16_t won[2];
     uint16_t decided;
     uint16_t closed;
-    uint16_t free_targets; /* being sent here gives a free choice: the closed boards, or under FREE_ANYWHERE the decided */
+    uint16_t free_targets; /* being sent to these gives a free choice: `closed`, or `decided` under FREE_ANYWHERE */
     uint16_t allowed;      /* where the next mark may go */
     uint16_t rules;
     uint8_t turn; /* the side to move */
@@ -101,7 +101,8 @@ static inline unsigned empty_cells(const Position *position, int board) {
 
 /* Return whether the side to move can win one of the boards in the mask `candidates` with its next mark. */
 static inline bool can_win_a_board(const Position *position, unsigned candidates) {
-    for (unsigned boards = candidates & position->allowed & ~(unsigned)position->decided; boards; boards &= boards - 1) {
+    const unsigned winnable_now = candidates & position->allowed & ~(unsigned)position->decided;
+    for (unsigned boards = winnable_now; boards; boards &= boards - 1) {
         const int board = lowest_bit(boards);
         if (COMPLETES_LINE[position->marks[position->turn][board]] & empty_cells(position, board)) return true;
     }
@@ -116,8 +117,11 @@ static inline bool has_no_marks(const Position *position) {
 
 /* Return the boards in which the game's first mark may go. The same mask gives the cells that it may go on. */
 static inline unsigned opening_mask(int rules) {
-    if (rules & CENTRE_START) return CENTRE_MASK;
-    return rules & CORNER_START ? CORNERS_MASK : ALL_NINE;
+    return rules & CENTRE_START ? CENTRE_MASK : rules & CORNER_START ? CORNERS_MASK : ALL_NINE;
+}
+
+static inline bool is_allowed_opening(int rules, int board, int cell) {
+    return opening_mask(rules) >> board & opening_mask(rules) >> cell & 1;
 }
 
 /* Return the boards that count towards a line for `side`. Under SHARED_DRAWS, these include the drawn boards. */
@@ -151,10 +155,7 @@ static inline int compute_result(const Position *position) {
 /* Return LEGAL, or the status that says why the side to move may not mark this cell. */
 static inline int check_move(const Position *position, int board, int cell, bool is_first_move) {
     if (position->result) return GAME_OVER;
-    if (is_first_move) {
-        const unsigned opening = opening_mask(position->rules);
-        if (!(opening >> board & opening >> cell & 1)) return BAD_OPENING;
-    }
+    if (is_first_move && !is_allowed_opening(position->rules, board, cell)) return BAD_OPENING;
     if (!position->has_free_choice && !(position->allowed >> board & 1)) return WRONG_BOARD;
     if (!(empty_cells(position, board) >> cell & 1)) return SQUARE_TAKEN;
     return position->closed >> board & 1 ? BOARD_CLOSED : LEGAL;

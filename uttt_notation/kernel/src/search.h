@@ -48,20 +48,24 @@ static inline int count_playable_squares(const Position *position) {
 }
 
 /* Return whether the side to move can win the game with its next mark. */
-static inline bool can_win_game_now(const Position *position) { return can_win_a_board(position, game_winning_boards(position)); }
+static inline bool can_win_game_now(const Position *position) {
+    return can_win_a_board(position, game_winning_boards(position));
+}
 
 /* Return the time in seconds, on a clock that never goes back. */
 double monotonic_seconds(void);
 
 /* Return the time at which a search that starts now must end, or 0 if there is none. */
-static inline double compute_deadline(SearchLimits limits) { return limits.seconds > 0 ? monotonic_seconds() + limits.seconds : 0; }
+static inline double compute_deadline(SearchLimits limits) {
+    return limits.seconds > 0 ? monotonic_seconds() + limits.seconds : 0;
+}
 
 static inline bool must_stop_search(SearchLimits limits, double deadline) {
     return *limits.stop || (deadline && monotonic_seconds() > deadline);
 }
 
-/* Return roughly the natural logarithm, by reading the float's bits as a base-2 logarithm. Unlike `logf`, this gives the
-   same value with every C library, so searches can be reproduced. */
+/* Return roughly the natural logarithm, by reading the float's bits as a base-2 logarithm. Unlike `logf`, this gives
+   the same value with every C library, so searches can be reproduced. */
 static inline float approximate_log(float number) {
     enum { BITS_OF_ONE = 0x3F800000, MANTISSA_BITS = 23 };
     union {
@@ -81,6 +85,8 @@ static inline uint64_t next_random(uint64_t *state) {
 }
 
 /* Return a random number from 0 to `limit` - 1. */
-static inline unsigned random_below(uint64_t *state, unsigned limit) { return (unsigned)((next_random(state) >> 32) * limit >> 32); }
+static inline unsigned random_below(uint64_t *state, unsigned limit) {
+    return (unsigned)((next_random(state) >> 32) * limit >> 32);
+}
 
 #endif

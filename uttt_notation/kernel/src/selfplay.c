@@ -1,7 +1,7 @@
 /* This file has the engine play against itself, to make training examples for its two neural networks.
 
-   The value network learns from positions, each with the value that a search gave it. The move-ordering network learns from
-   the moves that the solver tried in endgames. */
+   The value network learns from positions, each with the value that a search gave it. The move-ordering network learns
+   from the moves that the solver tried in endgames. */
 #include "solver.h"
 
 /* One example for the value network, as the side to move sees it. Python mirrors this struct. */
@@ -25,12 +25,13 @@ static ValueExample make_value_example(const Position *position, float value) {
         .rule_set = position->rules & MOST_BOARDS,
         .value = value,
     };
-    for (int board = 0; board < 9; board++) example.patterns[board] = (uint16_t)board_pattern(position, position->turn, board);
+    for (int board = 0; board < 9; board++)
+        example.patterns[board] = (uint16_t)board_pattern(position, position->turn, board);
     return example;
 }
 
-/* Most games open with up to 6 random moves. One in eight has up to 44, so that the network also learns the positions of weak
-   play. */
+/* Most games open with up to 6 random moves. One in eight has up to 44, so that the network also learns the positions
+   of weak play. */
 static Position play_random_opening(int rules, uint64_t *random) {
     Position position = empty_position(rules, 0);
     const unsigned length_limit = random_below(random, 8) ? 7 : 45;
@@ -43,7 +44,8 @@ static Position play_random_opening(int rules, uint64_t *random) {
     return position;
 }
 
-/* Return the root's best move after adding up to `noise` to each move's value. Now and then, return a wholly random move. */
+/* Return the root's best move after adding up to `noise` to each move's value. Now and then, return a wholly random
+   move. */
 static const TreeNode *choose_noisy_move(const Searcher *searcher, float noise, uint64_t *random) {
     const TreeNode *root = searcher->nodes;
     const TreeNode *moves = &searcher->nodes[root->first_child], *best = moves;
@@ -90,15 +92,17 @@ static int play_training_game(Searcher *searcher, uint64_t evaluations, uint64_t
 }
 
 /* Play whole games for as long as `examples` has room for another, and return how many examples they gave. */
-EXPORT size_t uttt_lessons(Searcher *searcher, uint64_t evaluations, uint64_t seed, ValueExample *examples, size_t capacity) {
+EXPORT size_t uttt_lessons(Searcher *searcher, uint64_t evaluations, uint64_t seed, ValueExample *examples,
+                           size_t capacity) {
     uint64_t random = next_random(&seed);
     size_t count = 0;
-    while (count + 81 <= capacity) count += (size_t)play_training_game(searcher, evaluations, &random, examples + count);
+    while (count + 81 <= capacity)
+        count += (size_t)play_training_game(searcher, evaluations, &random, examples + count);
     return count;
 }
 
-/* Play a quick game under random rules, until few enough squares are left for the solver. One game in five has a variant that
-   the network was not trained for. Its moves are still good enough to reach an endgame. */
+/* Play a quick game under random rules, until few enough squares are left for the solver. One game in five has a
+   variant that the network was not trained for. Its moves are still good enough to reach an endgame. */
 static Position play_to_endgame(Searcher *searcher, uint64_t *random) {
     enum { EVALUATIONS_PER_MOVE = 100, VARIANT_COUNT = 5 };
     static const uint16_t VARIANTS[VARIANT_COUNT] = {OPEN_BOARDS, FREE_ANYWHERE, LOSE_TURN, FIRST_BOARD, SHARED_DRAWS};
@@ -107,7 +111,8 @@ static Position play_to_endgame(Searcher *searcher, uint64_t *random) {
     if (variant < VARIANT_COUNT) rules |= VARIANTS[variant];
 
     Position position = play_random_opening(rules, random);
-    const int endgame_squares = rules & FIRST_BOARD ? 70 : 24 + (int)random_below(random, 20); /* first-board games are short */
+    /* A first-board game ends long before the squares run out. */
+    const int endgame_squares = rules & FIRST_BOARD ? 70 : 24 + (int)random_below(random, 20);
     while (!position.result && count_playable_squares(&position) > endgame_squares) {
         start_tree(searcher, &position);
         while (searcher->evaluations < EVALUATIONS_PER_MOVE && grow_tree(searcher)) continue;
@@ -117,8 +122,10 @@ static Position play_to_endgame(Searcher *searcher, uint64_t *random) {
     return position;
 }
 
-/* Solve endgames until `examples` is full. Each endgame has a limit on its nodes, so that none gives too many examples. */
-EXPORT void uttt_proof_steps(Searcher *searcher, uint64_t *table, size_t table_size, uint64_t seed, OrderingExample *examples, size_t capacity) {
+/* Solve endgames until `examples` is full. Each endgame has a limit on its nodes, so that none gives too many
+   examples. */
+EXPORT void uttt_proof_steps(Searcher *searcher, uint64_t *table, size_t table_size, uint64_t seed,
+                             OrderingExample *examples, size_t capacity) {
     const uint8_t never_stop = 0;
     OrderingLog log = {.examples = examples, .capacity = capacity};
     uint64_t random = next_random(&seed);

@@ -1,7 +1,8 @@
 /* This file replays two-level games and records the position before each ply: as masks with a key, or as a ufen. */
 #include "referee.h"
 
-/* A position as the side to move sees it: index 0 is that side, and index 1 is its opponent. Python mirrors this struct. */
+/* A position as the side to move sees it: index 0 is that side, and index 1 is its opponent. Python mirrors this
+   struct. */
 typedef struct {
     uint64_t key; /* equal for mirror images, and for X and O exchanged */
     uint16_t marks[2][9];
@@ -59,7 +60,8 @@ static void compute_position_key(Snapshot *snapshot, unsigned allowed) {
         }
         if (hash == lowest_hash) snapshot->key_symmetries |= (uint8_t)(1 << symmetry);
     }
-    /* The lowest of eight hashes is not evenly spread, so it is mixed again. The shift keeps it positive as an int64. */
+    /* The lowest of eight hashes is not evenly spread, so it is mixed again. The shift keeps it positive as an
+       int64. */
     snapshot->key = mix_position_key(lowest_hash) >> 1;
 }
 
@@ -83,12 +85,14 @@ static void take_snapshot(Snapshot *snapshot, const GameState *state) {
 /* Set `state` to a game's start. Returns false for a recursive game, or for a start position that is refused. */
 static bool set_up_two_level_game(GameState *state, const KernelGames *games, size_t game) {
     const GameOptions *options = &games->options[game];
-    return !(options->rules & RECURSIVE) && set_up_state(state, games->start_ufens[game], options->rules, options->starter);
+    return !(options->rules & RECURSIVE) &&
+           set_up_state(state, games->start_ufens[game], options->rules, options->starter);
 }
 
-/* Write one Snapshot per ply. The moves of game n are those from offsets[n] up to offsets[n + 1] in `squares`. The caller
-   fills `snapshots` with zeros, and those of recursive games stay so. */
-EXPORT void uttt_snapshots(const KernelGames *games, const int32_t *offsets, const uint16_t *squares, Snapshot *snapshots) {
+/* Write one Snapshot per ply. The moves of game n are those from offsets[n] up to offsets[n + 1] in `squares`. The
+   caller fills `snapshots` with zeros, and those of recursive games stay so. */
+EXPORT void uttt_snapshots(const KernelGames *games, const int32_t *offsets, const uint16_t *squares,
+                           Snapshot *snapshots) {
     GameState state;
     for (size_t game = 0; game < games->count; game++) {
         if (!set_up_two_level_game(&state, games, game)) continue;

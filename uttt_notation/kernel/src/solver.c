@@ -1,12 +1,12 @@
 /* This file implements the exact solver.
 
    The solver finds a position's result by asking, for each side in turn, "can this side force a win?". That side is the
-   *attacker*, and the *defender* is content with a draw. Each question is a depth-first search with a yes-or-no answer. That
-   makes its cut-offs sharp: a line of play ends as soon as the attacker has no line of boards left that it could still win.
-   The sides are renumbered for each question, so that the attacker is always X.
+   *attacker*, and the *defender* is content with a draw. Each question is a depth-first search with a yes-or-no answer.
+   That makes its cut-offs sharp: a line of play ends as soon as the attacker has no line of boards left that it could
+   still win. The sides are renumbered for each question, so that the attacker is always X.
 
-   The transposition table is keyed only on what can still affect the result. A board counts only for its pattern class, so
-   positions with different marks often share an entry. */
+   The transposition table is keyed only on what can still affect the result. A board counts only for its pattern class,
+   so positions with different marks often share an entry. */
 #include "solver.h"
 
 #include "cpu_features.h"
@@ -29,8 +29,8 @@ static PatternInfo PATTERN_INFO[PATTERN_COUNT];
 /* For a mask of cells or of boards, those of its bits without which the rest contains no line. */
 static uint16_t ESSENTIAL_BITS[512];
 
-/* A position in the search, with summaries that are updated move by move. `position.marks` is not kept up to date, because
-   Solver.patterns has the marks. */
+/* A position in the search, with summaries that are updated move by move. `position.marks` is not kept up to date,
+   because Solver.patterns has the marks. */
 typedef struct {
     Position position;
     uint16_t winnable[2]; /* the boards that each side has won or could still win */
@@ -71,14 +71,17 @@ enum { NODES_PER_CLOCK_CHECK = 1024 };
 static PatternInfo describe_pattern(unsigned x_marks, unsigned o_marks) {
     const unsigned marks[2] = {x_marks, o_marks};
     const unsigned empty = ALL_NINE ^ x_marks ^ o_marks;
-    PatternInfo info = {.pattern_class = PATTERN_CLASS[MASK_IN_BASE_3[x_marks] + 2 * MASK_IN_BASE_3[o_marks]], .empty = (uint16_t)empty};
+    PatternInfo info = {.pattern_class = PATTERN_CLASS[MASK_IN_BASE_3[x_marks] + 2 * MASK_IN_BASE_3[o_marks]],
+                        .empty = (uint16_t)empty};
     for (int side = 0; side < 2; side++) {
         const unsigned winning_cells = COMPLETES_LINE[marks[side]] & empty;
         const unsigned open_to_opponent = marks[side ^ 1] | empty;
         info.has_line |= HAS_LINE[marks[side]] << side;
         info.can_win |= HAS_LINE[marks[side] | empty] << side;
         info.has_threat |= !!winning_cells << side;
-        info.can_spoil |= (HAS_LINE[open_to_opponent] && (winning_cells || ESSENTIAL_BITS[open_to_opponent] & empty)) << side;
+        /* The side spoils the board by winning it, or by taking a cell that all the opponent's lines need. */
+        const bool has_spoiling_move = winning_cells || ESSENTIAL_BITS[open_to_opponent] & empty;
+        info.can_spoil |= (HAS_LINE[open_to_opponent] && has_spoiling_move) << side;
     }
     return info;
 }
@@ -98,10 +101,12 @@ static void init_pattern_info(void) {
 /* ---- Making moves ---- */
 
 /* Return `mask` with the bit for `board` replaced by the lowest bit of `value`. */
-ALWAYS_INLINE uint16_t replace_bit(unsigned mask, int board, unsigned value) { return (uint16_t)((mask & ~(1u << board)) | (value & 1) << board); }
+ALWAYS_INLINE uint16_t replace_bit(unsigned mask, int board, unsigned value) {
+    return (uint16_t)((mask & ~(1u << board)) | (value & 1) << board);
+}
 
-/* An undecided board is hashed by its class. A decided board that still takes marks matters only for its empty cells, and a
-   closed board not at all. */
+/* An undecided board is hashed by its class. A decided board that still takes marks matters only for its empty cells,
+   and a closed board not at all. */
 ALWAYS_INLINE uint64_t hash_board(const Position *position, int board, PatternInfo info) {
     const int contents = position->decided >> board & 1 ? CLASS_COUNT + info.empty : info.pattern_class;
     const uint64_t hash = (uint64_t)(contents << 4 | (1 + board)) * GOLDEN_RATIO_64;
@@ -112,7 +117,8 @@ ALWAYS_INLINE uint64_t hash_board(const Position *position, int board, PatternIn
 ALWAYS_INLINE void add_board_to_node(SolverNode *node, int board, PatternInfo info) {
     const unsigned is_undecided = ~node->position.decided >> board & 1;
     for (int side = 0; side < 2; side++) {
-        node->winnable[side] = replace_bit(node->winnable[side], board, node->position.won[side] >> board | (is_undecided & info.can_win >> side));
+        const unsigned is_winnable = node->position.won[side] >> board | (is_undecided & info.can_win >> side);
+        node->winnable[side] = replace_bit(node->winnable[side], board, is_winnable);
         node->threats[side] = replace_bit(node->threats[side], board, is_undecided & info.has_threat >> side);
     }
     node->spoilable = replace_bit(node->spoilable, board, is_undecided & info.can_spoil >> DEFENDER);
@@ -145,13 +151,15 @@ ALWAYS_INLINE SolverNode make_child(const Solver *solver, const SolverNode *node
 
 /* Under SHARED_DRAWS, any board that the opponent has not won might yet count for this side. */
 ALWAYS_INLINE bool can_still_get_line(const SolverNode *node, int side) {
-    if (node->position.rules & SHARED_DRAWS) return PART_OF_LINE[ALL_NINE ^ node->position.won[side ^ 1]] & node->winnable[side];
+    if (node->position.rules & SHARED_DRAWS)
+        return PART_OF_LINE[ALL_NINE ^ node->position.won[side ^ 1]] & node->winnable[side];
     return HAS_LINE[node->winnable[side]];
 }
 
 /* Return whether `side` is to move and can win the game with its next mark. */
 ALWAYS_INLINE bool wins_next_move(const SolverNode *node, int side) {
-    const unsigned game_winners = node->position.rules & FIRST_BOARD ? ALL_NINE : COMPLETES_LINE[counted_boards(&node->position, side)];
+    const unsigned game_winners =
+        node->position.rules & FIRST_BOARD ? ALL_NINE : COMPLETES_LINE[counted_boards(&node->position, side)];
     return (node->position.turn == side) & !!(game_winners & node->threats[side] & node->position.allowed);
 }
 
@@ -170,8 +178,10 @@ ALWAYS_INLINE int static_answer(const SolverNode *node) {
     if (position->rules & (MOST_BOARDS | HALF_POINTS)) {
         /* Without a line, the attacker can still win by having more boards. */
         const int best_possible_lead = BIT_COUNT[winnable] - BIT_COUNT[position->won[DEFENDER]];
-        fails |= (!can_still_get_line(node, ATTACKER) & (best_possible_lead <= 0)) | (loses_last_line & (best_possible_lead <= 1));
-        wins |= !can_still_get_line(node, DEFENDER) & (BIT_COUNT[node->winnable[DEFENDER]] < BIT_COUNT[position->won[ATTACKER]]);
+        fails |= (!can_still_get_line(node, ATTACKER) & (best_possible_lead <= 0)) |
+                 (loses_last_line & (best_possible_lead <= 1));
+        wins |= !can_still_get_line(node, DEFENDER) &
+                (BIT_COUNT[node->winnable[DEFENDER]] < BIT_COUNT[position->won[ATTACKER]]);
     } else {
         fails |= !can_still_get_line(node, ATTACKER) | loses_last_line;
     }
@@ -180,21 +190,25 @@ ALWAYS_INLINE int static_answer(const SolverNode *node) {
 
 /* ---- The transposition table ----
 
-   From its top bit down, an entry has 56 bits of key, 7 bits of effort, and 1 bit for the answer. The effort is the logarithm
-   of the nodes that the answer took. A bucket has four entries, and the one with the least effort is replaced. */
+   From its top bit down, an entry has 56 bits of key, 7 bits of effort, and 1 bit for the answer. The effort is the
+   logarithm of the nodes that the answer took. A bucket has four entries, and the one with the least effort is
+   replaced. */
 enum { BUCKET_SIZE = 4, KEY_SHIFT = 8, EFFORT_MASK = 0xFE };
 
-/* Positions with few playable squares are cheap to solve again. They share a small part of the table, which stays in the
-   processor's cache. */
+/* Positions with few playable squares are cheap to solve again. They share a small part of the table, which stays in
+   the processor's cache. */
 enum { FEW_PLAYABLE = 21, SMALL_TABLE_SIZE = 1 << 15 };
 
 ALWAYS_INLINE uint64_t compute_table_key(const SolverNode *node) {
     const Position *position = &node->position;
     /* Under most rules, a won board matters only while it lies on a line that its owner could still complete. */
     const bool every_board_matters = position->rules & (MOST_BOARDS | HALF_POINTS | FIRST_BOARD | SHARED_DRAWS);
-    const uint64_t attacker_boards = position->won[ATTACKER] & (every_board_matters ? ALL_NINE : PART_OF_LINE[node->winnable[ATTACKER]]);
-    const uint64_t defender_boards = position->won[DEFENDER] & (every_board_matters ? ALL_NINE : PART_OF_LINE[node->winnable[DEFENDER]]);
-    const uint64_t packed = attacker_boards | defender_boards << 9 | (uint64_t)position->allowed << 18 | (uint64_t)position->turn << 27 | (uint64_t)position->rules << 28;
+    const uint64_t attacker_boards =
+        position->won[ATTACKER] & (every_board_matters ? ALL_NINE : PART_OF_LINE[node->winnable[ATTACKER]]);
+    const uint64_t defender_boards =
+        position->won[DEFENDER] & (every_board_matters ? ALL_NINE : PART_OF_LINE[node->winnable[DEFENDER]]);
+    const uint64_t packed = attacker_boards | defender_boards << 9 | (uint64_t)position->allowed << 18 |
+                            (uint64_t)position->turn << 27 | (uint64_t)position->rules << 28;
     return mix_bits(node->boards_hash + packed);
 }
 
@@ -216,7 +230,8 @@ ALWAYS_INLINE int probe_table(const Candidate *move) {
 ALWAYS_INLINE void store_in_table(const Candidate *move, uint64_t nodes, int answer) {
     const uint64_t effort = (uint64_t)(64 - __builtin_clzll(nodes));
     int cheapest = 0;
-    for (int i = 1; i < BUCKET_SIZE; i++) cheapest = (move->bucket[i] & EFFORT_MASK) < (move->bucket[cheapest] & EFFORT_MASK) ? i : cheapest;
+    for (int i = 1; i < BUCKET_SIZE; i++)
+        cheapest = (move->bucket[i] & EFFORT_MASK) < (move->bucket[cheapest] & EFFORT_MASK) ? i : cheapest;
     move->bucket[cheapest] = move->key >> KEY_SHIFT << KEY_SHIFT | effort << 1 | (uint64_t)answer;
 }
 
@@ -224,13 +239,14 @@ ALWAYS_INLINE void store_in_table(const Candidate *move, uint64_t nodes, int ans
 
 enum { MOVER_SUCCEEDS = -1 };
 
-/* List the moves that have no static answer, and return how many there are. If some move's static answer is the one that the
-   mover wants, set `best_move` and return MOVER_SUCCEEDS instead. */
+/* List the moves that have no static answer, and return how many there are. If some move's static answer is the one
+   that the mover wants, set `best_move` and return MOVER_SUCCEEDS instead. */
 ALWAYS_INLINE int list_candidates(Solver *solver, const SolverNode *node, int side, Candidate *candidates) {
     int count = 0;
     for (unsigned boards = node->position.allowed & solver->opening_mask; boards; boards &= boards - 1) {
         const int board = __builtin_ctz(boards);
-        for (unsigned cells = PATTERN_INFO[solver->patterns[board]].empty & solver->opening_mask; cells; cells &= cells - 1) {
+        for (unsigned cells = PATTERN_INFO[solver->patterns[board]].empty & solver->opening_mask; cells;
+             cells &= cells - 1) {
             const int cell = __builtin_ctz(cells);
             const SolverNode child = make_child(solver, node, side, board, cell);
             const int answer = static_answer(&child);
@@ -239,7 +255,9 @@ ALWAYS_INLINE int list_candidates(Solver *solver, const SolverNode *node, int si
                 return MOVER_SUCCEEDS;
             }
             if (answer != UNKNOWN) continue;
-            const int replies = child.position.has_free_choice ? child.playable : BIT_COUNT[PATTERN_INFO[solver->patterns[cell]].empty] - (cell == board);
+            const int replies = child.position.has_free_choice
+                                    ? child.playable
+                                    : BIT_COUNT[PATTERN_INFO[solver->patterns[cell]].empty] - (cell == board);
             const uint64_t key = compute_table_key(&child);
             /* Indexing by a variable would stop the compiler from keeping `child` in registers. */
             const unsigned threats = child.position.turn ? child.threats[1] : child.threats[0];
@@ -258,18 +276,23 @@ ALWAYS_INLINE int list_candidates(Solver *solver, const SolverNode *node, int si
     return count;
 }
 
-/* A move's history lies between -MAX_HISTORY and MAX_HISTORY. Each update moves it 1 / HISTORY_INERTIA of the way to one end. */
+/* A move's history lies between -MAX_HISTORY and MAX_HISTORY. Each update moves it 1 / HISTORY_INERTIA of the way to
+   one end. */
 enum { HISTORY_WEIGHT = 40, MAX_HISTORY = 16384, HISTORY_INERTIA = 64 };
 
-/* Score each move by the move-ordering network and its history. `boards` is that network's accumulator before the move. */
-ALWAYS_INLINE void score_candidates(Solver *solver, const OrderingAccumulator *boards, int rules, int side, Candidate *candidates, int count) {
+/* Score each move by the move-ordering network and its history. `boards` is that network's accumulator before the
+   move. */
+ALWAYS_INLINE void score_candidates(Solver *solver, const OrderingAccumulator *boards, int rules, int side,
+                                    Candidate *candidates, int count) {
     for (Candidate *move = candidates; move < candidates + count; move++) {
         const int new_pattern = pattern_after_move(solver, side, move->board, move->cell);
         const int new_class = ensure_ordering_rows(solver->network, PATTERN_INFO[new_pattern].pattern_class);
         const int target = move->features.target_slot % 9;
         const int old_class = PATTERN_INFO[solver->patterns[move->board]].pattern_class;
-        const OrderingAccumulator boards_after = *boards - *ordering_row(solver->network, move->board, old_class) + *ordering_row(solver->network, move->board, new_class);
-        const int target_class = target == move->board ? new_class : PATTERN_INFO[solver->patterns[target]].pattern_class;
+        const OrderingAccumulator boards_after = *boards - *ordering_row(solver->network, move->board, old_class) +
+                                                 *ordering_row(solver->network, move->board, new_class);
+        const int target_class =
+            target == move->board ? new_class : PATTERN_INFO[solver->patterns[target]].pattern_class;
         move->score = ordering_score(solver->network, &boards_after, &move->features, target_class, rules, side) +
                       HISTORY_WEIGHT * solver->history[side][9 * move->board + move->cell];
     }
@@ -285,14 +308,17 @@ ALWAYS_INLINE void update_history(int32_t history[81], Candidate *const *tried, 
     }
 }
 
-/* With MANY_PLAYABLE squares or more, trying a poor move first costs far more than a short network search to find a good
-   one. That search's budget doubles with every two more squares. */
+/* With MANY_PLAYABLE squares or more, trying a poor move first costs far more than a short network search to find a
+   good one. That search's budget doubles with every two more squares. */
 enum { MANY_PLAYABLE = 33, MIN_LOOKAHEAD_EVALUATIONS = 64, MAX_LOOKAHEAD_DOUBLINGS = 8 };
 
 /* Run that short search, which leaves the moves in the searcher's nodes from 1 on. Its evaluations count as nodes. */
 static void run_lookahead(Solver *solver, const Position *position) {
     const int doublings = (count_playable_squares(position) - MANY_PLAYABLE) / 2;
-    const uint64_t budget = doublings < 0 ? 0 : MIN_LOOKAHEAD_EVALUATIONS << (doublings < MAX_LOOKAHEAD_DOUBLINGS ? doublings : MAX_LOOKAHEAD_DOUBLINGS);
+    const uint64_t budget = doublings < 0
+                                ? 0
+                                : MIN_LOOKAHEAD_EVALUATIONS
+                                      << (doublings < MAX_LOOKAHEAD_DOUBLINGS ? doublings : MAX_LOOKAHEAD_DOUBLINGS);
     start_tree(solver->searcher, position);
     while (solver->searcher->evaluations < budget && grow_tree(solver->searcher)) continue;
     solver->nodes += solver->searcher->evaluations;
@@ -319,47 +345,57 @@ static void add_lookahead_scores(Solver *solver, Position position, Candidate *c
 }
 
 /* Add a tried move to the training log, if it falls in the sample. `solver->patterns` must be those after the move. */
-static void log_ordering_example(Solver *solver, const Candidate *move, int rules, int side, bool succeeded, uint64_t nodes) {
+static void log_ordering_example(Solver *solver, const Candidate *move, int rules, int side, bool succeeded,
+                                 uint64_t nodes) {
     OrderingLog *log = solver->log;
     if (log->count == log->capacity) return;
-    /* Most nodes are near the end of the game, but the order matters as much far from it. So the share that is logged starts at
-       1 in 64, and doubles with every five playable squares. */
+    /* Most nodes are near the end of the game, but the order matters as much far from it. So the share that is logged
+       starts at 1 in 64, and doubles with every five playable squares. */
     const unsigned logged_per_1024 = 16u << (move->features.playable < 32 ? move->features.playable / 5 : 6);
     if (move->key % 1024 >= logged_per_1024) return;
     OrderingExample *example = &log->examples[log->count++];
     *example = (OrderingExample){
-        .features = move->features, .rules = (uint16_t)rules, .mover = (uint8_t)side, .succeeded = succeeded, .nodes = (uint32_t)nodes,
+        .features = move->features,
+        .rules = (uint16_t)rules,
+        .mover = (uint8_t)side,
+        .succeeded = succeeded,
+        .nodes = (uint32_t)nodes,
     };
-    for (int board = 0; board < 9; board++) example->classes[board] = PATTERN_INFO[solver->patterns[board]].pattern_class;
+    for (int board = 0; board < 9; board++)
+        example->classes[board] = PATTERN_INFO[solver->patterns[board]].pattern_class;
 }
 
 /* ---- The search ---- */
 
-/* Return the answer for a node. `boards` is the move-ordering network's accumulator for it. The search recurses through this
-   pointer, which `init_solver` points at the best version of `solve_node` for the processor. */
+/* Return the answer for a node. `boards` is the move-ordering network's accumulator for it. The search recurses through
+   this pointer, which `init_solver` points at the best version of `solve_node` for the processor. */
 static int (*attacker_wins)(Solver *solver, const SolverNode *node, const OrderingAccumulator *boards);
 
 /* Make a move, find its answer, take the move back, and store the answer in the table. */
-ALWAYS_INLINE int search_candidate(Solver *solver, const SolverNode *node, const OrderingAccumulator *boards, int side, const Candidate *move) {
+ALWAYS_INLINE int search_candidate(Solver *solver, const SolverNode *node, const OrderingAccumulator *boards, int side,
+                                   const Candidate *move) {
     const SolverNode child = make_child(solver, node, side, move->board, move->cell);
     const int old_pattern = solver->patterns[move->board];
     const int new_pattern = pattern_after_move(solver, side, move->board, move->cell);
     const OrderingAccumulator boards_after =
         *boards - *ordering_row(solver->network, move->board, PATTERN_INFO[old_pattern].pattern_class) +
-        *ordering_row(solver->network, move->board, ensure_ordering_rows(solver->network, PATTERN_INFO[new_pattern].pattern_class));
+        *ordering_row(solver->network, move->board,
+                      ensure_ordering_rows(solver->network, PATTERN_INFO[new_pattern].pattern_class));
     const uint64_t nodes_before = solver->nodes;
     solver->patterns[move->board] = (uint16_t)new_pattern;
     const int answer = attacker_wins(solver, &child, &boards_after);
     if (solver->log && !solver->is_aborted)
-        log_ordering_example(solver, move, node->position.rules, side, answer == (side == ATTACKER), solver->nodes - nodes_before);
+        log_ordering_example(solver, move, node->position.rules, side, answer == (side == ATTACKER),
+                             solver->nodes - nodes_before);
     solver->patterns[move->board] = (uint16_t)old_pattern;
     if (!solver->is_aborted) store_in_table(move, solver->nodes - nodes_before, answer);
     return answer;
 }
 
-/* Return the answer for a node at which `side` is to move. The mover needs only one move that gives the answer that it wants.
-   This looks for one among the static answers, then in the table, and only then by searching. */
-ALWAYS_INLINE int solve_for_side(Solver *solver, const SolverNode *original, const OrderingAccumulator *boards, int side, int rules) {
+/* Return the answer for a node at which `side` is to move. The mover needs only one move that gives the answer that it
+   wants. This looks for one among the static answers, then in the table, and only then by searching. */
+ALWAYS_INLINE int solve_for_side(Solver *solver, const SolverNode *original, const OrderingAccumulator *boards,
+                                 int side, int rules) {
     const int wanted = side == ATTACKER;
     /* Where `rules` is a constant, this copy lets the compiler remove the tests for all other rules. */
     SolverNode node = *original;
@@ -382,7 +418,8 @@ ALWAYS_INLINE int solve_for_side(Solver *solver, const SolverNode *original, con
         unsolved[unsolved_count] = move;
         unsolved_count += answer == UNKNOWN;
     }
-    if (node.playable >= MANY_PLAYABLE && unsolved_count > 1 && has_network(rules)) add_lookahead_scores(solver, original->position, candidates, count);
+    if (node.playable >= MANY_PLAYABLE && unsolved_count > 1 && has_network(rules))
+        add_lookahead_scores(solver, original->position, candidates, count);
 
     for (int tried = 0; tried < unsolved_count && !solver->is_aborted; tried++) {
         /* This is one step of a selection sort. The first move often succeeds, so a full sort would be wasted. */
@@ -403,9 +440,10 @@ ALWAYS_INLINE int solve_for_side(Solver *solver, const SolverNode *original, con
     return !wanted;
 }
 
-/* This function and the next pass constants to `solve_for_side`. That compiles it separately for each side and for the two
-   commonest rule sets, which takes many tests out of its loops. */
-ALWAYS_INLINE int solve_under_rules(Solver *solver, const SolverNode *node, const OrderingAccumulator *boards, int rules) {
+/* This function and the next pass constants to `solve_for_side`. That compiles it separately for each side and for the
+   two commonest rule sets, which takes many tests out of its loops. */
+ALWAYS_INLINE int solve_under_rules(Solver *solver, const SolverNode *node, const OrderingAccumulator *boards,
+                                    int rules) {
     if (node->position.turn == ATTACKER) return solve_for_side(solver, node, boards, ATTACKER, rules);
     return solve_for_side(solver, node, boards, DEFENDER, rules);
 }
@@ -423,9 +461,13 @@ ALWAYS_INLINE int solve_node(Solver *solver, const SolverNode *node, const Order
     return solve_under_rules(solver, node, boards, node->position.rules);
 }
 
-static int solve_node_portable(Solver *solver, const SolverNode *node, const OrderingAccumulator *boards) { return solve_node(solver, node, boards); }
+static int solve_node_portable(Solver *solver, const SolverNode *node, const OrderingAccumulator *boards) {
+    return solve_node(solver, node, boards);
+}
 
-WITH_AVX2 static int solve_node_avx2(Solver *solver, const SolverNode *node, const OrderingAccumulator *boards) { return solve_node(solver, node, boards); }
+WITH_AVX2 static int solve_node_avx2(Solver *solver, const SolverNode *node, const OrderingAccumulator *boards) {
+    return solve_node(solver, node, boards);
+}
 
 void init_solver(void) {
     init_pattern_info();
@@ -469,7 +511,8 @@ static SearchResult make_proved_result(int result, uint64_t nodes) {
     return (SearchResult){.value = result == DRAW ? 0 : result == X_WINS ? 1 : -1, .nodes = nodes, .result = result};
 }
 
-SearchResult solve(const Position *position, Searcher *searcher, uint64_t *table, size_t table_size, SearchLimits limits, OrderingLog *log) {
+SearchResult solve(const Position *position, Searcher *searcher, uint64_t *table, size_t table_size,
+                   SearchLimits limits, OrderingLog *log) {
     if (position->result) return make_proved_result(position->result, 0);
     Solver solver = {
         .searcher = searcher,
@@ -485,8 +528,8 @@ SearchResult solve(const Position *position, Searcher *searcher, uint64_t *table
     const int move_count = list_legal_moves(position, moves);
     if (!move_count) return (SearchResult){0};
 
-    /* Ask first about the side that the network favours. If that side wins, the second question is not needed. This is only a
-       guess, so the network serves even under rules that it was not trained for. */
+    /* Ask first about the side that the network favours. If that side wins, the second question is not needed. This is
+       only a guess, so the network serves even under rules that it was not trained for. */
     run_lookahead(&solver, position);
     const bool mover_is_behind = node_value(best_child(searcher, searcher->nodes)) < 0;
     const int favourite = position->turn ^ mover_is_behind;

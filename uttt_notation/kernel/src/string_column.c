@@ -55,8 +55,10 @@ static inline uint64_t string_key(Bytes string) {
         /* The size replaces a byte of `last_four` that is also in `first_four`. */
         return (uint64_t)first_four << 32 ^ (last_four & 0xFFFFFF00u) ^ string.size;
     }
-    for (size_t offset = 0; offset < string.size; offset += 8)
-        key = (key ^ key >> 29 ^ load_eight_bytes(string, offset)) * GOLDEN_RATIO_64;
+    for (size_t offset = 0; offset < string.size; offset += 8) {
+        const uint64_t word = load_eight_bytes(string, offset);
+        key = (key ^ key >> 29 ^ word) * GOLDEN_RATIO_64;
+    }
     return key | 8; /* no short string's key has this bit */
 }
 
@@ -66,21 +68,23 @@ EXPORT int32_t uttt_distinct(const Bytes *strings, size_t count, int32_t *codes,
     enum { PREFETCH_DISTANCE = 16 };
     int slot_bits = 4;
     while (((size_t)1 << slot_bits) < count + count / 2) slot_bits++;
-    const size_t slot_count = (size_t)1 << slot_bits;
+    const size_t slot_mask = ((size_t)1 << slot_bits) - 1;
 
     /* This is a hash table with linear probing. A slot contains a code plus one, or 0 if it is empty. */
-    int32_t *slots = calloc(slot_count, sizeof *slots);
+    int32_t *slots = calloc(slot_mask + 1, sizeof *slots);
     uint64_t *keys_by_code = malloc((count + 1) * sizeof *keys_by_code);
-    int32_t distinct_count = slots && keys_by_code ? 0 : -1;
+    int32_t distinct_count = 0;
+    if (!slots || !keys_by_code) distinct_count = -1;
     for (size_t row = 0; row < count && distinct_count >= 0; row++) {
         if (row + PREFETCH_DISTANCE < count) __builtin_prefetch(strings[row + PREFETCH_DISTANCE].data);
         const uint64_t key = string_key(strings[row]);
         size_t slot = key * 0xD6E8FEB86659FD93u >> (64 - slot_bits);
-        for (; slots[slot]; slot = (slot + 1) & (slot_count - 1)) {
+        for (; slots[slot]; slot = (slot + 1) & slot_mask) {
             if (keys_by_code[slots[slot] - 1] != key) continue;
             if (strings[row].size < 8) break;
             const Bytes candidate = strings[first_rows[slots[slot] - 1]];
-            if (candidate.size == strings[row].size && !memcmp(candidate.data, strings[row].data, candidate.size)) break;
+            if (candidate.size == strings[row].size && !memcmp(candidate.data, strings[row].data, candidate.size))
+                break;
         }
         if (!slots[slot]) {
             keys_by_code[distinct_count] = key;

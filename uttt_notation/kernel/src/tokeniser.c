@@ -56,7 +56,8 @@ static inline const uint8_t *find_word_end(const Tokeniser *tokeniser, const uin
 
 /* Read a move that is written as several words on one line, such as "3 5". The first word runs from `start` to `end`,
    and has the given hash. */
-static const uint8_t *read_multi_word_move(Tokeniser *tokeniser, const uint8_t *start, const uint8_t *end, uint64_t hash) {
+static const uint8_t *read_multi_word_move(Tokeniser *tokeniser, const uint8_t *start, const uint8_t *end,
+                                           uint64_t hash) {
     for (int level = 1; level < tokeniser->notation->levels; level++) {
         const bool is_list = tokeniser->syntax == MOVE_LIST;
         const uint8_t *at = is_list ? end + 1 : end;
@@ -73,7 +74,8 @@ static const uint8_t *read_multi_word_move(Tokeniser *tokeniser, const uint8_t *
 
 /* Add the moves of a word such as "54,8,75", in which each move takes `numbers_per_move` numbers. If any of them is no
    move, add nothing and return false. */
-static bool add_comma_separated_moves(Tokeniser *tokeniser, const uint8_t *at, const uint8_t *end, int numbers_per_move) {
+static bool add_comma_separated_moves(Tokeniser *tokeniser, const uint8_t *at, const uint8_t *end,
+                                      int numbers_per_move) {
     const int count_before = tokeniser->count;
     while (at < end) {
         const uint8_t *move_end = find_byte(at, end, ',');
@@ -252,7 +254,8 @@ static inline const uint8_t *read_numeric_word(Tokeniser *tokeniser, const uint8
         return peek(tokeniser, at) == ')' ? NULL : at;
     }
     /* "12: " and "12) " are move numbers only at the start of a line. */
-    const bool has_number_suffix = next == ':' || (next == ')' && !tokeniser->depth && is_plausible_move_number(tokeniser, number));
+    const bool has_number_suffix =
+        next == ':' || (next == ')' && !tokeniser->depth && is_plausible_move_number(tokeniser, number));
     if (starts_line && has_number_suffix && is_space_or_tab(peek(tokeniser, at + 1))) {
         tokeniser->after_move = false;
         return at + 1;
@@ -326,13 +329,15 @@ static inline const uint8_t *skip_move_number(const uint8_t *at) {
 
 /* Return whether the next ten bytes have the shape of "12. e5 d6 ", as most of a game's text does. */
 static inline bool is_numbered_move_pair(const uint8_t *at) {
-    return !memcmp(at + 2, ". ", 2) && is_digit(at[0]) && is_digit(at[1]) && is_space_or_newline(at[6]) && is_space_or_newline(at[9]);
+    return !memcmp(at + 2, ". ", 2) && is_digit(at[0]) && is_digit(at[1]) && is_space_or_newline(at[6]) &&
+           is_space_or_newline(at[9]);
 }
 
 static inline bool ends_move(int c, bool is_list) { return is_list ? !c : is_space_or_newline(c); }
 
 /* Read for as long as the text has the common form, and return where that stops. This is never NULL. */
-ALWAYS_INLINE const uint8_t *read_common_moves(Tokeniser *tokeniser, const uint8_t *at, const uint8_t *end, bool is_list) {
+ALWAYS_INLINE const uint8_t *read_common_moves(Tokeniser *tokeniser, const uint8_t *at, const uint8_t *end,
+                                               bool is_list) {
     /* Local copies stay in registers, whereas fields would be reloaded after each token is written. */
     const Notation *const notation = tokeniser->notation;
     const uint8_t *const text = tokeniser->text;

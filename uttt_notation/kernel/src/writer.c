@@ -1,6 +1,7 @@
 /* This file writes the moves and annotations of valid games as text, in each style that a file format needs.
 
-   It works from tokens. A *line* is the main line or one variation: a range of tokens, in which any variations are nested. */
+   It works from tokens. A *line* is the main line or one variation: a range of tokens, in which any variations are
+   nested. */
 #include "referee.h"
 
 enum { UPGN_LINE_WIDTH = 79 };
@@ -66,7 +67,8 @@ static inline const Token *next_in_line(const Tokeniser *tokeniser, const Token 
     return 1 + (token->code == VARIATION_START ? tokeniser->tokens + token->end_index : token);
 }
 
-/* Return the first move or pass of a line from `token` on, or `end`. The tokens before it annotate the previous move. */
+/* Return the first move or pass of a line from `token` on, or `end`. The tokens before it annotate the previous
+   move. */
 static inline const Token *next_move(const Tokeniser *tokeniser, const Token *token, const Token *end) {
     while (token < end && token->code > PASS) token = next_in_line(tokeniser, token);
     return token;
@@ -185,7 +187,8 @@ static void write_upgn_line(Writer *writer, const Token *token, const Token *end
 
 /* Write one move's glyphs, then its comments, and then its variations. Returns whether the next move needs its number
    again, which it does after a comment or a variation. */
-static bool write_upgn_annotations(Writer *writer, const Token *first, const Token *end, int turn, bool annotates_pass) {
+static bool write_upgn_annotations(Writer *writer, const Token *first, const Token *end, int turn,
+                                   bool annotates_pass) {
     static const char *const GLYPH_SUFFIXES[] = {"", "!", "?", "!!", "??", "!?", "?!"};
     const Tokeniser *tokeniser = writer->tokeniser;
     bool has_glyph = false, next_needs_number = false;
@@ -210,7 +213,8 @@ static bool write_upgn_annotations(Writer *writer, const Token *first, const Tok
         start_unit(writer);
         append_byte(writer->out, '(');
         writer->joins_next_unit = true;
-        /* A variation on a move starts after any lost turn. A variation on the pass itself must write that turn again. */
+        /* A variation on a move starts after any lost turn. A variation on the pass itself must write that turn
+           again. */
         write_upgn_line(writer, token + 1, tokeniser->tokens + token->end_index, turn, !annotates_pass);
         if (!writer->in_unit || writer->joins_next_unit) start_unit(writer);
         append_byte(writer->out, ')');
@@ -219,8 +223,8 @@ static bool write_upgn_annotations(Writer *writer, const Token *first, const Tok
     return next_needs_number;
 }
 
-/* Write a line that starts at `turn`. A lost turn is written as "--" wherever a move follows it, and otherwise only if it
-   has annotations. `has_passed` says that a lost turn before the line's first move has already been written. */
+/* Write a line that starts at `turn`. A lost turn is written as "--" wherever a move follows it, and otherwise only if
+   it has annotations. `has_passed` says that a lost turn before the line's first move has already been written. */
 static void write_upgn_line(Writer *writer, const Token *token, const Token *end, int turn, bool has_passed) {
     const Token *move = next_move(writer->tokeniser, token, end), *following_move;
     write_upgn_annotations(writer, token, move, turn, false);
@@ -261,8 +265,8 @@ static void write_bare_moves(Writer *writer, const Token *token, const Token *en
     if (is_json) append_byte(writer->out, ']');
 }
 
-/* Write the main line as UGN. A move that wins a board is followed by "!", and one that draws a board by "/". The last move
-   is followed by `final_suffix` instead, unless that is empty. */
+/* Write the main line as UGN. A move that wins a board is followed by "!", and one that draws a board by "/". The last
+   move is followed by `final_suffix` instead, unless that is empty. */
 static void write_ugn_moves(Writer *writer, Bytes final_suffix) {
     const Token *const end = writer->tokeniser->tokens + writer->tokeniser->count;
     int turn = 0;
@@ -272,7 +276,8 @@ static void write_ugn_moves(Writer *writer, Bytes final_suffix) {
         write_square(writer, token->code);
         const bool is_last = next_move(writer->tokeniser, token + 1, end) == end;
         if (is_last && final_suffix.size) append(writer->out, final_suffix.data, final_suffix.size);
-        else if (token->event & (WON_BOARD | DREW_BOARD)) append_byte(writer->out, token->event & WON_BOARD ? '!' : '/');
+        else if (token->event & (WON_BOARD | DREW_BOARD))
+            append_byte(writer->out, token->event & WON_BOARD ? '!' : '/');
         append_byte(writer->out, turn++ % 2 ? '\n' : ' ');
     }
     /* After half a pair, the final space becomes a newline. */
@@ -336,7 +341,8 @@ static void write_json_annotations(Writer *writer, const Token *start, const Tok
     for (const Token *move = first_move; move < end; move = following_move) {
         following_move = next_move(tokeniser, move + 1, end);
         ply += move->code != PASS;
-        if (!line_contains(tokeniser, move + 1, following_move, GLYPH) && !line_contains(tokeniser, move + 1, following_move, COMMENT))
+        if (!line_contains(tokeniser, move + 1, following_move, GLYPH) &&
+            !line_contains(tokeniser, move + 1, following_move, COMMENT))
             continue;
         start_json_note(writer, "\"notes\": [", &is_open, move, ply);
         write_json_array(writer, move + 1, following_move, GLYPH);
@@ -380,9 +386,10 @@ static void write_game(Writer *writer, int style, Bytes ending) {
     }
 }
 
-/* Write one string per game into `out`. `endings` has each game's result for NUMBERED, or its final suffix for PAIRED. */
-EXPORT void uttt_write(const KernelGames *games, const MainLines *main_lines, const Bytes *endings, int style, int notation,
-                       Buffer out[2]) {
+/* Write one string per game into `out`. `endings` has each game's result for NUMBERED, or its final suffix for
+   PAIRED. */
+EXPORT void uttt_write(const KernelGames *games, const MainLines *main_lines, const Bytes *endings, int style,
+                       int notation, Buffer out[2]) {
     Referee *referee = new_referee(out);
     Writer writer = {.out = &out[OUT_TEXT], .tokeniser = referee ? &referee->tokeniser : NULL};
     append_int32(&out[OUT_OFFSETS], 0);
@@ -398,8 +405,8 @@ EXPORT void uttt_write(const KernelGames *games, const MainLines *main_lines, co
 
 /* Extract the comments of the games' main lines or, with `wants_glyphs`, the numbers of their glyphs as text.
 
-   The first two buffers of `out` get those strings. The third gets the ply that each follows, as an int16. The fourth gets
-   a 0, and then the number of strings so far after each game. */
+   The first two buffers of `out` get those strings. The third gets the ply that each follows, as an int16. The fourth
+   gets a 0, and then the number of strings so far after each game. */
 EXPORT void uttt_comments(const KernelGames *games, int wants_glyphs, Buffer out[4]) {
     enum { OUT_PLIES = 2, OUT_GAME_OFFSETS };
     Referee *referee = new_referee(out);
@@ -409,7 +416,8 @@ EXPORT void uttt_comments(const KernelGames *games, int wants_glyphs, Buffer out
         const Tokeniser *tokeniser = &referee->tokeniser;
         if (games->move_texts[game].size && referee_game(referee, games, game) < TEXT_NEEDS_GRAMMAR) {
             int16_t ply = 0;
-            for (const Token *token = tokeniser->tokens; token < tokeniser->tokens + tokeniser->count; token = next_in_line(tokeniser, token)) {
+            for (const Token *token = tokeniser->tokens; token < tokeniser->tokens + tokeniser->count;
+                 token = next_in_line(tokeniser, token)) {
                 ply += token->code < PASS;
                 if (token->code != (wants_glyphs ? GLYPH : COMMENT)) continue;
                 if (wants_glyphs) append_decimal(&out[OUT_TEXT], token->glyph);

@@ -1,8 +1,8 @@
 /* This file is the kernel as the interactive board calls it, from the scripts in render/scripts/.
 
-   It includes the parts of the kernel that a page needs, and is compiled to WebAssembly as one unit. The scripts read the
-   structs below by byte offset, so their fields must stay in step with the scripts. A function that returns a pointer returns
-   static memory, which lasts until that function is called again. */
+   It includes the parts of the kernel that a page needs, and is compiled to WebAssembly as one unit. The scripts read
+   the structs below by byte offset, so their fields must stay in step with the scripts. A function that returns a
+   pointer returns static memory, which lasts until that function is called again. */
 
 /* A page has no grammar to fall back on, so its tokeniser must accept much longer games. */
 #define MAX_TOKENS 4000000
@@ -63,7 +63,7 @@ typedef struct {
     uint8_t board_owners[BOARD_NODES - 1]; /* the nine boards, and then any tiny boards */
     uint8_t square_owners[MAX_SQUARES];
     uint8_t move_statuses[MAX_SQUARES]; /* LEGAL, or why that square cannot be played */
-    uint8_t wins_board[81];             /* has the bit 1 << side if that side's mark there would win an undecided board */
+    uint8_t wins_board[81];             /* has the bit 1 << side if that side's mark would win an undecided board */
 } PositionView;
 
 /* Return the owner of one bit of these three masks. */
@@ -84,7 +84,8 @@ static int find_winning_line(const Position *position) {
 static void describe_recursive_squares(PositionView *view, const BoardTree *tree) {
     for (int node = FIRST_TINY_BOARD; node < BOARD_NODES + MAX_SQUARES; node++) {
         const int parent = parent_node(node);
-        const int owner = find_owner(tree->owned[0][parent], tree->owned[1][parent], tree->decided[parent], (node - 1) % 9);
+        const int owner =
+            find_owner(tree->owned[0][parent], tree->owned[1][parent], tree->decided[parent], (node - 1) % 9);
         if (node < BOARD_NODES) view->board_owners[node - 1] = (uint8_t)owner;
         else view->square_owners[node - BOARD_NODES] = (uint8_t)owner;
     }
@@ -93,9 +94,11 @@ static void describe_recursive_squares(PositionView *view, const BoardTree *tree
 static void describe_two_level_squares(PositionView *view, const Position *position) {
     for (int square = 0; square < 81; square++) {
         const int board = square / 9, cell = square % 9;
-        view->square_owners[square] = (uint8_t)find_owner(position->marks[0][board], position->marks[1][board], 0, cell);
+        view->square_owners[square] =
+            (uint8_t)find_owner(position->marks[0][board], position->marks[1][board], 0, cell);
         if (view->square_owners[square] || view->board_owners[board]) continue;
-        for (int side = 0; side < 2; side++) view->wins_board[square] |= (COMPLETES_LINE[position->marks[side][board]] >> cell & 1) << side;
+        for (int side = 0; side < 2; side++)
+            view->wins_board[square] |= (COMPLETES_LINE[position->marks[side][board]] >> cell & 1) << side;
     }
 }
 
@@ -110,9 +113,11 @@ const PositionView *page_view_position(const GameState *state) {
         .playable = (uint8_t)count_playable_squares(position),
         .winning_line = (uint8_t)find_winning_line(position),
     };
-    for (int board = 0; board < 9; board++) view.board_owners[board] = (uint8_t)find_owner(position->won[0], position->won[1], position->decided, board);
+    for (int board = 0; board < 9; board++)
+        view.board_owners[board] = (uint8_t)find_owner(position->won[0], position->won[1], position->decided, board);
     const int square_count = position->rules & RECURSIVE ? MAX_SQUARES : 81;
-    for (int square = 0; square < square_count; square++) view.move_statuses[square] = (uint8_t)check_square(state, square);
+    for (int square = 0; square < square_count; square++)
+        view.move_statuses[square] = (uint8_t)check_square(state, square);
     if (position->rules & RECURSIVE) describe_recursive_squares(&view, &state->tree);
     else describe_two_level_squares(&view, position);
     return &view;
@@ -140,17 +145,18 @@ const TokenList *page_tokenise(const uint8_t *text, size_t size, int syntax, int
     const bool succeeded = tokenise(&tokeniser, (Bytes){text, size}, syntax, notation);
     /* If the text ends inside a variation, the error is at that variation's opening bracket. */
     const bool ends_in_variation = tokeniser.depth && tokeniser.last_attempt == tokeniser.end;
-    const int32_t error_offset = ends_in_variation ? tokeniser.tokens[tokeniser.open_variations[tokeniser.depth - 1]].offset
-                                                   : (int32_t)(tokeniser.last_attempt - text);
+    const int32_t error_offset = ends_in_variation
+                                     ? tokeniser.tokens[tokeniser.open_variations[tokeniser.depth - 1]].offset
+                                     : (int32_t)(tokeniser.last_attempt - text);
     list = (TokenList){tokeniser.tokens, tokeniser.count, tokeniser.result, succeeded ? -1 : error_offset};
     return &list;
 }
 
-/* Rewrite a legal game's UPGN move text, which must be in notation 0, as canonical UPGN in `notation`. `ending` is the result
-   to write after it. */
+/* Rewrite a legal game's UPGN move text, which must be in notation 0, as canonical UPGN in `notation`. `ending` is the
+   result to write after it. */
 WASM_EXPORT("canonical")
-const Buffer *page_write_canonical(const uint8_t *text, size_t size, const uint8_t *ufen, size_t ufen_size, const uint8_t *ending,
-                                   size_t ending_size, int rules, int starter, int notation) {
+const Buffer *page_write_canonical(const uint8_t *text, size_t size, const uint8_t *ufen, size_t ufen_size,
+                                   const uint8_t *ending, size_t ending_size, int rules, int starter, int notation) {
     static Buffer out[2];
     const Bytes move_text = {text, size}, start_ufen = {ufen, ufen_size}, ending_text = {ending, ending_size};
     const GameOptions options = {.rules = (uint16_t)rules, .starter = (uint8_t)starter};
@@ -169,12 +175,13 @@ static int mirror_square(int symmetry, int square) {
     return 9 * board + cell;
 }
 
-/* Return where a square lies in the mirror image that the snapshot's key was made from. If the position is symmetrical, squares
-   that are equivalent in it give the same number. */
+/* Return where a square lies in the mirror image that the snapshot's key was made from. If the position is symmetrical,
+   squares that are equivalent in it give the same number. */
 static int canonical_square(const Snapshot *snapshot, int square) {
     int lowest = 81;
     for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++)
-        if (snapshot->key_symmetries >> symmetry & 1 && mirror_square(symmetry, square) < lowest) lowest = mirror_square(symmetry, square);
+        if (snapshot->key_symmetries >> symmetry & 1 && mirror_square(symmetry, square) < lowest)
+            lowest = mirror_square(symmetry, square);
     return lowest;
 }
 
@@ -196,18 +203,21 @@ typedef struct {
 
    All the games begin at `start`. The moves of game n are those from offsets[n] up to offsets[n + 1] in `squares`. */
 WASM_EXPORT("passages")
-void page_find_continuations(const GameState *goal, const GameState *start, const uint8_t *squares, const int32_t *offsets, int games,
-                             Continuation *out) {
+void page_find_continuations(const GameState *goal, const GameState *start, const uint8_t *squares,
+                             const int32_t *offsets, int games, Continuation *out) {
     enum { ALL_SYMMETRIES = (1 << SYMMETRIES) - 1 };
     Snapshot goal_snapshot = {0};
     take_snapshot(&goal_snapshot, goal);
 
-    uint8_t goal_square[81];             /* for each canonical square, the goal's lowest square that corresponds to it */
-    uint8_t marked_in_images[81] = {0}; /* for each square, a bit for each of the goal's mirror images that has a mark there */
+    /* For each canonical square, the goal's lowest square that corresponds to it. */
+    uint8_t goal_square[81];
+    /* For each square, a bit for each of the goal's mirror images that has a mark there. */
+    uint8_t marked_in_images[81] = {0};
     for (int square = 80; square >= 0; square--) {
         goal_square[canonical_square(&goal_snapshot, square)] = (uint8_t)square;
         if (empty_cells(&goal->position, square / 9) >> square % 9 & 1) continue;
-        for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++) marked_in_images[mirror_square(symmetry, square)] |= 1 << symmetry;
+        for (int symmetry = 0; symmetry < SYMMETRIES; symmetry++)
+            marked_in_images[mirror_square(symmetry, square)] |= 1 << symmetry;
     }
 
     const int plies = count_marks(&goal->position) - count_marks(&start->position);
@@ -216,7 +226,8 @@ void page_find_continuations(const GameState *goal, const GameState *start, cons
         const int length = offsets[game + 1] - offsets[game];
         out[game] = (Continuation){0};
 
-        /* Most games are ruled out without being replayed, because their moves are not all marked in any one mirror image. */
+        /* Most games are ruled out without being replayed, because their moves are not all marked in any one mirror
+           image. */
         unsigned possible_images = 0 <= plies && plies <= length ? ALL_SYMMETRIES : 0;
         for (int ply = 0; possible_images && ply < plies; ply++) possible_images &= marked_in_images[moves[ply]];
         if (!possible_images) continue;
@@ -253,14 +264,17 @@ WASM_EXPORT("hasNetwork")
 int page_has_network(int rules) { return has_network(rules); }
 
 WASM_EXPORT("solve")
-const SearchResult *page_solve(const GameState *state, Searcher *searcher, uint64_t *table, size_t table_size, uint32_t max_nodes) {
-    last_search_result = solve(&state->position, searcher, table, table_size, (SearchLimits){max_nodes, 0, &NEVER_STOP}, NULL);
+const SearchResult *page_solve(const GameState *state, Searcher *searcher, uint64_t *table, size_t table_size,
+                               uint32_t max_nodes) {
+    last_search_result =
+        solve(&state->position, searcher, table, table_size, (SearchLimits){max_nodes, 0, &NEVER_STOP}, NULL);
     return &last_search_result;
 }
 
 /* Search with the network, or by playouts if `searcher` is NULL. Some move other than `excluded_move` must be legal. */
 WASM_EXPORT("search")
-const SearchResult *page_search(const GameState *state, Searcher *searcher, int excluded_move, uint32_t seed, uint32_t max_nodes) {
+const SearchResult *page_search(const GameState *state, Searcher *searcher, int excluded_move, uint32_t seed,
+                                uint32_t max_nodes) {
     const SearchLimits limits = {max_nodes, 0, &NEVER_STOP};
     if (searcher) last_search_result = search_by_network(searcher, &state->position, excluded_move, limits);
     else last_search_result = search_by_playouts(&state->position, excluded_move, seed, limits);
