@@ -115,7 +115,7 @@ class BuildKernel(build_ext):
         with ThreadPoolExecutor() as pool:
             builds = [
                 pool.submit(compile_kernel, extension.sources, shared_library_flags(), library),
-                pool.submit(compile_kernel, [KERNEL / "src/browser/page.c"], WASM_FLAGS, wasm_module),
+                pool.submit(compile_kernel, sorted(KERNEL.glob("src/browser/*.c")), WASM_FLAGS, wasm_module),
             ]
         for build in builds:
             build.result()

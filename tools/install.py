@@ -39,6 +39,7 @@ UV_VARIABLES = {
 IGNORED_SETTINGS = {
     "break-system-packages",
     "cache-dir",
+    "config-file",  # `pip config list` shows the settings of that file one by one.
     "default-timeout",
     "disable-pip-version-check",
     "no-cache-dir",

@@ -1,4 +1,6 @@
-/* This file implements the few functions of the C library that the kernel needs in a browser. */
+/* This file implements the few functions of the C library that the kernel needs in a browser.
+
+   It is compiled apart from page.c. Letting the compiler inline these functions makes the playout search slower. */
 #include "../c_library.h"
 
 /* ---- Memory ----

@@ -7,8 +7,6 @@
 /* A page has no grammar to fall back on, so its tokeniser must accept much longer games. */
 #define MAX_TOKENS 4000000
 
-#include "c_library.c"
-
 #include "../buffer.c"
 #include "../clock.c"
 #include "../engine_api.c"
