@@ -91,7 +91,7 @@ def install_with_uv(arguments, pip_settings):
 def compile_bytecode():
     """Compile the installed packages on all cores, so that they start quickly even if Python may not write bytecode.
 
-    The packages' own test suites are skipped. They are about half of the files, and nothing imports them.
+    The packages' own test suites are skipped. They are large, and nothing imports them.
     """
     command = [sys.executable, "-m", "compileall", "-qq", "-j", "0", "-x", r"[/\\]tests[/\\]", "."]
     # As in pip, a file that does not compile is no error: some packages include templates that are named *.py.

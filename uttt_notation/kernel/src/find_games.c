@@ -239,7 +239,7 @@ static bool is_single_game(const uint8_t *start, const uint8_t *end) {
         } else if (*at == '(' || *at == ')') {
             depth += *at == '(' ? 1 : -(depth > 0);
         } else if (*at == ';') {
-            /* In "e5; d6" the semicolon makes a comment of what looks like moves. Python's reader warns of that. */
+            /* In "e5;d6" the semicolon makes a comment of what looks like moves. Python's reader warns of that. */
             if (end - at > 2 && (is_digit(at[1]) || is_digit(at[2]))) return false;
             at = find_byte(at, end, '\n');
             if (at == end) return false;
