@@ -5,7 +5,7 @@ BUILD_INPUTS = pyproject.toml setup.py $(wildcard uttt_notation/kernel/src/*.[ch
 # Many tests start the uttt command. It starts faster with bytecode, which Python may have been told not to write.
 COMPILE = $(BIN)/python -m compileall -q uttt_notation cli
 
-.PHONY: demo test lint wheels release-check samples bench fuzz
+.PHONY: demo test test-slow lint wheels release-check samples bench fuzz
 
 demo: $(VENV)/.base
 	mkdir -p demo
@@ -17,6 +17,10 @@ demo: $(VENV)/.base
 test: $(VENV)/.test
 	$(COMPILE)
 	$(BIN)/pytest -n auto
+
+test-slow: $(VENV)/.test
+	$(COMPILE)
+	$(BIN)/pytest -n auto -m slow
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -34,8 +38,7 @@ release-check: $(VENV)/.release
 
 samples: $(VENV)/.test
 	$(BIN)/python sample_games/build.py
-	$(BIN)/python -c "import uttt_notation as u; u.figure(u.generate(20000, players=[30, 100, 300])).savefig('docs/heatmap.png', dpi=90)"
-	$(BIN)/python sample_games/screenshot.py
+	$(BIN)/python sample_games/pictures.py
 
 bench: $(VENV)/.bench
 	$(BIN)/python benchmarks/formats.py
@@ -50,7 +53,7 @@ SECONDS_OF_FUZZING ?= 240
 fuzz: $(VENV)/.fuzz
 	$(BIN)/python tests/fuzzing.py $(SECONDS_OF_FUZZING)
 	$(BIN)/python tests/fuzzing_guided.py -max_total_time=$(SECONDS_OF_FUZZING)
-	KERNEL_FUZZ_ROUNDS=300000 $(BIN)/pytest -s tests/test_fuzz.py -m release -k buffers
+	KERNEL_FUZZ_ROUNDS=300000 $(BIN)/pytest -s tests/kernel/test_memory_safety.py -m release
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -44,15 +44,15 @@ static void define_grid_notation(void) {
 static void fuzz_writers(const KernelGames *game, const MainLines *main_line) {
     const Bytes no_ending = {0};
     Buffer text[2] = {{0}}, comments[4] = {{0}}, ufens[2] = {{0}};
-    for (int style = NUMBERED; style <= JSON_NOTES; style++) uttt_write(game, main_line, &no_ending, style, 0, text);
-    uttt_comments(game, rand() % 2, comments);
+    for (int style = NUMBERED; style <= JSON_NOTES; style++) uttt_write_games(game, main_line, &no_ending, style, 0, text);
+    uttt_extract_comments(game, rand() % 2, comments);
     Snapshot *snapshots = calloc((size_t)main_line->offsets[1] + 1, sizeof *snapshots);
-    uttt_snapshots(game, main_line->offsets, main_line->squares, snapshots);
-    uttt_ufens(game, main_line->offsets, main_line->squares, ufens);
+    uttt_take_snapshots(game, main_line->offsets, main_line->squares, snapshots);
+    uttt_write_ufens(game, main_line->offsets, main_line->squares, ufens);
     free(snapshots);
-    uttt_release(text, 2);
-    uttt_release(comments, 4);
-    uttt_release(ufens, 2);
+    uttt_free_buffers(text, 2);
+    uttt_free_buffers(comments, 4);
+    uttt_free_buffers(ufens, 2);
 }
 
 /* Referee one move text under random options, and return whether it is valid. */
@@ -69,18 +69,18 @@ static bool fuzz_game(Bytes text, int syntax) {
 
     NotationScore score;
     Buffer error_flag = {0};
-    uttt_survey(&game, &score, &error_flag);
+    uttt_score_notations(&game, &score, &error_flag);
 
     Verdict verdict;
     Buffer out[3] = {{0}};
     const int on_illegal = rand() % 3;
-    uttt_referee(&game, on_illegal, &verdict, out);
+    uttt_referee_games(&game, on_illegal, &verdict, out);
     if (verdict.is_kept) {
         const MainLines main_line = {(int32_t[]){0, verdict.plies}, (uint16_t *)out[OUT_SQUARES].data,
                                      out[OUT_EVENTS].data};
         fuzz_writers(&game, &main_line);
     }
-    uttt_release(out, 3);
+    uttt_free_buffers(out, 3);
     free((void *)moves.data);
     free((void *)start.data);
     return verdict.status == LEGAL;
@@ -94,16 +94,16 @@ static size_t fuzz_readers(Bytes piece) {
     Buffer games[4] = {{0}}, json_values = {0}, csv_rows[2] = {{0}};
     int64_t consumed[2];
     uttt_find_games(piece.data, piece.size, rand() % 2, syntax, arrangement, consumed, games);
-    uttt_find_json(piece.data, piece.size, rand() % 2, rand() % 2, 5, &json_values);
-    uttt_find_rows(piece.data, piece.size, ',', 1 + rand() % 9, 0, "moves", 5, csv_rows);
+    uttt_find_json_values(piece.data, piece.size, rand() % 2, rand() % 2, 5, &json_values);
+    uttt_find_csv_rows(piece.data, piece.size, ',', 1 + rand() % 9, 0, "moves", 5, csv_rows);
 
     size_t valid_games = fuzz_game(piece, syntax);
     const FoundGame *found_games = (FoundGame *)games[OUT_GAMES].data;
     for (size_t i = 0; i < games[OUT_GAMES].size / sizeof(FoundGame); i++)
         valid_games += fuzz_game(found_games[i].moves, syntax);
-    uttt_release(games, 4);
-    uttt_release(&json_values, 1);
-    uttt_release(csv_rows, 2);
+    uttt_free_buffers(games, 4);
+    uttt_free_buffers(&json_values, 1);
+    uttt_free_buffers(csv_rows, 2);
     return valid_games;
 }
 
@@ -158,7 +158,7 @@ int main(int argc, char **argv) {
     if (argc < 3) return 2;
     static uint8_t text[1 << 20];
     const size_t size = fread(text, 1, sizeof text, stdin);
-    uttt_start();
+    uttt_initialise();
     define_grid_notation();
     uint8_t *searcher_memory = calloc(uttt_searcher_size(FUZZ_TREE_NODES), 1);
     Searcher *searcher = load_searcher(searcher_memory, argv[2]);

@@ -7,7 +7,7 @@ import numpy as np
 from .library import INT, POINTER, SIZE, Array, address_of, bind_function
 from .writing import PlyColumns
 
-_count = bind_function("count", POINTER, SIZE, POINTER)
+_count = bind_function("count_values", POINTER, SIZE, POINTER)
 _count_plies = bind_function("count_plies", SIZE, POINTER, POINTER, POINTER, INT, INT, POINTER, POINTER, POINTER)
 
 
@@ -35,7 +35,7 @@ def count_plies(plies: PlyColumns, squares: int, phase_plies: int) -> PlyCounts:
 
 ADVICE_KINDS = 7
 
-_opportunities = bind_function("occasions", SIZE, POINTER, POINTER, POINTER, INT, POINTER)
+_opportunities = bind_function("find_opportunities", SIZE, POINTER, POINTER, POINTER, INT, POINTER)
 
 
 def find_first_opportunities(ends: Array, squares: Array, first: Array, rules: int) -> Array:

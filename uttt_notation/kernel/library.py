@@ -32,7 +32,7 @@ class _Buffer(ctypes.Structure):
         return ctypes.string_at(self.data, self.size) if self.size else b""
 
 
-_release = bind_function("release", POINTER, SIZE)
+_release = bind_function("free_buffers", POINTER, SIZE)
 
 
 def call_with_buffers(call: Any, *arguments: Any, buffers: int) -> tuple[Any, list[bytes]]:
@@ -57,7 +57,7 @@ def retain_freed_memory() -> None:
 
     It changes the whole process, so the command does this and the library does not.
     """
-    bind_function("keep_memory")()
+    bind_function("retain_freed_memory")()
 
 
-bind_function("start")()
+bind_function("initialise")()

@@ -18,7 +18,7 @@ SHIPPED = Path(__file__).with_name("network.npz")
 _ALIGNMENT = 64
 _MATRICES = "places", "sent", "guide_places", "second", "third"
 
-_kinds = bind_function("kinds", returns=ctypes.POINTER(ctypes.c_uint16))
+_kinds = bind_function("pattern_classes", returns=ctypes.POINTER(ctypes.c_uint16))
 
 
 class Weights(NamedTuple):

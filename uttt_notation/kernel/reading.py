@@ -140,10 +140,10 @@ class FoundGames(NamedTuple):
 
 _define_notation = bind_function("define_notation", INT, ctypes.c_char_p, SIZE, INT, INT, INT)
 _find_games = bind_function("find_games", POINTER, SIZE, INT, INT, INT, POINTER, POINTER)
-_find_json = bind_function("find_json", POINTER, SIZE, INT, INT, SIZE, POINTER, returns=INT)
-_find_rows = bind_function("find_rows", POINTER, SIZE, INT, INT, INT, ctypes.c_char_p, SIZE, POINTER)
-_referee = bind_function("referee", POINTER, INT, POINTER, POINTER)
-_survey = bind_function("survey", POINTER, POINTER, POINTER)
+_find_json = bind_function("find_json_values", POINTER, SIZE, INT, INT, SIZE, POINTER, returns=INT)
+_find_rows = bind_function("find_csv_rows", POINTER, SIZE, INT, INT, INT, ctypes.c_char_p, SIZE, POINTER)
+_referee = bind_function("referee_games", POINTER, INT, POINTER, POINTER)
+_survey = bind_function("score_notations", POINTER, POINTER, POINTER)
 _perft = bind_function("perft", ctypes.c_char_p, SIZE, INT, INT, returns=ctypes.c_uint64)
 
 

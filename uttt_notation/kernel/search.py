@@ -61,8 +61,8 @@ _make = bind_function("make_searcher", POINTER, SIZE, POINTER, SIZE, returns=POI
 _solve = bind_function("solve", *_POSITION, POINTER, POINTER, SIZE, POINTER, POINTER, returns=INT)
 _search = bind_function("search", *_POSITION, POINTER, INT, _UINT64, POINTER, POINTER, returns=INT)
 _wins_within = bind_function("wins_within", *_POSITION, INT, INT, ctypes.c_int64, returns=INT)
-_lessons = bind_function("lessons", POINTER, _UINT64, _UINT64, POINTER, SIZE, returns=SIZE)
-_proof_steps = bind_function("proof_steps", POINTER, POINTER, SIZE, _UINT64, POINTER, SIZE)
+_lessons = bind_function("selfplay_examples", POINTER, _UINT64, _UINT64, POINTER, SIZE, returns=SIZE)
+_proof_steps = bind_function("solver_examples", POINTER, POINTER, SIZE, _UINT64, POINTER, SIZE)
 has_network = bind_function("has_network", INT, returns=ctypes.c_bool)
 
 
@@ -118,7 +118,7 @@ def wins_within(ufen: str, rules: int, side: int, marks: int, nodes: int) -> boo
     return None if answer < 0 else bool(answer)
 
 
-_self_play = bind_function("self_play", INT, _UINT64, _UINT64, SIZE, POINTER, POINTER)
+_self_play = bind_function("generate_games", INT, _UINT64, _UINT64, SIZE, POINTER, POINTER)
 
 
 def self_play(rules: int, seed: int, games: range, pairings: Array) -> tuple[Array, Array]:

@@ -19,8 +19,8 @@ SNAPSHOT = np.dtype(
     align=True,
 )
 
-_snapshots = bind_function("snapshots", POINTER, POINTER, POINTER, POINTER)
-_ufens = bind_function("ufens", POINTER, POINTER, POINTER, POINTER)
+_snapshots = bind_function("take_snapshots", POINTER, POINTER, POINTER, POINTER)
+_ufens = bind_function("write_ufens", POINTER, POINTER, POINTER, POINTER)
 
 
 def position_snapshots(entries: KernelGames, ends: Array, squares: Array) -> Array:

@@ -10,10 +10,10 @@ import numpy as np
 from ..basics.text import clean_text
 from .library import INT, POINTER, SIZE, Array, address_of, bind_function
 
-_trim = bind_function("trim", POINTER, SIZE)
-_pack = bind_function("pack", POINTER, SIZE, POINTER, POINTER)
-_hash = bind_function("hash", POINTER, SIZE, POINTER)
-_distinct = bind_function("distinct", POINTER, SIZE, POINTER, POINTER, returns=INT)
+_trim = bind_function("trim_strings", POINTER, SIZE)
+_pack = bind_function("concatenate_strings", POINTER, SIZE, POINTER, POINTER)
+_hash = bind_function("hash_strings", POINTER, SIZE, POINTER)
+_distinct = bind_function("factorize_strings", POINTER, SIZE, POINTER, POINTER, returns=INT)
 
 
 def offsets_from_sizes(sizes: Array | Sequence[int]) -> Array:

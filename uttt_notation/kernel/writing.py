@@ -34,8 +34,8 @@ class CommentColumns(NamedTuple):
     offsets: Array
 
 
-_write = bind_function("write", POINTER, POINTER, POINTER, INT, INT, POINTER)
-_comments = bind_function("comments", POINTER, INT, POINTER)
+_write = bind_function("write_games", POINTER, POINTER, POINTER, INT, INT, POINTER)
+_comments = bind_function("extract_comments", POINTER, INT, POINTER)
 
 
 def write_moves(

@@ -65,7 +65,7 @@ def _digit_notation(
     separators: tuple[str, ...],
     mirror_of: str | None = None,
 ) -> Notation:
-    """Return a notation that writes a few digits with the first of `separators` between them, and reads any of those."""
+    """Return a notation that writes digits with the first of `separators` between them, and reads any of those."""
 
     def forms(square: int) -> list[str]:
         texts = [str(digit) for digit in digits(square)]

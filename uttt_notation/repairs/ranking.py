@@ -43,7 +43,7 @@ class _ScoredRepair(NamedTuple):
 
 
 def find_repairs(problem: Problem, limit: int = 5, effort: int = DEFAULT_EFFORT) -> list[RepairCandidate]:
-    """Return up to `limit` repairs of an invalid game, best first. There are none if its text or tags are unreadable."""
+    """Return up to `limit` repairs of an invalid game, best first. A game with unreadable text has none."""
     record = None if problem.error.code in ("bad-tag", "too-large") else InvalidRecord.from_problem(problem)
     if record is None:
         return []

@@ -19,13 +19,13 @@ bool grow_buffer(Buffer *buffer, size_t extra_size) {
 }
 
 /* Free the contents of an array of buffers. Python calls this once it has copied them. */
-EXPORT void uttt_release(Buffer *buffers, size_t count) {
+EXPORT void uttt_free_buffers(Buffer *buffers, size_t count) {
     for (size_t i = 0; i < count; i++) free(buffers[i].data);
 }
 
 /* Make glibc keep freed memory, so that each batch of games reuses the pages of the one before. This affects the whole
    process. With any other C library it does nothing. */
-EXPORT void uttt_keep_memory(void) {
+EXPORT void uttt_retain_freed_memory(void) {
 #ifdef __GLIBC__
     enum { MEGABYTE = 1 << 20 };
     mallopt(M_MMAP_THRESHOLD, 16 * MEGABYTE);

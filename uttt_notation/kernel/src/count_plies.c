@@ -3,7 +3,7 @@
 #include "rules.h"
 
 /* Add to `counts` how often each value occurs in `values`. */
-EXPORT void uttt_count(const uint16_t *values, size_t size, int64_t counts[1 << 16]) {
+EXPORT void uttt_count_values(const uint16_t *values, size_t size, int64_t counts[1 << 16]) {
     for (size_t i = 0; i < size; i++) counts[values[i]]++;
 }
 

@@ -9,7 +9,7 @@
 void init_symmetries(void); /* in snapshots.c */
 
 /* Fill the kernel's lookup tables. This must be called once, before any other function. */
-EXPORT void uttt_start(void) {
+EXPORT void uttt_initialise(void) {
     init_rules();
     init_patterns();
     init_network();
@@ -58,7 +58,7 @@ EXPORT int uttt_wins_within(const uint8_t *ufen, size_t size, int rules, int sid
 }
 
 /* Return the class of each pattern, which training needs. */
-EXPORT const uint16_t *uttt_kinds(void) { return PATTERN_CLASS; }
+EXPORT const uint16_t *uttt_pattern_classes(void) { return PATTERN_CLASS; }
 
 enum { SEARCHER_ALIGNMENT = _Alignof(Searcher) };
 

@@ -3,7 +3,7 @@
    It is a fast path. It stops at the first row that is in any way unusual, and Python's reader goes on from there. */
 #include "tokeniser.h"
 
-/* The buffers that `uttt_find_rows` fills. */
+/* The buffers that `uttt_find_csv_rows` fills. */
 enum { OUT_ROWS, OUT_CELLS };
 
 /* Set `cell` to the cell at `at`, without its quotes and surrounding spaces, and return where the cell ends. Returns
@@ -48,7 +48,7 @@ static bool read_csv_row(Bytes row, int delimiter, int width, int moves_column, 
 
 /* Find up to `max_rows` ordinary rows at the start of `text`, each on one complete line. `out` gets a Bytes for each
    row, and `width` Bytes for the cells of each row. */
-EXPORT void uttt_find_rows(const uint8_t *text, size_t size, int delimiter, int width, int moves_column,
+EXPORT void uttt_find_csv_rows(const uint8_t *text, size_t size, int delimiter, int width, int moves_column,
                            const char *moves_heading, size_t max_rows, Buffer out[2]) {
     const uint8_t *const end = text + size;
     const Bytes heading = {(const uint8_t *)moves_heading, strlen(moves_heading)};

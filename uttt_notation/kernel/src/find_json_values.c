@@ -65,7 +65,7 @@ static const uint8_t *find_json_value_end(JsonScanner *scanner, const uint8_t *a
 
    Outside an array, values that are separated by commas count only if their line ends with one of them. A line that has
    lost its beginning also looks like such values, but it ends with unmatched brackets. */
-EXPORT int uttt_find_json(const uint8_t *text, size_t size, int is_last_block, int in_array, size_t max_values,
+EXPORT int uttt_find_json_values(const uint8_t *text, size_t size, int is_last_block, int in_array, size_t max_values,
                           Buffer *out) {
     JsonScanner scanner = {.end = text + size};
     const uint8_t *at = text, *line_start = text;

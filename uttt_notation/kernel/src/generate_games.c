@@ -58,7 +58,7 @@ static int play_recursive_game(int rules, uint64_t seed, uint16_t squares[729]) 
    the squares of the games end to end, and the length of each game.
 
    Each game's seed depends only on `seed` and the game's number, so the games can be shared among threads. */
-EXPORT void uttt_self_play(int rules, uint64_t seed, uint64_t first_game, size_t games, const int *playouts,
+EXPORT void uttt_generate_games(int rules, uint64_t seed, uint64_t first_game, size_t games, const int *playouts,
                            Buffer out[2]) {
     Buffer *all_squares = &out[0], *lengths = &out[1];
     for (size_t game = 0; game < games; game++) {

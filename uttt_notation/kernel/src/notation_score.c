@@ -55,7 +55,7 @@ static NotationScore score_main_line(Referee *referee, bool is_legal) {
 }
 
 /* Write one score per game, for the notation that the game's options name. */
-EXPORT void uttt_survey(const KernelGames *games, NotationScore *scores, Buffer *error_flag) {
+EXPORT void uttt_score_notations(const KernelGames *games, NotationScore *scores, Buffer *error_flag) {
     Referee *referee = new_referee(error_flag);
     for (size_t game = 0; referee && game < games->count; game++) {
         const bool is_set_up = start_game(referee, games, game);

@@ -13,7 +13,7 @@ enum {
    for the side that made the move. Python's ON_ILLEGAL has the same order. */
 enum { SKIP, TRUNCATE, FORFEIT };
 
-/* The buffers that `uttt_referee` fills. */
+/* The buffers that `uttt_referee_games` fills. */
 enum { OUT_SQUARES, OUT_EVENTS, OUT_VIOLATIONS };
 
 /* Python mirrors this struct. The fields other than `status` and `starter` are set only for a game that is kept. */
@@ -285,7 +285,7 @@ static inline void prefetch_text(Bytes text) {
 
 /* Referee a batch of games, and write one Verdict per game. `out` gets the squares and the events of the games that are
    kept, end to end, and one Violation for each invalid game. */
-EXPORT void uttt_referee(const KernelGames *games, int on_illegal, Verdict *verdicts, Buffer out[3]) {
+EXPORT void uttt_referee_games(const KernelGames *games, int on_illegal, Verdict *verdicts, Buffer out[3]) {
     enum { EXPECTED_PLIES = 32 };
     Referee *referee = new_referee(out);
     reserve(&out[OUT_SQUARES], EXPECTED_PLIES * sizeof(uint16_t) * games->count);

@@ -92,7 +92,7 @@ static int play_training_game(Searcher *searcher, uint64_t evaluations, uint64_t
 }
 
 /* Play whole games for as long as `examples` has room for another, and return how many examples they gave. */
-EXPORT size_t uttt_lessons(Searcher *searcher, uint64_t evaluations, uint64_t seed, ValueExample *examples,
+EXPORT size_t uttt_selfplay_examples(Searcher *searcher, uint64_t evaluations, uint64_t seed, ValueExample *examples,
                            size_t capacity) {
     uint64_t random = next_random(&seed);
     size_t count = 0;
@@ -124,7 +124,7 @@ static Position play_to_endgame(Searcher *searcher, uint64_t *random) {
 
 /* Solve endgames until `examples` is full. Each endgame has a limit on its nodes, so that none gives too many
    examples. */
-EXPORT void uttt_proof_steps(Searcher *searcher, uint64_t *table, size_t table_size, uint64_t seed,
+EXPORT void uttt_solver_examples(Searcher *searcher, uint64_t *table, size_t table_size, uint64_t seed,
                              OrderingExample *examples, size_t capacity) {
     const uint8_t never_stop = 0;
     OrderingLog log = {.examples = examples, .capacity = capacity};

@@ -91,7 +91,7 @@ static bool set_up_two_level_game(GameState *state, const KernelGames *games, si
 
 /* Write one Snapshot per ply. The moves of game n are those from offsets[n] up to offsets[n + 1] in `squares`. The
    caller fills `snapshots` with zeros, and those of recursive games stay so. */
-EXPORT void uttt_snapshots(const KernelGames *games, const int32_t *offsets, const uint16_t *squares,
+EXPORT void uttt_take_snapshots(const KernelGames *games, const int32_t *offsets, const uint16_t *squares,
                            Snapshot *snapshots) {
     GameState state;
     for (size_t game = 0; game < games->count; game++) {
@@ -142,7 +142,7 @@ static void append_ufen(Buffer *out, const GameState *state) {
 
 /* Write the ufen before each ply. `out` gets the strings end to end, and then their offsets. The strings of recursive
    games are empty. */
-EXPORT void uttt_ufens(const KernelGames *games, const int32_t *offsets, const uint16_t *squares, Buffer out[2]) {
+EXPORT void uttt_write_ufens(const KernelGames *games, const int32_t *offsets, const uint16_t *squares, Buffer out[2]) {
     Buffer *text = &out[0], *text_offsets = &out[1];
     GameState state;
     append_int32(text_offsets, 0);

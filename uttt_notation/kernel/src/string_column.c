@@ -2,7 +2,7 @@
 #include "buffer.h"
 
 /* Shrink each view so that it has no white space at either end. */
-EXPORT void uttt_trim(Bytes *strings, size_t count) {
+EXPORT void uttt_trim_strings(Bytes *strings, size_t count) {
     for (size_t i = 0; i < count; i++) strings[i] = trim_spaces(strings[i]);
 }
 
@@ -25,7 +25,7 @@ static inline void copy_string(uint8_t *to, const uint8_t *from, size_t size) {
 }
 
 /* Copy the strings end to end into `data`. `offsets` gets a 0, and then the end of each string. */
-EXPORT void uttt_pack(const Bytes *strings, size_t count, uint8_t *data, int32_t *offsets) {
+EXPORT void uttt_concatenate_strings(const Bytes *strings, size_t count, uint8_t *data, int32_t *offsets) {
     offsets[0] = 0;
     for (size_t i = 0; i < count; i++) {
         copy_string(data + offsets[i], strings[i].data, strings[i].size);
@@ -64,7 +64,7 @@ static inline uint64_t string_key(Bytes string) {
 
 /* Number the distinct strings from 0, as pandas.factorize does. `codes` gets each string's number, and `first_rows`
    gets the row where each number first occurs. Returns how many are distinct, or -1 if memory ran out. */
-EXPORT int32_t uttt_distinct(const Bytes *strings, size_t count, int32_t *codes, int32_t *first_rows) {
+EXPORT int32_t uttt_factorize_strings(const Bytes *strings, size_t count, int32_t *codes, int32_t *first_rows) {
     enum { PREFETCH_DISTANCE = 16 };
     int slot_bits = 4;
     while (((size_t)1 << slot_bits) < count + count / 2) slot_bits++;
@@ -104,7 +104,7 @@ static inline uint64_t mix_string_hash(uint64_t hash) {
 }
 
 /* Write a 64-bit hash of each string. Unlike Python's own hashes, these are the same in every process. */
-EXPORT void uttt_hash(const Bytes *strings, size_t count, uint64_t *hashes) {
+EXPORT void uttt_hash_strings(const Bytes *strings, size_t count, uint64_t *hashes) {
     for (size_t i = 0; i < count; i++) {
         const Bytes string = strings[i];
         uint64_t hash = mix_string_hash(string.size + 1);

@@ -388,7 +388,7 @@ static void write_game(Writer *writer, int style, Bytes ending) {
 
 /* Write one string per game into `out`. `endings` has each game's result for NUMBERED, or its final suffix for
    PAIRED. */
-EXPORT void uttt_write(const KernelGames *games, const MainLines *main_lines, const Bytes *endings, int style,
+EXPORT void uttt_write_games(const KernelGames *games, const MainLines *main_lines, const Bytes *endings, int style,
                        int notation, Buffer out[2]) {
     Referee *referee = new_referee(out);
     Writer writer = {.out = &out[OUT_TEXT], .tokeniser = referee ? &referee->tokeniser : NULL};
@@ -407,7 +407,7 @@ EXPORT void uttt_write(const KernelGames *games, const MainLines *main_lines, co
 
    The first two buffers of `out` get those strings. The third gets the ply that each follows, as an int16. The fourth
    gets a 0, and then the number of strings so far after each game. */
-EXPORT void uttt_comments(const KernelGames *games, int wants_glyphs, Buffer out[4]) {
+EXPORT void uttt_extract_comments(const KernelGames *games, int wants_glyphs, Buffer out[4]) {
     enum { OUT_PLIES = 2, OUT_GAME_OFFSETS };
     Referee *referee = new_referee(out);
     append_int32(&out[OUT_OFFSETS], 0);

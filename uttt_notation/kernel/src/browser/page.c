@@ -32,7 +32,7 @@ WASM_EXPORT("_initialize")
 void page_initialize_runtime(void) {}
 
 WASM_EXPORT("start")
-void page_start(void) { uttt_start(); }
+void page_start(void) { uttt_initialise(); }
 
 /* The extra byte gives even an empty input an address of its own. */
 WASM_EXPORT("allocate")
@@ -161,7 +161,7 @@ const Buffer *page_write_canonical(const uint8_t *text, size_t size, const uint8
     const KernelGames one_game = {1, &move_text, &start_ufen, &options};
     const MainLines no_moves = {.offsets = (int32_t[]){0, 0}}; /* the writer uses these if the text is empty */
     out[OUT_TEXT].size = out[OUT_OFFSETS].size = 0;
-    uttt_write(&one_game, &no_moves, &ending_text, NUMBERED, notation, out);
+    uttt_write_games(&one_game, &no_moves, &ending_text, NUMBERED, notation, out);
     return &out[OUT_TEXT];
 }
 
