@@ -1,4 +1,4 @@
-"""Many valid games as columns: the one type that everything after the referee sees."""
+"""The Batch: many valid games stored as columns. Everything after the referee works on this one type."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..game.rules import Rules, parse_rules, rules_from_bits
-from ..game.state import RESULTS, SIDES
+from ..game.state import RESULTS, SIDES, O
 from ..kernel.library import Array
 from ..kernel.reading import GAME_OPTIONS, KernelGames
 from ..kernel.snapshots import position_snapshots, position_ufens
@@ -19,77 +19,92 @@ from ..notations.numbering import NOTATION_NUMBERS
 from . import arrow
 from .tags import TagTable
 
-# What a ply did. A board is an outer one. The kernel's rules.h has the same.
+# The bits of a ply's *event*, which says what that move did. In the recursive game, "board" means an outer board.
+# kernel/src/rules.h has the same values.
 BY_O, WON_BOARD, DREW_BOARD, SENT_TO_CLOSED = 1, 2, 4, 8
-# A result as one side sees it.
+# An *outcome* is a result as one side sees it. OUTCOME[side, result] converts a result to one.
 NONE, WIN, DRAWN, LOSS = range(4)
 OUTCOME = np.array([[NONE, WIN, LOSS, DRAWN], [NONE, LOSS, WIN, DRAWN]], np.uint8)
 
 
 class Ending(IntEnum):
-    """How a valid game ends. The kernel's referee.c has the same."""
+    """How a valid game ends. kernel/src/referee.h has the same values."""
 
-    FINISHED = 0
-    STOPPED = 1
-    STOPPED_AT_FIRST_BOARD = 2
-    UNDECIDED = 3
+    FINISHED = 0  # The board decides the result.
+    STOPPED = 1  # The record states a result although the game could go on, as after a resignation.
+    STOPPED_AT_FIRST_BOARD = 2  # The same, just as the first board was won, which suggests the variant first-board.
+    UNDECIDED = 3  # The game could go on, and has no result.
 
 
+# The columns of a batch. Each has one row per game.
 SCHEMA = pa.schema(
     [
         ("file", pa.dictionary(pa.int32(), pa.string())),
-        ("game", pa.int64()),  # its number in its file
-        ("rules", pa.uint16()),
-        ("notation", pa.uint8()),  # its number in notations/lexicon.py
-        ("ending", pa.uint8()),
-        ("first", pa.uint8()),
-        ("result", pa.uint8()),
-        ("boards", pa.list_(pa.uint16(), 3)),  # masks at the end: X's, O's, drawn
-        ("squares", pa.list_(pa.uint16())),
-        ("events", pa.list_(pa.uint8())),
-        ("tags", pa.map_(pa.string(), pa.string())),  # all but the structural ones
-        ("start", pa.string()),  # ufen, if the game has a start position
-        ("comments", pa.int32()),  # how many the main line has
-        ("has_tree", pa.uint8()),  # glyphs, variations, or a comment on a lost turn
-        ("annotated", pa.string()),  # the move text as the referee read it, if the game has any annotation
-        ("syntax", pa.uint8()),  # of that text
+        ("game", pa.int64()),  # its number in its file, from 1
+        ("rules", pa.uint16()),  # as `Rules.bits`
+        ("notation", pa.uint8()),  # the one that it was read in, by its number in notations/numbering.py
+        ("ending", pa.uint8()),  # an Ending
+        ("first", pa.uint8()),  # the side that started
+        ("result", pa.uint8()),  # an index into RESULTS
+        ("boards", pa.list_(pa.uint16(), 3)),  # masks of the boards at the end: X's, O's and the drawn ones
+        ("squares", pa.list_(pa.uint16())),  # the square of each ply of the main line
+        ("events", pa.list_(pa.uint8())),  # the event of each ply
+        ("tags", pa.map_(pa.string(), pa.string())),  # all but the structural ones, which have columns of their own
+        ("start", pa.string()),  # the start position in ufen, or null for the empty board
+        ("comments", pa.int32()),  # how many comments the main line has
+        ("has_tree", pa.uint8()),  # whether it has glyphs, variations, or a comment on a lost turn
+        ("annotated", pa.string()),  # the move text that the referee read, or null if the game has no annotations
+        ("syntax", pa.uint8()),  # the Syntax of that text
     ]
 )
+_DEFERRED_COLUMN_NAMES = ("tags", "annotated")
 
 
 class DeferredColumns(NamedTuple):
-    """The texts of some games, still in the memory that they were read into."""
+    """The columns `tags` and `annotated` of a new batch, while their text is still in the buffer that was read.
+
+    Copying that text into Arrow arrays takes time, and many statistics never use it.
+    """
 
     tags: Callable[[], TagTable]
     annotated: StringColumn
 
 
 class BatchPlayers(NamedTuple):
-    """The distinct names, with "?" for none, and each game's two as places among them."""
+    """Who played each game of a batch. `starters` and `opponents` are indexes into `names`, one for each game."""
 
-    names: list[str]
+    names: list[str]  # "?" stands for an unnamed player
     starters: Array
     opponents: Array
 
 
 class Batch:
-    """Games in order. `squares` and `events` have an item a ply, and `ends` says where each game's end."""
+    """Valid games in order, as an Arrow table with the columns of SCHEMA. A batch is never changed.
 
-    def __init__(self, table: Any, texts: DeferredColumns | None = None) -> None:
-        """With `texts`, the table lacks the columns tags and annotated, which are then made only if they are used."""
+    `batch["result"]` gives a column of numbers as a NumPy array. The arrays `squares` and `events` have the plies of
+    all games end to end, and `offsets` says where each game's plies are.
+    """
+
+    def __init__(self, table: Any, deferred: DeferredColumns | None = None) -> None:
+        """If `deferred` is given, the table does not have those two columns, and they are built when first used."""
         self._columns = table.combine_chunks()
-        self._texts = texts
-        self._tags: dict[str, Any] = {}
+        self._deferred = deferred
+        self._tag_arrays: dict[str, Any] = {}
 
     @property
     def table(self) -> Any:
-        """All the columns of SCHEMA."""
-        if self._texts:
-            moves = self._texts.annotated
-            later = {"tags": arrow.from_tags(self._read_tags), "annotated": arrow.from_strings(moves, moves.sizes > 0)}
-            columns = [later[name] if name in later else self._columns[name] for name in SCHEMA.names]
-            self._columns, self._texts = pa.Table.from_arrays(columns, schema=SCHEMA), None
-            del self._read_tags  # it points into the file's text
+        """The Arrow table, with all the columns of SCHEMA."""
+        if self._deferred:
+            annotated = self._deferred.annotated
+            built = {
+                "tags": arrow.from_tags(self._shared_tag_table),
+                "annotated": arrow.from_strings(annotated, annotated.sizes > 0),
+            }
+            columns = [built[name] if name in built else self._columns[name] for name in SCHEMA.names]
+            self._columns = pa.Table.from_arrays(columns, schema=SCHEMA)
+            # Let go of everything that points into the file's text.
+            self._deferred = None
+            del self._shared_tag_table
         return self._columns
 
     def __len__(self) -> int:
@@ -99,256 +114,280 @@ class Batch:
         return Batch, (self.table,)
 
     def arrow(self, name: str) -> Any:
-        column = (self.table if name in ("tags", "annotated") else self._columns)[name]
+        """Return one column as an Arrow array."""
+        table = self.table if name in _DEFERRED_COLUMN_NAMES else self._columns
+        column = table[name]
         return column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
 
     def __getitem__(self, name: str) -> Array:
-        """A column of numbers, an item a game."""
+        """Return a column of numbers as a read-only NumPy array."""
         return arrow.to_numbers(self.arrow(name))
 
     @cached_property
     def offsets(self) -> Array:
-        """One more item than games: game i has the plies from ends[i] up to ends[i + 1]."""
+        """Where each game's plies are: game i has those from offsets[i] up to offsets[i + 1]."""
         return arrow.list_offsets(self.arrow("squares"))
 
     @cached_property
     def plies(self) -> Array:
+        """The length of each game."""
         return np.diff(self.offsets)
 
     @cached_property
     def squares(self) -> Array:
+        """The square of each ply."""
         return arrow.to_numbers(arrow.list_items(self.arrow("squares")))
 
     @cached_property
     def events(self) -> Array:
+        """The event of each ply, made of bits such as BY_O and WON_BOARD."""
         return arrow.to_numbers(arrow.list_items(self.arrow("events")))
 
     @cached_property
     def game_of_ply(self) -> Array:
+        """The row of the game that each ply belongs to."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.plies)
 
     @cached_property
     def ply_numbers(self) -> Array:
-        """Each ply's number in its game, from 1."""
-        return np.asarray(
-            np.arange(1, len(self.squares) + 1, dtype=np.int32) - np.repeat(self.offsets[:-1], self.plies)
-        )
+        """The number of each ply within its game, from 1."""
+        numbers_in_batch = np.arange(1, len(self.squares) + 1, dtype=np.int32)
+        return np.asarray(numbers_in_batch - np.repeat(self.offsets[:-1], self.plies))
 
     @cached_property
     def boards(self) -> Array:
+        """Three masks for each game: the boards that X has won at its end, those of O, and the drawn ones."""
         return arrow.to_numbers(self.arrow("boards").flatten()).reshape(-1, 3)
 
     @cached_property
     def starts_empty(self) -> Array:
-        """Which games have no start position."""
+        """A mask of the games that have no start position."""
         return ~arrow.is_valid(self.arrow("start"))
 
     @cached_property
     def is_recursive(self) -> Array:
-        return np.asarray(self["rules"] & parse_rules("recursive").bits > 0)
+        return np.asarray((self["rules"] & parse_rules("recursive").bits) > 0)
 
     @cached_property
     def annotation_counts(self) -> Array:
-        """Each game's main-line comments, and one more if it has other annotations."""
+        """The number of comments in each game's main line, plus one if it has any other annotation."""
         return np.asarray(self["comments"] + self["has_tree"])
 
     @cached_property
     def is_finished(self) -> Array:
-        """Which games the board decides."""
+        """A mask of the games that ended on the board."""
         return np.asarray(self["ending"] == Ending.FINISHED)
 
     @cached_property
     def files(self) -> StringColumn:
+        """The name of each game's file."""
         column = self.arrow("file")
         return arrow.to_strings(column.dictionary)[arrow.to_numbers(column.indices)]
 
     @cached_property
     def outcomes(self) -> Array:
-        """NONE, WIN, DRAWN or LOSS for the side that started."""
+        """Each game's outcome for the side that started it: NONE, WIN, DRAWN or LOSS."""
         return np.asarray(OUTCOME[self["first"], self["result"]])
 
     def game_squares(self, row: int) -> list[int]:
+        """Return the main line of one game."""
         return list(self.squares[self.offsets[row] : self.offsets[row + 1]].tolist())
 
     def opening_indexes(self, games: Array, plies: int) -> Array:
-        """Where the first plies of these games are in `squares`: a row a game. The games must be that long."""
+        """Return the indexes into `squares` of the first plies of some games, which must be at least that long."""
         return np.asarray(self.offsets[games, None] + np.arange(plies, dtype=np.int32))
 
     def tag_table(self) -> TagTable:
-        """The tags that are not structural, as they were read. The caller may change it."""
+        """Return the tags that are not structural, in the order that they were read. The caller may change it."""
         return arrow.to_tags(self.arrow("tags"))
 
     @cached_property
-    def _read_tags(self) -> TagTable:
-        return self._texts.tags() if self._texts else self.tag_table()
+    def _shared_tag_table(self) -> TagTable:
+        return self._deferred.tags() if self._deferred else self.tag_table()
 
     def tag_values(self, name: str) -> tuple[StringColumn, Array]:
-        """Each game's value of one tag, and which games have it."""
+        """Return each game's value of one tag, and a mask of the games that have it. Structural tags work too."""
         if name == "FEN":
             return arrow.to_strings(self.arrow("start")), ~self.starts_empty
         if name == "Variant":
-            found, places = np.unique(self["rules"], return_inverse=True)
-            names = StringColumn.from_strings([str(rules_from_bits(bits)) for bits in found.tolist()])
-            return names[places], np.ones(len(self), bool)
-        if name in ("Result", "First"):
-            return StringColumn.from_strings(RESULTS if name == "Result" else SIDES)[self[name.lower()]], np.ones(
-                len(self), bool
-            )
-        return self._read_tags.column(name), self._read_tags.has(name)
+            distinct_rules, indexes = np.unique(self["rules"], return_inverse=True)
+            rule_names = StringColumn.from_strings([str(rules_from_bits(bits)) for bits in distinct_rules.tolist()])
+            return rule_names[indexes], np.ones(len(self), bool)
+        if name == "Result":
+            return StringColumn.from_strings(RESULTS)[self["result"]], np.ones(len(self), bool)
+        if name == "First":
+            return StringColumn.from_strings(SIDES)[self["first"]], np.ones(len(self), bool)
+        return self._shared_tag_table.column(name), self._shared_tag_table.has(name)
 
     def tag(self, name: str, missing: str | None = "?") -> Any:
-        """An Arrow array of one tag."""
-        if name not in self._tags:
-            self._tags[name] = arrow.from_strings(*self.tag_values(name))
-        values = self._tags[name]
+        """Return one tag as an Arrow array. A game without it gets `missing`, where None means null."""
+        if name not in self._tag_arrays:
+            self._tag_arrays[name] = arrow.from_strings(*self.tag_values(name))
+        values = self._tag_arrays[name]
         return values.fill_null(missing) if missing is not None and values.null_count else values
 
     @cached_property
     def players(self) -> BatchPlayers:
-        texts = StringColumn.concatenate([self._read_tags.column(side) for side in SIDES])
-        codes, names = texts.factorize()
+        all_names = StringColumn.concatenate([self._shared_tag_table.column(side) for side in SIDES])
+        codes, distinct_names = all_names.factorize()
         x, o = codes.reshape(2, -1)
-        o_starts = self["first"] > 0
-        return BatchPlayers([name or "?" for name in names], np.where(o_starts, o, x), np.where(o_starts, x, o))
-
-    def with_players_renamed(self, names: Mapping[str, str]) -> "Batch":
-        """With these players renamed."""
-        tags = self.tag_table()
-        is_player = np.array([name in SIDES for name in tags.names], bool)[tags.codes]
-        tags.values = tags.values.map_where(lambda name: names.get(name, name), is_player)
-        return Batch(self.table.set_column(SCHEMA.get_field_index("tags"), "tags", arrow.from_tags(tags)))
-
-    def without_annotations(self) -> "Batch":
-        table, nothing = self.table, np.zeros(len(self), np.uint8)
-        columns = {
-            "comments": arrow.from_numbers(nothing.astype(np.int32)),
-            "has_tree": arrow.from_numbers(nothing),
-            "annotated": pa.nulls(len(self), pa.string()),
-        }
-        for name, column in columns.items():
-            table = table.set_column(SCHEMA.get_field_index(name), name, column)
-        return Batch(table)
+        o_started = self["first"] == O
+        names = [name or "?" for name in distinct_names]
+        return BatchPlayers(names, np.where(o_started, o, x), np.where(o_started, x, o))
 
     def all_tags(self, notation: str | None = None, own: str | None = None) -> TagTable:
-        """Every tag in canonical order, with the structural ones that differ from their defaults.
+        """Return the tags as a writer needs them, in canonical order and including the structural ones.
 
-        With a `notation`, games whose moves are not in the format's `own` get a Notation tag.
+        Result is always there. Variant, First and FEN are there only where they differ from their defaults.
+
+        `notation` is the one that the moves will be written in, and `own` is the format's default. A game gets a
+        Notation tag if those differ. Recursive games are always written in board-cell.
         """
         tags = self.tag_table()
-        stated = {
+        games_by_tag = {
             "Result": np.ones(len(self), bool),
             "Variant": self["rules"] > 0,
-            "First": (self["first"] > 0) & self.starts_empty,
+            "First": (self["first"] == O) & self.starts_empty,
             "FEN": ~self.starts_empty,
         }
-        for name, games in stated.items():
+        for name, games in games_by_tag.items():
             if games.any():
-                tags.put(name, games, self.tag_values(name)[0][games])
+                values, _ = self.tag_values(name)
+                tags.put(name, games, values[games])
         if notation:
             games = np.where(self.is_recursive, own != "board-cell", own != notation)
-            tags.put(
-                "Notation",
-                games,
-                StringColumn.from_strings([notation, "board-cell"])[self.is_recursive[games].view(np.uint8)],
-            )
+            notations = StringColumn.from_strings([notation, "board-cell"])
+            tags.put("Notation", games, notations[self.is_recursive[games].view(np.uint8)])
         tags.sort_canonically()
         return tags
 
     @cached_property
-    def _entries(self) -> KernelGames:
-        setups = np.zeros(len(self), GAME_OPTIONS)
+    def _kernel_games(self) -> KernelGames:
+        options = np.zeros(len(self), GAME_OPTIONS)
         for name in ("rules", "syntax", "notation", "first"):
-            setups[name] = self[name]
-        return KernelGames(arrow.to_strings(self.arrow("annotated")), arrow.to_strings(self.arrow("start")), setups)
+            options[name] = self[name]
+        return KernelGames(arrow.to_strings(self.arrow("annotated")), arrow.to_strings(self.arrow("start")), options)
 
     def move_texts(
         self, style: MoveTextStyle, notation: str = "grid", endings: StringColumn | None = None
     ) -> StringColumn:
-        """Each game's moves as text. Recursive games are in board-cell, whatever the `notation`."""
+        """Return each game's moves as text, followed by its item of `endings`. Recursive games are in board-cell."""
         plies = PlyColumns(self.offsets, self.squares, self.events)
-        return write_moves(
-            self._entries, plies, style, NOTATION_NUMBERS[notation], endings or StringColumn.empty(len(self))
-        )
+        endings = endings or StringColumn.empty(len(self))
+        return write_moves(self._kernel_games, plies, style, NOTATION_NUMBERS[notation], endings)
 
     @cached_property
     def comments(self) -> CommentColumns:
-        """Those of the main lines. Ply 0 is before the first move."""
-        return main_line_comments(self._entries)
+        """The comments of the main lines, each with the ply that it follows. Ply 0 is before the first move."""
+        return main_line_comments(self._kernel_games)
 
     def glyphs(self) -> CommentColumns:
-        """The same for their glyphs, each as its number."""
-        return main_line_comments(self._entries, glyphs=True)
+        """Return the glyphs of the main lines in the same form as `comments`. Each text is a glyph's number."""
+        return main_line_comments(self._kernel_games, glyphs=True)
 
     def snapshots(self) -> Array:
-        """A SNAPSHOT of the position before each ply."""
-        return position_snapshots(self._entries, self.offsets, self.squares)
+        """Return the position before each ply, as an array of the kernel's SNAPSHOT."""
+        return position_snapshots(self._kernel_games, self.offsets, self.squares)
 
     def ufens(self) -> StringColumn:
-        """The position before each ply; empty in a recursive game."""
-        return position_ufens(self._entries, self.offsets, self.squares)
+        """Return the position before each ply in ufen. The text is empty in a recursive game."""
+        return position_ufens(self._kernel_games, self.offsets, self.squares)
 
     def take(self, games: Array) -> "Batch":
-        """Some games, by a mask or by their places."""
-        if games.dtype == bool and games.all():
+        """Return some of the games, chosen by a mask or by their rows."""
+        is_mask = games.dtype == bool
+        if is_mask and games.all():
             return self
-        places = np.flatnonzero(games) if games.dtype == bool else games
-        if not self._texts or (np.diff(places) <= 0).any():
-            return Batch(self.table.take(arrow.from_numbers(places)))
-        is_taken = np.zeros(len(self), bool)
-        is_taken[places] = True
-        texts = DeferredColumns(partial(self._read_tags.take_games, is_taken), self._texts.annotated[places])
-        return Batch(Batch(self._columns.take(arrow.from_numbers(places)), texts).table)
+        rows = np.flatnonzero(games) if is_mask else games
+        if not self._deferred or (np.diff(rows) <= 0).any():
+            return Batch(self.table.take(arrow.from_numbers(rows)))
+        # Build the deferred columns for the chosen games alone, which is quicker if they are few.
+        is_chosen = np.zeros(len(self), bool)
+        is_chosen[rows] = True
+        deferred = DeferredColumns(
+            partial(self._shared_tag_table.take_games, is_chosen), self._deferred.annotated[rows]
+        )
+        chosen = Batch(self._columns.take(arrow.from_numbers(rows)), deferred)
+        return Batch(chosen.table)
+
+    def with_players_renamed(self, renames: Mapping[str, str]) -> "Batch":
+        tags = self.tag_table()
+        is_player_tag = np.array([name in SIDES for name in tags.names], bool)[tags.codes]
+        tags.values = tags.values.map_where(lambda name: renames.get(name, name), is_player_tag)
+        return self._with_columns(tags=arrow.from_tags(tags))
+
+    def without_annotations(self) -> "Batch":
+        return self._with_columns(
+            comments=arrow.from_numbers(np.zeros(len(self), np.int32)),
+            has_tree=arrow.from_numbers(np.zeros(len(self), np.uint8)),
+            annotated=pa.nulls(len(self), pa.string()),
+        )
 
     def with_game_numbers(self, numbers: Array) -> "Batch":
-        column = arrow.from_numbers(numbers.astype(np.int64))
-        return Batch(self.table.set_column(SCHEMA.get_field_index("game"), "game", column))
+        return self._with_columns(game=arrow.from_numbers(numbers.astype(np.int64)))
 
     def with_game_offset(self, offset: int) -> "Batch":
         """Return a copy with `offset` added to the number of each game."""
         return self.with_game_numbers(self["game"] + offset)
 
-    def group_by(self, by: Sequence[str] = ()) -> Iterator[tuple[Rules, tuple[str, ...], "Batch"]]:
-        """The games of each rule set and each combination of the values of the tags `by`."""
-        keys = self["rules"].astype(np.int64)
-        columns = [self.tag(name) for name in by]
-        for column in columns:
-            codes, _ = arrow.to_strings(column).factorize_rows()
-            keys = np.unique(keys, return_inverse=True)[1] * len(self) + codes
-        for row, group in self._with_equal(keys):
-            yield rules_from_bits(int(self["rules"][row])), tuple(column[row].as_py() for column in columns), group
+    def _with_columns(self, **columns: Any) -> "Batch":
+        table = self.table
+        for name, column in columns.items():
+            table = table.set_column(SCHEMA.get_field_index(name), name, column)
+        return Batch(table)
 
-    def _with_equal(self, keys: Array) -> Iterator[tuple[int, "Batch"]]:
-        """The first row with each key, and all its games."""
-        if len(keys) and (keys == keys[0]).all():
+    def group_by(self, by: Sequence[str] = ()) -> Iterator[tuple[Rules, tuple[str, ...], "Batch"]]:
+        """Yield the games of each rule set and each combination of values of the tags `by`, after those two."""
+        keys = self["rules"].astype(np.int64)
+        tag_columns = [self.tag(name) for name in by]
+        for column in tag_columns:
+            tag_codes, _ = arrow.to_strings(column).factorize_rows()
+            _, group_codes = np.unique(keys, return_inverse=True)
+            keys = group_codes * len(self) + tag_codes
+        for first_row, group in self._split_by_key(keys):
+            rules = rules_from_bits(int(self["rules"][first_row]))
+            yield rules, tuple(column[first_row].as_py() for column in tag_columns), group
+
+    def _split_by_key(self, keys: Array) -> Iterator[tuple[int, "Batch"]]:
+        """Yield, for each distinct key, the first row that has it and all the games that have it."""
+        if not len(keys):
+            return
+        if (keys == keys[0]).all():
             yield 0, self
-        elif len(keys):
-            order = np.argsort(keys, kind="stable")
-            table = self.table.take(arrow.from_numbers(order))
-            _, starts, counts = np.unique(keys[order], return_index=True, return_counts=True)
-            for start, count in zip(starts.tolist(), counts.tolist(), strict=True):
-                yield int(order[start]), Batch(table.slice(start, count))
+            return
+        order = np.argsort(keys, kind="stable")
+        table = self.table.take(arrow.from_numbers(order))
+        _, starts, counts = np.unique(keys[order], return_index=True, return_counts=True)
+        for start, count in zip(starts.tolist(), counts.tolist(), strict=True):
+            yield int(order[start]), Batch(table.slice(start, count))
 
 
 def concatenate_batches(batches: Sequence[Batch]) -> Batch:
-    """The games of some batches as one. With none, it is empty."""
+    """Return the games of several batches as one. With no batches, the result is an empty batch."""
+    if not batches:
+        return Batch(SCHEMA.empty_table())
     if len(batches) == 1:
         return batches[0]
-    return Batch(pa.concat_tables([batch.table for batch in batches]) if batches else SCHEMA.empty_table())
+    return Batch(pa.concat_tables([batch.table for batch in batches]))
 
 
 def split_batches(batches: Iterable[Batch], size: int = 2000) -> Iterator[Batch]:
-    """The same games in small batches, numbered from 1 throughout. An empty batch stays, for its schema."""
-    games = 0
+    """Yield the same games in batches of at most `size`, renumbered from 1 throughout.
+
+    An empty batch is passed on, since a writer may need its columns.
+    """
+    game_count = 0
     for batch in batches:
         for start in range(0, len(batch) or 1, size):
-            some = batch.take(np.arange(start, min(start + size, len(batch))))
-            yield some.with_game_numbers(np.arange(games + 1, games + 1 + len(some)))
-            games += len(some)
+            piece = batch.take(np.arange(start, min(start + size, len(batch))))
+            yield piece.with_game_numbers(np.arange(game_count + 1, game_count + 1 + len(piece)))
+            game_count += len(piece)
 
 
-def indexes_by_value(texts: Any) -> Iterator[tuple[str, Array]]:
-    """Each distinct text in an Arrow array, and where it stands."""
-    encoded = texts.dictionary_encode()
+def indexes_by_value(strings: Any) -> Iterator[tuple[str, Array]]:
+    """Return each distinct string of an Arrow array, in order of appearance, with the indexes where it occurs."""
+    encoded = strings.dictionary_encode()
     codes = encoded.indices.to_numpy()
-    places = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
-    return zip(encoded.dictionary.to_pylist(), places, strict=False)
+    group_ends = np.cumsum(np.bincount(codes))
+    indexes = np.split(np.argsort(codes, kind="stable"), group_ends[:-1])
+    return zip(encoded.dictionary.to_pylist(), indexes, strict=False)

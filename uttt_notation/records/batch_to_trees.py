@@ -1,4 +1,4 @@
-"""The games of a batch as trees, which the grammar builds only when someone asks for one."""
+"""Turns the games of a Batch into GameTree objects, and replays a single game of one."""
 
 from collections.abc import Iterator
 from itertools import accumulate
@@ -17,6 +17,7 @@ from .movetext_parser import parse_movetext
 
 
 def start_state(batch: Batch, row: int) -> State:
+    """Return the position that one game starts from."""
     rules = rules_from_bits(int(batch["rules"][row]))
     if batch.starts_empty[row]:
         return State(rules, int(batch["first"][row]))
@@ -24,22 +25,24 @@ def start_state(batch: Batch, row: int) -> State:
 
 
 def game_notation(batch: Batch, row: int) -> str:
+    """Return the name of the notation to show one game in, which is normally the one that it was read in."""
     return writable_notation_name(NOTATIONS_BY_NUMBER[batch["notation"][row]].name)
 
 
 def game_states(batch: Batch, row: int) -> list[State]:
-    """The position at each ply of a game's main line, from 0."""
+    """Return one game's start position, followed by the position after each ply of its main line."""
     return list(accumulate(batch.game_squares(row), State.play, initial=start_state(batch, row)))
 
 
 def batch_to_trees(batch: Batch) -> Iterator[GameTree]:
-    tags, texts = batch.tag_table().as_dicts(), batch.move_texts(MoveTextStyle.NUMBERED)
+    """Yield each game as a tree. A game with annotations goes through the grammar, which is slow."""
+    tags = batch.tag_table().as_dicts()
+    movetexts = batch.move_texts(MoveTextStyle.NUMBERED)
     for row in range(len(batch)):
         start = start_state(batch, row)
         if batch.annotation_counts[row]:
-            main, _ = resolve_tree(
-                parse_movetext(texts.text(row), Syntax.UPGN).main, notation_for_levels("grid", start.rules.levels)
-            )
+            words = parse_movetext(movetexts.text(row), Syntax.UPGN).main
+            main, _ = resolve_tree(words, notation_for_levels("grid", start.rules.levels))
         else:
             main = Variation([MoveNode(square) for square in batch.game_squares(row)])
         yield GameTree(

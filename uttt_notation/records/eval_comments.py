@@ -1,39 +1,50 @@
-"""The `[%eval]` comment: the value of the position after a move. A result is proved; a number is an estimate for X."""
+"""Reads and writes the `[%eval]` comment, which gives the value of the position after a move.
+
+`[%eval 1-0]` is a proved result. `[%eval 0.25]` is an estimate for X, from -1 (O wins) to 1 (X wins).
+"""
 
 import re
 from collections.abc import Iterable
 
-from ..game.state import RESULTS
+from ..game.state import NO_RESULT, RESULTS
 
 PROVED = re.compile(r"\[%eval (?P<result>1-0|0-1|1/2-1/2)\]")
-# Engines put the depth after a comma.
+# Some engines put their search depth after a comma.
 ESTIMATE = r"(?P<value>[-+]?[0-9]*\.?[0-9]+(?:e-?[0-9]+)?)(?:, ?[0-9]+)?"
 _ESTIMATED = re.compile(rf"\[%eval {ESTIMATE}\]")
-_ANY = re.compile(r"(\[%eval\s)(1-0|0-1|1/2|[-+]?(?=[0-9.]))")
-_OUR_OWN = re.compile(r"\[%eval \S+\] (proved|estimated)")
+_OUR_OWN_COMMENT = re.compile(r"\[%eval \S+\] (proved|estimated)")
+# The part of an evaluation that says which side it favours: a result, or the sign (perhaps empty) before a number.
+_DIRECTION = re.compile(r"(\[%eval\s)(1-0|0-1|1/2|[-+]?(?=[0-9.]))")
+_OPPOSITE_DIRECTION = {"1-0": "0-1", "0-1": "1-0", "1/2": "1/2", "-": "", "+": "-", "": "-"}
+# The value for X of each of the RESULTS.
 RESULT_VALUES_FOR_X = (0.0, 1.0, -1.0, 0.0)
 
 
 def eval_comment(result: int, estimate: float = 0.0) -> str:
+    """Return the comment for a proved `result` or, if that is NO_RESULT, for the `estimate`."""
     return f"[%eval {RESULTS[result]}] proved" if result else f"[%eval {estimate:.2f}] estimated"
 
 
 def negate_evals(movetext: str) -> str:
-    """With every evaluation as it would be if X and O were exchanged."""
-    others = {"1-0": "0-1", "0-1": "1-0", "1/2": "1/2", "-": "", "+": "-", "": "-"}
-    return _ANY.sub(lambda match: match[1] + others[match[2]], movetext)
+    """Return a move text with every evaluation as it would be if X and O were exchanged."""
+    return _DIRECTION.sub(lambda match: match[1] + _OPPOSITE_DIRECTION[match[2]], movetext)
 
 
 def is_engine_eval_comment(comment: str) -> bool:
-    return _OUR_OWN.fullmatch(comment) is not None
+    """Return whether a comment is exactly what `eval_comment` writes."""
+    return _OUR_OWN_COMMENT.fullmatch(comment) is not None
 
 
 def parse_eval(comments: Iterable[str]) -> tuple[int, float] | None:
-    """The last evaluation in these comments: its proved result or 0, and its value for X from -1 to 1."""
-    found = None
+    """Return the last evaluation in some comments, or None if they have none.
+
+    An evaluation is the proved result (NO_RESULT for an estimate), and the value for X, limited to -1 to 1.
+    """
+    evaluation = None
     for comment in comments:
         if match := PROVED.search(comment):
-            found = RESULTS.index(match[1]), RESULT_VALUES_FOR_X[RESULTS.index(match[1])]
+            result = RESULTS.index(match[1])
+            evaluation = result, RESULT_VALUES_FOR_X[result]
         elif match := _ESTIMATED.search(comment):
-            found = 0, max(-1.0, min(1.0, float(match[1])))
-    return found
+            evaluation = NO_RESULT, max(-1.0, min(1.0, float(match[1])))
+    return evaluation

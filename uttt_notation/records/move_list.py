@@ -1,7 +1,11 @@
-"""Move text for moves that are already apart, such as the cells of a table or the items of an array.
+"""The *move list*: the text in which a reader hands the referee moves that are already separate, such as table cells.
 
-Each item ends with a NUL, which no text can hold. An item is a move as it was written, or one of the marks below, so
-nothing needs quoting and no word can be taken for syntax.
+Each item ends with a NUL character, which no input can contain. So nothing needs quoting, and no cell can be mistaken
+for syntax. An item is a move exactly as it was written, or an annotation, which starts with MARK:
+
+    "e5", COMMENT + "a good start", "d6", GLYPH + "2", OPEN, "f4", CLOSE
+
+is the same game as "1. e5 {a good start} d6? (1... f4)".
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,12 +21,15 @@ from .game_tree import PASS, UNRESOLVED, MoveNode, Variation
 
 TERMINATOR = "\0"
 MARK = "\x01"
-COMMENT, GLYPH, OPEN, CLOSE = (MARK + sign for sign in "{$()")
+COMMENT = MARK + "{"
+GLYPH = MARK + "$"
+OPEN = MARK + "("
+CLOSE = MARK + ")"
 LOST_TURN = "--"
 
 
 def make_move_list(items: Sequence[str]) -> str:
-    """Raises TypeError for an item that is not text."""
+    """Join some items into a move list. Raises TypeError if one is not a string."""
     return TERMINATOR.join(items) + TERMINATOR if items else ""
 
 
@@ -31,15 +38,20 @@ def comment_item(text: str) -> str:
 
 
 def tree_items(line: Variation, notation: Notation) -> Iterator[tuple[str, MoveNode | None]]:
-    """The items of a tree, each with its move if it is one."""
-    yield from ((comment_item(text), None) for text in line.comments)
+    """Yield the items of a line and its variations. Each item that is a move comes with its node."""
+    for comment in line.comments:
+        yield comment_item(comment), None
     for move in line.moves:
         if move.square == UNRESOLVED:
             yield move.text, move
+        elif move.square == PASS:
+            yield LOST_TURN, move
         else:
-            yield LOST_TURN if move.square == PASS else notation.square_names[move.square], move
-        yield from ((f"{GLYPH}{glyph}", None) for glyph in move.glyphs)
-        yield from ((comment_item(text), None) for text in move.comments)
+            yield notation.square_names[move.square], move
+        for glyph in move.glyphs:
+            yield f"{GLYPH}{glyph}", None
+        for comment in move.comments:
+            yield comment_item(comment), None
         for variation in move.variations:
             yield OPEN, None
             yield from tree_items(variation, notation)
@@ -50,12 +62,16 @@ def tree_to_move_list(line: Variation, notation: Notation) -> str:
     return make_move_list([item for item, _ in tree_items(line, notation)])
 
 
-@cache
-def _item_table(words: tuple[str, ...]) -> Array:
-    return np.array([word.encode() for word in words], f"S{len(words[0]) + 1}")
-
-
 def numbers_to_move_lists(numbers: Array, starts: Array, counts: Array, words: tuple[str, ...]) -> StringColumn:
-    """Many games at once: each is `counts` of the numbers from its start on. The words must be equally long."""
-    table = _item_table(words)
-    return StringColumn.from_ranges(table.take(numbers, mode="clip"), starts * table.itemsize, counts * table.itemsize)
+    """Return the move lists of many games at once, where each number n stands for the move `words[n]`.
+
+    Game i has `counts[i]` of the numbers, from index `starts[i]` on. The words must all have the same length.
+    """
+    items = _terminated_words(words)
+    return StringColumn.from_ranges(items.take(numbers, mode="clip"), starts * items.itemsize, counts * items.itemsize)
+
+
+@cache
+def _terminated_words(words: tuple[str, ...]) -> Array:
+    """Return the words as byte strings that are one byte too long. NumPy pads them with NUL, the TERMINATOR."""
+    return np.array([word.encode() for word in words], f"S{len(words[0]) + 1}")

@@ -1,4 +1,8 @@
-"""From the words of a tree to its squares, under one notation."""
+"""Resolves the words of a parsed move text to squares, once the notation is known.
+
+The grammar cannot know where one move ends. "3 5" is one move in row-col but two in index, "e5-d6" is two moves, and a
+bare "12" is a move number in grid. So this step also joins and splits words.
+"""
 
 import re
 from dataclasses import replace
@@ -8,112 +12,130 @@ from ..notations.moves import DASHES, NOTATIONS, Notation, normalise_move_text
 from .game_tree import UNRESOLVED, MoveNode, Variation
 from .raw_games import GameError
 
+# What a spreadsheet makes of a move such as 5-3: "5-Mar", "2024-05-03", "5/3/24", or a day number such as 45356.
 DATE = re.compile(
     r"(?i)(\d{1,2}[-/. ]+)?(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep)[a-z]*\.?([-/. ]+\d{1,4}){0,2}"
     r"|\d{4}[-/.]\d\d?[-/.]\d\d?( 00:00:00)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|4\d{4}"
 )
-# Moves with nothing between them. A shorter run of digits is more likely a slip or a date.
+# Moves with nothing between them, such as "e5d6". A run of fewer than 20 digits is more likely a typo or a date.
 RUN_TOGETHER = re.compile("(?:[A-Ia-i][1-9]){2,}|(?:[0-9]{2}){10,}")
-# A whole recursive game with only commas in it.
-_LONGEST_RUN = 729 * 6
-
-
-def resolve_moves(moves: list[MoveNode], notation: Notation, any_number: bool = False) -> list[MoveNode]:
-    """Copies of `moves` with their squares, UNREAD where there is none.
-
-    The grammar cannot know where one move ends: "3 5" is one move in row-col and two in index, "e5-d6" is two, and
-    a bare "12" is a move number in grid. A move number must be near its place in the line, unless `any_number`.
-    """
-    result: list[MoveNode] = []
-    place = 0
-    while place < len(moves):
-        move = moves[place]
-        place += 1
-        square = move.square if move.square != UNRESOLVED else notation.parse(move.text)
-        if square is not None:
-            result.append(MoveNode(square, move.comments, move.glyphs, move.variations, move.text, move.offset))
-        elif joined := _joined(moves[place - 1 : place - 1 + notation.levels], notation):
-            result.append(joined)
-            place += notation.levels - 1
-        elif pieces := _split(move, notation):
-            result += pieces
-        elif not (_is_number(move, notation) and (any_number or int(move.text) <= len(result) + 2)):
-            result.append(replace(move))
-    return result
-
-
-def _is_number(move: MoveNode, notation: Notation) -> bool:
-    return not notation.numeric and not move.annotated and re.fullmatch("[0-9]{1,3}", move.text) is not None
-
-
-def _joined(moves: list[MoveNode], notation: Notation) -> MoveNode | None:
-    first, last = moves[0], moves[-1]
-    if not notation.joiner or len(moves) < notation.levels or first.line != last.line:
-        return None
-    if any(move.annotated for move in moves[:-1]):
-        return None
-    square = notation.parse(notation.joiner.join(move.text for move in moves))
-    if square is None:
-        return None
-    text = "".join(f"{move.text} ".ljust(after.offset - move.offset) for move, after in pairwise(moves)) + last.text
-    return replace(last, square=square, text=text, offset=first.offset)
-
-
-def _split(move: MoveNode, notation: Notation) -> list[MoveNode] | None:
-    """The moves in a word such as "54,8,75", "6,0,2,2", "e5-d6" or "e5d6". Annotations stay with the last."""
-    if move.text[:1] in ("(", "[") or len(move.text) > _LONGEST_RUN:
-        return None
-    if RUN_TOGETHER.fullmatch(move.text):
-        patterns = [".."]
-    elif notation.numeric:
-        patterns = ["[^,]+", "(?<![^,])" + ",".join(["[^,]++"] * notation.levels)]
-    else:
-        patterns = [f"[^-/{DASHES}]+"]
-    for pattern in patterns:
-        found = list(re.finditer(pattern, move.text))
-        squares = [notation.parse(match[0]) for match in found]
-        if len(found) > 1 and None not in squares and found[-1].end() == len(move.text):
-            pieces = [
-                MoveNode(square or 0, text=match[0], offset=move.offset + match.start())
-                for square, match in zip(squares, found, strict=True)
-            ]
-            pieces[-1] = replace(pieces[-1], comments=move.comments, glyphs=move.glyphs, variations=move.variations)
-            return pieces
-    return None
+# The length of a whole recursive game with only commas in it. No longer word is split.
+_MAX_WORD_LENGTH = 729 * 6
+# The square that messages give as an example, by the number of levels. In the usual game it is f6.
+_EXAMPLE_SQUARE = {2: 38, 3: 348}
 
 
 def resolve_tree(
     words: Variation, notation: Notation, has_position: bool = False
 ) -> tuple[Variation, GameError | None]:
-    """A copy of a tree as read in `notation`, and the first word that is not a move, if any."""
-    unread: list[MoveNode] = []
+    """Return a copy of a tree with its moves resolved, and an error for the first word that is not a move, if any.
 
-    def read(line: Variation, any_number: bool) -> Variation:
-        moves = resolve_moves(line.moves, notation, any_number)
+    `has_position` says that the game has a start position, so that its move numbers need not start at 1.
+    """
+    unresolved: list[MoveNode] = []
+
+    def resolve_line(line: Variation, allows_any_number: bool) -> Variation:
+        moves = resolve_moves(line.moves, notation, allows_any_number)
         for move in moves:
-            if move.square == UNRESOLVED and not unread:
-                unread.append(move)
+            if move.square == UNRESOLVED and not unresolved:
+                unresolved.append(move)
             if move.variations:
-                move.variations = [read(variation, True) for variation in move.variations]
+                move.variations = [resolve_line(variation, True) for variation in move.variations]
         return Variation(moves, line.comments)
 
-    main = read(words, has_position)
-    return main, unreadable_move_error(unread[0], notation) if unread else None
+    main = resolve_line(words, has_position)
+    return main, unreadable_move_error(unresolved[0], notation) if unresolved else None
 
 
-def unreadable_move_error(move: MoveNode, notation: Notation) -> GameError:
-    shown = repr(move.text[:40])
-    if DATE.fullmatch(move.text):
+def resolve_moves(words: list[MoveNode], notation: Notation, allows_any_number: bool = False) -> list[MoveNode]:
+    """Return new nodes for the moves of one line. A word that is not a move stays, with the square UNRESOLVED.
+
+    A bare number is dropped as a move number if it fits its place in the line, or always with `allows_any_number`.
+    """
+    moves: list[MoveNode] = []
+    index = 0
+    while index < len(words):
+        word = words[index]
+        words_used = 1
+        square = word.square if word.square != UNRESOLVED else notation.parse(word.text)
+        if square is not None:
+            moves.append(MoveNode(square, word.comments, word.glyphs, word.variations, word.text, word.offset))
+        elif joined := _join_words(words[index : index + notation.levels], notation):
+            moves.append(joined)
+            words_used = notation.levels
+        elif pieces := _split_word(word, notation):
+            moves += pieces
+        elif not (_may_be_move_number(word, notation) and (allows_any_number or int(word.text) <= len(moves) + 2)):
+            moves.append(replace(word))
+        index += words_used
+    return moves
+
+
+def _may_be_move_number(word: MoveNode, notation: Notation) -> bool:
+    return not notation.numeric and not word.annotated and re.fullmatch("[0-9]{1,3}", word.text) is not None
+
+
+def _join_words(words: list[MoveNode], notation: Notation) -> MoveNode | None:
+    """Return the one move that words such as "3" and "5" on the same line make together, or None if they make none."""
+    first, last = words[0], words[-1]
+    if not notation.joiner or len(words) < notation.levels or first.line != last.line:
+        return None
+    if any(word.annotated for word in words[:-1]):
+        return None
+    square = notation.parse(notation.joiner.join(word.text for word in words))
+    if square is None:
+        return None
+    # Keep the spacing of the words, so that an error can underline them all.
+    text = "".join(f"{word.text} ".ljust(following.offset - word.offset) for word, following in pairwise(words))
+    return replace(last, square=square, text=text + last.text, offset=first.offset)
+
+
+def _split_word(word: MoveNode, notation: Notation) -> list[MoveNode] | None:
+    """Return the moves in a word such as "54,8,75", "6,0,2,2", "e5-d6" or "e5d6", or None if it is not several moves.
+
+    The word's annotations go to the last of them.
+    """
+    if word.text[:1] in ("(", "[") or len(word.text) > _MAX_WORD_LENGTH:
+        return None
+    for pattern in _single_move_patterns(word.text, notation):
+        matches = list(re.finditer(pattern, word.text))
+        squares = [notation.parse(match[0]) for match in matches]
+        if len(matches) > 1 and None not in squares and matches[-1].end() == len(word.text):
+            moves = [
+                MoveNode(square or 0, text=match[0], offset=word.offset + match.start())
+                for square, match in zip(squares, matches, strict=True)
+            ]
+            moves[-1] = replace(moves[-1], comments=word.comments, glyphs=word.glyphs, variations=word.variations)
+            return moves
+    return None
+
+
+def _single_move_patterns(word: str, notation: Notation) -> list[str]:
+    """Return regular expressions that may each find one move at a time in a word that has several."""
+    if RUN_TOGETHER.fullmatch(word):
+        return [".."]
+    if notation.numeric:
+        one_number = "[^,]+"
+        one_number_per_level = "(?<![^,])" + ",".join(["[^,]++"] * notation.levels)
+        return [one_number, one_number_per_level]
+    return [f"[^-/{DASHES}]+"]
+
+
+def unreadable_move_error(word: MoveNode, notation: Notation) -> GameError:
+    """Return the error for a word that is not a move, with a hint at what it may be."""
+    quoted = repr(word.text[:40])
+    if DATE.fullmatch(word.text):
         message = (
-            f"{shown} is a date, not a move: a spreadsheet turns entries such as 5-3 into dates. "
+            f"{quoted} is a date, not a move: a spreadsheet turns entries such as 5-3 into dates. "
             "Format the cells as text and type them again"
         )
     else:
-        example = notation.square_names[38 if notation.levels == 2 else 348]
-        message = f"{shown} is not a move in {notation.name} notation, where a move looks like {example}"
-        others = [other.name for other in NOTATIONS.values() if normalise_move_text(move.text) in other.squares_by_text]
-        if others and len(others) <= 2 and not move.text.isdigit():
-            message += f" (it would be one in {others[0]})"
-        elif notation.numeric and move.text.isdigit():
+        example = notation.square_names[_EXAMPLE_SQUARE[notation.levels]]
+        message = f"{quoted} is not a move in {notation.name} notation, where a move looks like {example}"
+        text = normalise_move_text(word.text)
+        fitting_notations = [other.name for other in NOTATIONS.values() if text in other.squares_by_text]
+        if 1 <= len(fitting_notations) <= 2 and not word.text.isdigit():
+            message += f" (it would be one in {fitting_notations[0]})"
+        elif notation.numeric and word.text.isdigit():
             message += "; if it is a move number, it needs its . or )"
-    return GameError("syntax", message, offset=move.offset, width=len(move.text) or 1)
+    return GameError("syntax", message, offset=word.offset, width=len(word.text) or 1)

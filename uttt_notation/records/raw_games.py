@@ -1,4 +1,7 @@
-"""Games as a reader finds them: tags and move text that mean nothing yet, and where they stood."""
+"""Games as a format's reader finds them, before validation: tags and move text, and where in the file they were.
+
+A reader yields a RawGame for one game, or a RawBatch for many that it could read as columns.
+"""
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -18,6 +21,8 @@ from .move_list import CLOSE, MARK, OPEN, TERMINATOR
 
 
 class Location(NamedTuple):
+    """A place in a file, as far as it is known. Both numbers count from 1."""
+
     line: int | None = None
     column: int | None = None
 
@@ -30,24 +35,23 @@ class RawTag(NamedTuple):
 
 @dataclass(slots=True)
 class GameError:
-    """Why a game is invalid. `move` and `side` are the move number and player, as on a score sheet.
+    """Why a game is invalid, and where. This is data, and not an exception."""
 
-    Until its `line` is known, a fault may point at an `offset` in the move text or at a `tag`.
-    """
-
-    code: str
+    code: str  # one of those in docs/rules.md
     message: str
     line: int | None = None
     column: int | None = None
-    width: int = 1
+    width: int = 1  # how many characters to underline
+    # Until its line is known, an error may point at an offset in the move text, or at a tag by name.
     offset: int | None = None
     tag: str | None = None
+    # For an illegal move: its ply, its number on a score sheet, and the side that played it.
     ply: int | None = None
     move: int | None = None
     side: int | None = None
     in_variation: bool = False
-    legal_under: tuple[str, ...] = ()
-    fits_o_first: bool = False
+    legal_under: tuple[str, ...] = ()  # each further variant that would make the whole game valid
+    fits_o_first: bool = False  # whether the game would be valid if O had started
 
 
 def too_large_error() -> GameError:
@@ -60,145 +64,166 @@ def too_many_error(what: str) -> GameError:
 
 @dataclass(slots=True)
 class RawGame:
-    """One game. `places` is asked only to explain an error: where the move text starts, or each listed move stands."""
+    """One game as it was written."""
 
     tag_names: Sequence[str] = ()
     tag_values: Sequence[str] = ()
     moves: str = ""
-    syntax: Syntax = Syntax.MOVE_LIST
-    line: int | None = None
-    text: str = ""  # the source from `line` on, where the format is made of lines
+    syntax: Syntax = Syntax.MOVE_LIST  # how `moves` is written
+    line: int | None = None  # where the game starts in its file
+    text: str = ""  # the file's text from there to the game's end, if the format is made of lines
+    # Returns where the move text starts or, for a move list, where each move of the main line is. It is called only to
+    # explain an error, so it may be slow.
     locations: Callable[[], Sequence[Location]] = tuple
-    indent: int = 0  # how much of `line` comes before `text`
-    is_complete: bool = False  # its end is marked, so it is whole even if the file is cut off after it
-    notations: tuple[str, ...] = ()  # the only readings that the format's structure allows, if it restricts them
-    error: GameError | None = None  # the reader could not find its moves
+    indent: int = 0  # how many characters of `line` come before `text`
+    is_complete: bool = False  # whether its end is marked, so that it is whole even if the file is cut off after it
+    notations: tuple[str, ...] = ()  # the only notations that the file's structure allows, or () for any
+    error: GameError | None = None  # set if the reader could not find its moves
     tag_locations: Sequence[Location] = ()
-    main_line: str = ""  # bare moves that `moves` must agree with, where a file has both
-    sheet: str | None = None  # of a workbook
+    main_line: str = ""  # if the file also has the moves without annotations, those; `moves` must agree with them
+    sheet: str | None = None  # its sheet, in a workbook
 
     def add_tags(self, *tags: RawTag) -> "RawGame":
-        unplaced = [Location()] * (len(self.tag_names) - len(self.tag_locations))
-        self.tag_locations = [*self.tag_locations, *unplaced, *(tag.location for tag in tags)]
+        """Add tags after the others, and return this game."""
+        unknown_locations = [Location()] * (len(self.tag_names) - len(self.tag_locations))
+        self.tag_locations = [*self.tag_locations, *unknown_locations, *(tag.location for tag in tags)]
         self.tag_names = [*self.tag_names, *(tag.name for tag in tags)]
         self.tag_values = [*self.tag_values, *(tag.value for tag in tags)]
         return self
 
-    def mark_invalid(self, fault: GameError) -> "RawGame":
-        """Mark a game whose text could not be read to its end. The first fault stands."""
-        self.error = self.error or fault
+    def mark_invalid(self, error: GameError) -> "RawGame":
+        """Record that the game could not be read to its end, and return it. An earlier error takes priority."""
+        self.error = self.error or error
         return self
 
-    def locate_tag(self, number: int) -> Location:
-        """Where the reader saw it or, if that was not noted, where the source has its name."""
-        if number < len(self.tag_locations):
-            return self.tag_locations[number]
-        before, found, _ = self.text.partition(f'[{self.tag_names[number]} "')
-        if not found or self.line is None:
+    def locate_tag(self, index: int) -> Location:
+        """Return where one of the tags is. If the reader did not record that, search the text for its name."""
+        if index < len(self.tag_locations):
+            return self.tag_locations[index]
+        text_before, tag_start, _ = self.text.partition(f'[{self.tag_names[index]} "')
+        if not tag_start or self.line is None:
             return Location()
-        return Location(self.line + before.count("\n"), len(before) - before.rfind("\n"))
+        return _location_after(text_before, self.line)
 
     def locate(self, offset: int) -> Location:
-        """Where a character of the move text stands in the file."""
-        before, places = self.moves[:offset], self.locations()
+        """Return where in the file the character at `offset` in the move text is."""
+        text_before = self.moves[:offset]
+        locations = self.locations()
         if self.syntax == Syntax.MOVE_LIST:
-            *items, before = before.split(TERMINATOR)
-            places = () if items.count(OPEN) > items.count(CLOSE) else places[_main_moves(items) :]
-        if not places or places[0].line is None:
+            *items_before, text_before = text_before.split(TERMINATOR)
+            is_in_variation = items_before.count(OPEN) > items_before.count(CLOSE)
+            locations = () if is_in_variation else locations[_count_main_line_moves(items_before) :]
+        if not locations or locations[0].line is None:
             return Location(self.line)
-        line, column = places[0].line, places[0].column
-        if "\n" in before:
-            return Location(line + before.count("\n"), len(before) - before.rfind("\n"))
-        return Location(line, column and column + len(before))
+        line, column = locations[0].line, locations[0].column
+        if "\n" in text_before:
+            return _location_after(text_before, line)
+        return Location(line, column and column + len(text_before))
 
 
-def _main_moves(items: list[str]) -> int:
-    moves = depth = 0
+def _location_after(text: str, first_line: int) -> Location:
+    """Return the location just after a text that starts on `first_line`."""
+    return Location(first_line + text.count("\n"), len(text) - text.rfind("\n"))
+
+
+def _count_main_line_moves(items: list[str]) -> int:
+    count = depth = 0
     for item in items:
-        depth += (item == OPEN) - (item == CLOSE)
-        moves += not depth and not item.startswith(MARK)
-    return moves
+        if item == OPEN:
+            depth += 1
+        elif item == CLOSE:
+            depth -= 1
+        elif not depth and not item.startswith(MARK):
+            count += 1
+    return count
 
 
-def known_locations(places: Sequence[Location]) -> Callable[[], Sequence[Location]]:
-    """For `Written.places`, where they are already known."""
-    return partial(tuple, places)
+def known_locations(locations: Sequence[Location]) -> Callable[[], Sequence[Location]]:
+    """Return a function for `RawGame.locations` that gives these. Unlike a lambda, it can be pickled."""
+    return partial(tuple, locations)
 
 
 @cache
 def notation_mask(names: tuple[str, ...]) -> int:
-    """A bit for each of these notations, by its number."""
+    """Return a set of notations as an integer, with one bit for each notation's number."""
     return sum(1 << NOTATION_NUMBERS[name] for name in names)
 
 
 @dataclass
 class RawBatch:
-    """Many games as columns. `names` and `values` have a row a tag, and the rest a row a game. Values are trimmed."""
+    """Many games as they were written, in columns."""
 
+    # These three have one item per game.
     moves: StringColumn
     syntaxes: Array
     tag_counts: Array
+    # These two have the tags of all games end to end. The values have no white space at their ends.
     tag_names: StringColumn
     tag_values: StringColumn
-    raw_game: Callable[[int], RawGame]  # one game again, to explain an error
-    size: int = 0  # of its text, where the number of games does not bound that
-    notations: Array | int = 0  # as `notation_mask` gives them
-    main_lines: StringColumn | None = None
-    errors: dict[int, GameError] = field(default_factory=dict)
+    # Returns one game as a RawGame, which says where it is in its file. It is called only to explain an error.
+    raw_game: Callable[[int], RawGame]
+    size: int = 0  # the bytes of its text, if the number of games does not limit that
+    notations: Array | int = 0  # the `notation_mask` of those that each game may be in, or 0 for any
+    main_lines: StringColumn | None = None  # see `RawGame.main_line`
+    errors: dict[int, GameError] = field(default_factory=dict)  # by the index of the game
 
     def __len__(self) -> int:
         return len(self.moves)
 
     @classmethod
     def from_games(cls, games: Sequence[RawGame]) -> "RawBatch":
-        values = StringColumn.from_strings(list(chain.from_iterable([game.tag_values for game in games])))
+        tag_names = StringColumn.from_strings(list(chain.from_iterable([game.tag_names for game in games])))
+        tag_values = StringColumn.from_strings(list(chain.from_iterable([game.tag_values for game in games])))
         main_lines = [game.main_line for game in games]
         return cls(
-            StringColumn.from_strings([game.moves for game in games]),
-            np.array(bytearray([game.syntax for game in games])),
-            np.array([len(game.tag_names) for game in games], np.int32),
-            StringColumn.from_strings(list(chain.from_iterable([game.tag_names for game in games]))),
-            values.clean().strip(),
-            games.__getitem__,
+            moves=StringColumn.from_strings([game.moves for game in games]),
+            syntaxes=np.array(bytearray([game.syntax for game in games])),
+            tag_counts=np.array([len(game.tag_names) for game in games], np.int32),
+            tag_names=tag_names,
+            tag_values=tag_values.clean().strip(),
+            raw_game=games.__getitem__,
             notations=np.array([notation_mask(game.notations) for game in games], np.uint32),
             main_lines=StringColumn.from_strings(main_lines) if any(main_lines) else None,
-            errors={number: game.error for number, game in enumerate(games) if game.error},
+            errors={index: game.error for index, game in enumerate(games) if game.error},
         )
 
 
 def combine_raw_games(pieces: Sequence[RawGame | RawBatch]) -> RawBatch:
-    """Single games and piles, in their order."""
-    piles: list[RawBatch] = []
-    for kind, group in groupby(pieces, type):
+    """Return one batch with all the games of a mix of single games and batches, in the same order."""
+    batches: list[RawBatch] = []
+    for piece_type, group in groupby(pieces, type):
         run: list[Any] = list(group)
-        piles += run if kind is RawBatch else [RawBatch.from_games(run)]
-    if len(piles) < 2:
-        return piles[0] if piles else RawBatch.from_games([])
-    starts = list(accumulate(map(len, piles), initial=0))
+        batches += run if piece_type is RawBatch else [RawBatch.from_games(run)]
+    if not batches:
+        return RawBatch.from_games([])
+    return batches[0] if len(batches) == 1 else _concatenate(batches)
 
-    def written(game: int) -> RawGame:
-        place = bisect_right(starts, game) - 1
-        return piles[place].raw_game(game - starts[place])
 
-    notations = np.zeros(starts[-1], np.uint32)
-    for start, pile in zip(starts, piles, strict=False):
-        notations[start : start + len(pile)] = pile.notations
-    has_main_lines = any(pile.main_lines for pile in piles)
+def _concatenate(batches: list[RawBatch]) -> RawBatch:
+    *starts, game_count = accumulate(map(len, batches), initial=0)
+
+    def raw_game(index: int) -> RawGame:
+        batch_index = bisect_right(starts, index) - 1
+        return batches[batch_index].raw_game(index - starts[batch_index])
+
+    notations = np.zeros(game_count, np.uint32)
+    errors = {}
+    for start, batch in zip(starts, batches, strict=True):
+        notations[start : start + len(batch)] = batch.notations
+        for index, error in batch.errors.items():
+            errors[start + index] = error
+    main_lines = None
+    if any(batch.main_lines for batch in batches):
+        main_lines = StringColumn.concatenate([batch.main_lines or StringColumn.empty(len(batch)) for batch in batches])
     return RawBatch(
-        StringColumn.concatenate([pile.moves for pile in piles]),
-        np.concatenate([pile.syntaxes for pile in piles]),
-        np.concatenate([pile.tag_counts for pile in piles]),
-        StringColumn.concatenate([pile.tag_names for pile in piles]),
-        StringColumn.concatenate([pile.tag_values for pile in piles]),
-        written,
-        sum(pile.size for pile in piles),
-        notations,
-        StringColumn.concatenate([pile.main_lines or StringColumn.empty(len(pile)) for pile in piles])
-        if has_main_lines
-        else None,
-        {
-            start + game: fault
-            for start, pile in zip(starts, piles, strict=False)
-            for game, fault in pile.errors.items()
-        },
+        moves=StringColumn.concatenate([batch.moves for batch in batches]),
+        syntaxes=np.concatenate([batch.syntaxes for batch in batches]),
+        tag_counts=np.concatenate([batch.tag_counts for batch in batches]),
+        tag_names=StringColumn.concatenate([batch.tag_names for batch in batches]),
+        tag_values=StringColumn.concatenate([batch.tag_values for batch in batches]),
+        raw_game=raw_game,
+        size=sum(batch.size for batch in batches),
+        notations=notations,
+        main_lines=main_lines,
+        errors=errors,
     )

@@ -1,4 +1,12 @@
-"""What a review writes into a game besides values: a comment on each error, a better line, and a summary."""
+"""Writes and recognises the comments that a review adds to a game, apart from its evaluations.
+
+Each starts with a command for programs, and goes on in words for people:
+
+    [%error blunder,free-choice,turning] Proved blunder, and the turning point. This sent Ada to a finished board...
+    [%accuracy 81,64] ...
+
+The better move is given as a variation that starts with the comment "better".
+"""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +14,9 @@ from collections.abc import Sequence
 from .eval_comments import is_engine_eval_comment
 from .game_tree import GLYPHS, Variation
 
+# The glyph that marks each grade of error.
 ERROR_GLYPHS = {"inaccuracy": GLYPHS["?!"], "mistake": GLYPHS["?"], "blunder": GLYPHS["??"]}
+# The kinds of error that a review can name, with the words for each. An error that fits none has NO_KIND.
 NO_KIND = "none"
 ERROR_KINDS = {
     "missed-win": "missing a win in one move",
@@ -23,7 +33,6 @@ ERROR_KINDS = {
     "allowed-threat": "allowing two in a row",
 }
 BETTER = "better"
-
 ERROR_COMMAND = re.compile(
     rf"^\[%error (?P<judgement>{'|'.join(ERROR_GLYPHS)}),(?P<kind>[a-z-]+)(?P<turning>,turning|)\] "
 )
@@ -31,13 +40,17 @@ ACCURACY_COMMAND = re.compile(r"^\[%accuracy (?P<X>[0-9]{1,3}|-),(?P<O>[0-9]{1,3
 
 
 def error_comment(judgement: str, kind: str | None, is_turning: bool, is_proved: bool, why: str) -> str:
-    command = f"[%error {judgement},{kind or NO_KIND}{',turning' * is_turning}]"
-    return (
-        f"{command} {'Proved' if is_proved else 'Estimated'} {judgement}{', and the turning point' * is_turning}. {why}"
-    )
+    """Return the comment on one error. `is_turning` says that it is the turning point of the game."""
+    arguments = f"{judgement},{kind or NO_KIND}"
+    words = f"{'Proved' if is_proved else 'Estimated'} {judgement}"
+    if is_turning:
+        arguments += ",turning"
+        words += ", and the turning point"
+    return f"[%error {arguments}] {words}. {why}"
 
 
 def summary_comment(accuracies: Sequence[int | None], words: str) -> str:
+    """Return the comment on the whole game. `accuracies` are X's and O's, with None for a side that has none."""
     x, o = ("-" if accuracy is None else accuracy for accuracy in accuracies)
     return f"[%accuracy {x},{o}] {words}"
 
@@ -47,9 +60,12 @@ def is_from_a_review(comment: str) -> bool:
 
 
 def strip_review_commands(comment: str) -> str:
-    """Without what a review writes for programs. Any other comment stays as it is."""
-    return "" if is_engine_eval_comment(comment) else ACCURACY_COMMAND.sub("", ERROR_COMMAND.sub("", comment))
+    """Return a comment without what a review writes for programs. Of an evaluation, nothing is left."""
+    if is_engine_eval_comment(comment):
+        return ""
+    return ACCURACY_COMMAND.sub("", ERROR_COMMAND.sub("", comment))
 
 
 def is_a_better_line(line: Variation) -> bool:
+    """Return whether a variation was added by a review, and not by a person who also wrote "better"."""
     return line.comments == [BETTER] and bool(line.moves) and any(map(is_engine_eval_comment, line.moves[0].comments))

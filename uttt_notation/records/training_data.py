@@ -1,74 +1,97 @@
-"""Games as a network's inputs and targets, all from the side of whoever is to move. Squares run by rows."""
+"""Turns games into inputs and targets for training a neural network. docs/bots.md describes the arrays.
+
+Everything is from the point of view of the player to move. Within a plane, the squares are in the order of the rows of
+the whole grid, and not board by board as elsewhere. An index in that order is called a *cell index* here.
+"""
 
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from ..basics.errors import UtttError
-from ..game.squares import square_at, symmetries
+from ..game.squares import ALL_NINE, square_at, symmetries
 from ..kernel.library import Array
 from .batch import BY_O, Batch, split_batches
 from .metric_columns import EMPTY_COLUMN, eval_columns, metric_columns
 from .ply_table import ply_comments
 
+# The values of the array `value_kind`, which says where each value target comes from.
 BY_RESULT, ESTIMATED, PROVED = range(3)
-_SQUARES = np.array([square_at(*divmod(place, 9)) for place in range(81)])
-# By symmetry: the place that each square goes to, and the square that each place shows.
-_PLACES = np.argsort(_SQUARES)[np.array(symmetries())]
-_SHOWN = np.argsort(_PLACES, axis=1)
-_BITS = (np.arange(512)[:, None] >> np.arange(9) & 1).astype(np.uint8)
-_FOR_X = np.array([np.nan, 1, -1, 0], np.float32)
+_PLANE_COUNT = 6
 _GAMES_AT_ONCE = 512
+
+_SQUARE_AT_CELL_INDEX = np.array([square_at(*divmod(index, 9)) for index in range(81)])
+# For each of the eight symmetries: the cell index that each square is moved to, and the square that each one shows.
+_CELL_INDEX_OF_SQUARE = np.argsort(_SQUARE_AT_CELL_INDEX)[np.array(symmetries())]
+_SQUARE_SHOWN = np.argsort(_CELL_INDEX_OF_SQUARE, axis=1)
+# The nine bits of each possible mask, as zeros and ones.
+_BITS_OF_MASK = ((np.arange(512)[:, None] >> np.arange(9)) & 1).astype(np.uint8)
+_RESULT_VALUES_FOR_X = np.array([np.nan, 1, -1, 0], np.float32)
 
 
 def training_arrays(batches: Iterable[Batch], mirrored: bool, test_share: float) -> Iterator[dict[str, Array]]:
-    """For two-level games. With `mirrored`, each position is followed by its seven other images."""
+    """Return dicts of arrays with one row for the position before each ply. The games must not be recursive.
+
+    With `mirrored`, each row is followed by its seven other mirror images. Raises UtttError unless `test_share` is
+    from 0 to 1.
+    """
     if not 0 <= test_share <= 1:
-        raise UtttError(f"the share for testing is from 0 to 1, not {test_share}")
-    images = 8 if mirrored else 1
-    return (_arrays(batch, images, test_share) for batch in split_batches(batches, _GAMES_AT_ONCE // images))
+        raise UtttError(f"the share for testing must be from 0 to 1, not {test_share}")
+    image_count = 8 if mirrored else 1
+    pieces = split_batches(batches, _GAMES_AT_ONCE // image_count)
+    return (_batch_arrays(batch, image_count, test_share) for batch in pieces)
 
 
-def _arrays(batch: Batch, images: int, test_share: float) -> dict[str, Array]:
-    seen, games = batch.snapshots(), batch.game_of_ply
-    for_mover = np.where(batch.events & BY_O, np.float32(-1), np.float32(1))
-    outcomes = _FOR_X[batch["result"]][games]
-    values, kinds = _values_before(batch)
-    same_in_all = {
-        "value_target": np.where(kinds == BY_RESULT, outcomes, values) * for_mover + 0,
-        "value_kind": kinds,
-        "outcome_target": outcomes * for_mover + 0,
-        "key": seen["key"],
-        "is_test": seen["key"] / 2**63 < test_share,
+def _batch_arrays(batch: Batch, image_count: int, test_share: float) -> dict[str, Array]:
+    snapshots = batch.snapshots()
+    games = batch.game_of_ply
+    movers_sign = np.where(batch.events & BY_O, np.float32(-1), np.float32(1))
+    results = _RESULT_VALUES_FOR_X[batch["result"]][games]
+    values, value_kinds = _values_before_moves(batch)
+    same_in_all_images = {
+        # Adding 0 turns -0.0 into 0.0.
+        "value_target": np.where(value_kinds == BY_RESULT, results, values) * movers_sign + 0,
+        "value_kind": value_kinds,
+        "outcome_target": results * movers_sign + 0,
+        "key": snapshots["key"],
+        # The key is a hash that mirror images share, so they all fall on the same side of the split.
+        "is_test": snapshots["key"] / 2**63 < test_share,
         "game": batch["game"][games].astype(np.int32),
         "ply": batch.ply_numbers.astype(np.int8),
         "rules": batch["rules"][games],
     }
-    planes = _planes(seen).take(_SHOWN[:images], axis=2).swapaxes(1, 2).reshape(-1, 6, 9, 9)
+    planes_by_image = _planes(snapshots).take(_SQUARE_SHOWN[:image_count], axis=2)
+    planes = planes_by_image.swapaxes(1, 2).reshape(-1, _PLANE_COUNT, 9, 9)
     return {
         "planes": np.ascontiguousarray(planes),
         "legal_mask": planes[:, -1].reshape(-1, 81).astype(bool),
-        "move_target": _PLACES[:images, batch.squares].T.ravel().astype(np.int8),
-        **{name: array.repeat(images) for name, array in same_in_all.items()},
+        "move_target": _CELL_INDEX_OF_SQUARE[:image_count, batch.squares].T.ravel().astype(np.int8),
+        **{name: array.repeat(image_count) for name, array in same_in_all_images.items()},
     }
 
 
-def _planes(seen: Array) -> Array:
-    """By position, plane and square."""
-    whole_boards = _BITS[seen["boards"]].astype(np.uint16) * 511
-    masks = np.concatenate([seen["marks"], whole_boards, seen["legal"][:, None]], axis=1)
-    return np.asarray(_BITS.take(masks, axis=0).reshape(-1, 6, 81))
+def _planes(snapshots: Array) -> Array:
+    """Return an array of zeros and ones by position, plane and square.
 
-
-def _values_before(batch: Batch) -> tuple[Array, Array]:
-    """For X, and their kinds. An evaluation is of the position after its move.
-
-    In a game where one lies beyond -1 to 1, the estimates are on a scale of some bot's own, and are not used.
+    The planes are the two sides' marks, the boards that each has won, the drawn boards, and the legal moves.
     """
-    proved, found = eval_columns(metric_columns(ply_comments(batch)).get("eval", EMPTY_COLUMN), len(batch.squares))
-    values = found.to_numpy(zero_copy_only=False)
+    filled_boards = _BITS_OF_MASK[snapshots["boards"]].astype(np.uint16) * ALL_NINE
+    masks = np.concatenate([snapshots["marks"], filled_boards, snapshots["legal"][:, None]], axis=1)
+    return np.asarray(_BITS_OF_MASK.take(masks, axis=0).reshape(-1, _PLANE_COUNT, 81))
+
+
+def _values_before_moves(batch: Batch) -> tuple[Array, Array]:
+    """Return the value for X of the position before each ply, according to `[%eval]` comments, and the kind of each.
+
+    If any evaluation in a game lies outside -1 to 1, then that bot uses a scale of its own. That game's estimates are
+    not used.
+    """
+    evals = metric_columns(ply_comments(batch)).get("eval", EMPTY_COLUMN)
+    proved_results, arrow_values = eval_columns(evals, len(batch.squares))
+    values = arrow_values.to_numpy(zero_copy_only=False)
     has_own_scale = np.bincount(batch.game_of_ply, np.abs(values) > 1, len(batch)) > 0
     kinds = np.where(np.isnan(values) | has_own_scale[batch.game_of_ply], BY_RESULT, ESTIMATED)
-    kinds[proved.is_valid().to_numpy(zero_copy_only=False)] = PROVED
+    kinds[proved_results.is_valid().to_numpy(zero_copy_only=False)] = PROVED
+    # A comment evaluates the position after its move, which is the position before the next one.
     kinds = np.where(batch.ply_numbers > 1, np.roll(kinds, 1), BY_RESULT)
     return np.roll(values, 1).astype(np.float32), kinds.astype(np.int8)

@@ -1,4 +1,4 @@
-"""Dates as people write them, to PGN's 2026.03.14."""
+"""Converts dates as people write them to the form that PGN uses, 2026.03.14."""
 
 import re
 from datetime import date, datetime
@@ -6,18 +6,23 @@ from functools import lru_cache
 
 from ..notations.moves import DASHES
 
-_HYPHENS = str.maketrans(dict.fromkeys(DASHES, "-"))
+_TO_HYPHEN = str.maketrans(dict.fromkeys(DASHES, "-"))
+# Dates such as 2026-03-14, 2026.??.?? and 20260314. PGN writes ? for a digit that is not known.
 _YEAR_FIRST = re.compile(r"([0-9?]{4})[-./]([0-9?]{1,2})[-./]([0-9?]{1,2})|([0-9]{4})([0-9]{2})([0-9]{2})")
-_WITH_TIME = re.compile(r"(.{6,30}?)[ T]([0-9]{1,2}:[0-9]{2}[0-9:.+ZAPMapm -]{0,20})")
+_DATE_AND_TIME = re.compile(r"(.{6,30}?)[ T]([0-9]{1,2}:[0-9]{2}[0-9:.+ZAPMapm -]{0,20})")
+_MAX_DATE_LENGTH = 40
 
 
 class AmbiguousDate(ValueError):
-    """Day and month could be either way round."""
+    """A date such as 01/02/2024 could have either its day or its month first."""
 
 
 def split_time(text: str) -> tuple[str, str]:
-    """A date, and the time of day after it or "". Midnight is what programs write for no time."""
-    match = _WITH_TIME.fullmatch(text)
+    """Return a date and the time of day after it, which is "" if there is none.
+
+    Midnight counts as none, because that is what programs write when they have no time.
+    """
+    match = _DATE_AND_TIME.fullmatch(text)
     if match is None:
         return text, ""
     time = match[2].strip()
@@ -26,37 +31,50 @@ def split_time(text: str) -> tuple[str, str]:
 
 @lru_cache(4096)
 def parse_date(text: str, order: str | None = None) -> str | None:
-    """A date as YYYY.MM.DD, or None if the text is not just a day that exists. Raises AmbiguousDate for 01/02/2024."""
-    text = text.translate(_HYPHENS)
+    """Return a date as YYYY.MM.DD, or None if the text is not simply a day of the calendar.
+
+    `order` is "dmy" or "mdy". Without it, a date such as 01/02/2024 raises AmbiguousDate.
+    """
+    text = text.translate(_TO_HYPHEN)
     if match := _YEAR_FIRST.fullmatch(text):
-        return _year_first(*filter(None, match.groups()))
-    if text.isdigit() or ":" in text or len(text) > 40:
+        return _format_year_first(*filter(None, match.groups()))
+    if text.isdigit() or ":" in text or len(text) > _MAX_DATE_LENGTH:
         return None
-    day_first, month_first = _parsed(text, day_first=True), _parsed(text, day_first=False)
-    is_dotted = "." in text  # then the day comes first, wherever dots are used
-    if day_first != month_first and day_first and month_first and not (order or is_dotted):
+    day_first = _parse_complete_date(text, day_first=True)
+    month_first = _parse_complete_date(text, day_first=False)
+    # In every country that writes dates with dots, the day comes first.
+    is_order_known = order or "." in text
+    if day_first and month_first and day_first != month_first and not is_order_known:
         raise AmbiguousDate(text)
     day = (month_first or day_first) if order == "mdy" else (day_first or month_first)
     return day.isoformat().replace("-", ".") if day else None
 
 
-def _year_first(year: str, month: str, day: str) -> str | None:
-    """PGN writes ? for a digit that is not known."""
-    parts = year, month.rjust(2, "?" if "?" in month else "0"), day.rjust(2, "?" if "?" in day else "0")
-    known = [stand_in if "?" in part else int(part) for part, stand_in in zip(parts, (2000, 1, 1), strict=True)]
+def _format_year_first(year: str, month: str, day: str) -> str | None:
+    parts = year, _pad_to_two_digits(month), _pad_to_two_digits(day)
+    # To check that the date exists, put a value that always works in place of each unknown part.
+    numbers = [default if "?" in part else int(part) for part, default in zip(parts, (2000, 1, 1), strict=True)]
     try:
-        date(*known)
+        date(*numbers)
     except ValueError:
         return None
     return ".".join(parts)
 
 
-def _parsed(text: str, day_first: bool) -> date | None:
-    """dateutil fills in missing parts from a default, so a date is whole only if two defaults give the same."""
+def _pad_to_two_digits(part: str) -> str:
+    return part.rjust(2, "?" if "?" in part else "0")
+
+
+def _parse_complete_date(text: str, day_first: bool) -> date | None:
+    """Return the date in a text, or None unless it has a day, a month and a year.
+
+    dateutil fills in a missing part from a default date. So the text is complete if two defaults give the same date.
+    """
     from dateutil.parser import parse
 
+    defaults = datetime(1, 1, 1), datetime(3, 3, 3)
     try:
-        days = {parse(text, dayfirst=day_first, default=datetime(n, n, n), ignoretz=True).date() for n in (1, 3)}
+        days = {parse(text, dayfirst=day_first, default=default, ignoretz=True).date() for default in defaults}
     except (ValueError, OverflowError, ArithmeticError):
         return None
     return days.pop() if len(days) == 1 else None

@@ -1,12 +1,13 @@
-"""What tags say about how to referee each game: its rules, starter, notation and results.
+"""Interprets the tags that say how each game must be refereed: its rules, starter, notation, start position and result.
 
-A meaning is worked out once for each distinct value, and then spread over the games that have it.
+For speed, the meaning of each distinct value is worked out once, and then copied to all the games that have it.
 """
 
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,135 +21,196 @@ from ..notations.numbering import NOTATION_NUMBERS
 from ..notations.results import DOUBLE_FORFEIT, could_be_a_name, find_player_side, parse_result
 from ..records.raw_games import GameError, RawBatch
 from ..records.tags import STRUCTURAL_TAGS, TagTable
-from .origins import Origins, ResultCodes, ResultStyle
+from .origins import Origins, ResultCodes
 from .read_settings import ReadSettings
 from .result_codes import is_code
-from .tag_normalisation import REPEAT, default_column, is_unspecified, normalise_tags
+from .tag_normalisation import VALUE_SEPARATOR, default_tag_values, is_unspecified, normalise_tags
 
 UNSPECIFIED = -1
-# The tag with which `repair` keeps a game invalid whose moves it can only quote.
+# The name and value of the tag that `repair` gives to a game whose moves it could only copy into a comment. The tag
+# keeps that game invalid until somebody has dealt with it.
 NOT_REPAIRED = ("Unreadable", "type the moves below, and delete this tag")
-Players = tuple[str, ...]
+
+# The names of X and O, or nothing if they do not matter.
+_PlayerNames = tuple[str, ...]
 
 
 @dataclass
 class GameSettings:
-    """A column for each thing that tags settle. `first` and `notation` are UNSAID where nothing does."""
+    """What the tags of a raw batch say. Each array and column has one item per game."""
 
-    tags: TagTable
-    rules: Array
-    first: Array
-    notation: Array
-    starts: StringColumn
-    claims: Array  # a bit for each result that a Result tag states
-    first_claim: Array
-    default_result: Array
-    unclear: StringColumn  # each game's Result, if that is not understood
-    has_codes: bool
-    errors: dict[int, GameError] = field(default_factory=dict)
+    tags: TagTable  # all the tags, normalised
+    rules: Array  # as `Rules.bits`
+    first: Array  # the side that starts, or UNSPECIFIED
+    notation: Array  # a notation's number, or UNSPECIFIED
+    starts: StringColumn  # the start position as it was written, or ""
+    stated_result_bits: Array  # one bit for each result that a Result tag states, since there may be several
+    first_stated_result: Array
+    default_result: Array  # the result that the user or the file's path gives, for a game that states none
+    unclear_results: StringColumn  # the text of a Result tag that is not understood, or ""
+    has_codes: bool  # whether some results or starters may be codes, whose meanings have yet to be inferred
+    errors: dict[int, GameError] = field(default_factory=dict)  # by the index of the game
 
     @cached_property
     def free_tags(self) -> TagTable:
-        """All but the structural ones."""
+        """All the tags but the structural ones."""
         tags = replace(self.tags)
-        tags.keep_rows(np.array([name not in STRUCTURAL_TAGS for name in tags.names], bool).take(tags.codes))
+        is_free_name = np.array([name not in STRUCTURAL_TAGS for name in tags.names], bool)
+        tags.keep_rows(is_free_name.take(tags.codes))
         return tags
 
 
+class _ParsedResults(NamedTuple):
+    """A column of Result tags, interpreted. The fields are as in GameSettings."""
+
+    bits: Array
+    first: Array
+    unclear: StringColumn
+
+
 def read_game_settings(
-    pile: RawBatch, origins: Origins, options: ReadSettings, codes: Sequence[ResultCodes] | None = None
+    raw_batch: RawBatch, origins: Origins, settings: ReadSettings, codes: Sequence[ResultCodes] | None = None
 ) -> GameSettings:
-    """Until the `codes` of each origin are given, results that may be codes are passed over."""
-    tags = normalise_tags(pile, origins, options.dates)
+    """Interpret the tags of a raw batch. A game with a tag that makes no sense gets an error.
+
+    If the result says that it `has_codes`, call this again with the meanings of the `codes` for each origin.
+    """
+    tags = normalise_tags(raw_batch, origins, settings.dates)
     if codes:
-        _decode(tags, origins, codes)
+        _replace_codes(tags, origins, "Result", [each.results for each in codes])
+        _replace_codes(tags, origins, "First", [each.starters for each in codes])
     has_codes = codes is None and _has_codes(tags, origins)
-    faults = {game: replace(fault) for game, fault in pile.errors.items()}
-    _refuse_unrepaired(tags, faults)
-    rules = _settled(tags, "Variant", lambda text, _: parse_rules(text).bits, faults)
-    first = _settled(tags, "First", _read_side, faults)
-    notation = _settled(tags, "Notation", lambda text, _: NOTATION_NUMBERS[get_notation(text).name], faults)
-    starts = _starts(tags, faults)
-    results = tags.column("Result")
-    claims, first_claim, unclear = _results(tags, results)
-    _keep_double_forfeits(tags, results, first_claim)
+
+    errors = {game: replace(error) for game, error in raw_batch.errors.items()}
+    _reject_unrepaired_games(tags, errors)
+    rules = _interpret_tag(tags, "Variant", lambda text, _: parse_rules(text).bits, errors)
+    first = _interpret_tag(tags, "First", _parse_starter, errors)
+    notation = _interpret_tag(tags, "Notation", lambda text, _: NOTATION_NUMBERS[get_notation(text).name], errors)
+    starts = _read_start_positions(tags, errors)
+
+    result_texts = tags.column("Result")
+    results = _parse_results(tags, result_texts)
+    _keep_double_forfeits(tags, result_texts, results.first)
     if not has_codes:
-        _keep_unclear(tags, unclear, origins)
-    default_result = np.zeros(len(pile), np.uint8)
+        _keep_unclear_results(tags, results.unclear, origins)
+    default_result = np.zeros(len(raw_batch), np.uint8)
     if any("Result" in origin.tags for origin in origins.items):
-        _, default_result, unclear_default = _results(tags, default_column(origins, "Result"))
-        _keep_unclear(tags, unclear_default, origins)
+        defaults = _parse_results(tags, default_tag_values(origins, "Result"))
+        default_result = defaults.first
+        _keep_unclear_results(tags, defaults.unclear, origins)
 
-    rules = np.where(
-        rules == UNSPECIFIED, origins.per_game([origin.rules for origin in origins.items], np.int32), rules
-    )
-    if options.first is not None:
-        first = np.where(first == UNSPECIFIED, options.first, first)
+    default_rules = origins.per_game([origin.rules for origin in origins.items], np.int32)
+    if settings.first is not None:
+        first = np.where(first == UNSPECIFIED, settings.first, first)
     return GameSettings(
-        tags, rules, first, notation, starts, claims, first_claim, default_result, unclear, has_codes, faults
+        tags=tags,
+        rules=np.where(rules == UNSPECIFIED, default_rules, rules),
+        first=first,
+        notation=notation,
+        starts=starts,
+        stated_result_bits=results.bits,
+        first_stated_result=results.first,
+        default_result=default_result,
+        unclear_results=results.unclear,
+        has_codes=has_codes,
+        errors=errors,
     )
 
 
-def _refuse_unrepaired(tags: TagTable, faults: dict[int, GameError]) -> None:
+def coded_columns(settings: GameSettings) -> tuple[StringColumn, StringColumn]:
+    """Return each game's code for its result, and its starter as "X", "O" or a code. Either may be empty."""
+
+    def keep_if_code(text: str) -> str:
+        return text if is_code(text) else ""
+
+    results = settings.unclear_results.map_where(keep_if_code, settings.unclear_results.sizes > 0)
+    is_starter_known = settings.first != UNSPECIFIED
+    starters = settings.tags.column("First").map_where(keep_if_code, ~is_starter_known)
+    known_starters = StringColumn.from_strings(SIDES)[settings.first[is_starter_known]]
+    return results, starters.replace_rows(is_starter_known, known_starters)
+
+
+def unclear_result_message(text: str) -> str:
+    if is_code(text):
+        return f"the file's finished games do not show what the result {text!r} means; write 1-0, 0-1 or draw"
+    message = f"the result {text[:40]!r} is not 1-0, 0-1, X, O, draw or the name of one player"
+    if re.search(r"(?i)jan|[/.-]0?1[/.-]", text):
+        message += " (a spreadsheet may have turned it into a date)"
+    return message
+
+
+def _reject_unrepaired_games(tags: TagTable, errors: dict[int, GameError]) -> None:
     name, value = NOT_REPAIRED
     for row in tags.rows(name).tolist():
         if tags.values.text(row) == value:
-            faults[int(tags.game_of_row[row])] = GameError("syntax", f"this game could not be read: {value}", tag=name)
+            errors[int(tags.game_of_row[row])] = GameError("syntax", f"this game could not be read: {value}", tag=name)
 
 
-def _distinct(tags: TagTable, values: StringColumn, may_name_players: bool) -> tuple[Array, list[tuple[str, Players]]]:
-    """A code for each game, and each code's value with the players, where these could matter to it."""
-    codes, texts = values.factorize()
+def _factorize_cases(
+    tags: TagTable, values: StringColumn, may_name_players: bool
+) -> tuple[Array, list[tuple[str, _PlayerNames]]]:
+    """Return the distinct cases in a column of values, after an array with the index of each game's case.
+
+    A case is a value and, if values may be players' names, the two players of the game.
+    """
+    case_indexes, texts = values.factorize()
     if not (may_name_players and any(map(could_be_a_name, texts))):
-        return codes, [(text, ()) for text in texts]
+        return case_indexes, [(text, ()) for text in texts]
     players = [tags.column(side) for side in SIDES]
     x_codes, o_codes = (column.factorize_rows()[0].astype(np.int64) for column in players)
-    keys = (x_codes * tags.game_count + o_codes) * tags.game_count + codes
-    _, games, codes = np.unique(keys, return_index=True, return_inverse=True)
-    pairs = zip(*(column[games].tolist() for column in players), strict=True)
-    return codes, list(zip(values[games].tolist(), pairs, strict=True))
+    keys = (x_codes * tags.game_count + o_codes) * tags.game_count + case_indexes
+    _, example_games, case_indexes = np.unique(keys, return_index=True, return_inverse=True)
+    player_pairs = zip(*(column[example_games].tolist() for column in players), strict=True)
+    return case_indexes, list(zip(values[example_games].tolist(), player_pairs, strict=True))
 
 
-def _settled(tags: TagTable, name: str, meaning: Callable[[str, Players], int], faults: dict[int, GameError]) -> Array:
-    """Each game's meaning of one tag, or UNSAID. A game where `meaning` raises UtttError gets a fault."""
+def _interpret_tag(
+    tags: TagTable, name: str, parse: Callable[[str, _PlayerNames], int], errors: dict[int, GameError]
+) -> Array:
+    """Return the number that `parse` gives for each game's value of one tag, or UNSPECIFIED if it has none.
+
+    A game gets an error if `parse` raises UtttError, or if it has the tag twice with different meanings.
+    """
     if name not in tags.names:
         return np.full(tags.game_count, UNSPECIFIED, np.int32)
-    codes, cases = _distinct(tags, tags.column(name), name == "First")
-    meanings, errors = [], {}
-    for code, (text, players) in enumerate(cases):
+    case_indexes, cases = _factorize_cases(tags, tags.column(name), may_name_players=name == "First")
+    meanings = np.full(len(cases), UNSPECIFIED, np.int32)
+    messages = {}
+    for index, (text, players) in enumerate(cases):
         try:
-            meanings.append(_agreed(name, [meaning(value, players) for value in _values(text)]))
+            distinct_meanings = {parse(value, players) for value in _split_values(text)}
         except UtttError as error:
-            meanings.append(UNSPECIFIED)
-            errors[code] = str(error)
-    for game in np.flatnonzero(np.isin(codes, list(errors))).tolist() if errors else ():
-        faults.setdefault(game, GameError("bad-tag", errors[codes[game]], tag=name))
-    return np.asarray(np.array(meanings, np.int32)[codes])
+            messages[index] = str(error)
+            continue
+        if len(distinct_meanings) > 1:
+            messages[index] = f"{name} is given twice, with different values"
+        elif distinct_meanings:
+            meanings[index] = distinct_meanings.pop()
+    if messages:
+        for game in np.flatnonzero(np.isin(case_indexes, list(messages))).tolist():
+            errors.setdefault(game, GameError("bad-tag", messages[case_indexes[game]], tag=name))
+    return np.asarray(meanings[case_indexes])
 
 
-def _values(text: str) -> list[str]:
-    return [] if text in ("", "?") else text.split(REPEAT)
+def _split_values(text: str) -> list[str]:
+    """Return the values of a structural tag. There are several if a game has the tag more than once."""
+    return [] if text in ("", "?") else text.split(VALUE_SEPARATOR)
 
 
-def _agreed(name: str, meanings: list[int]) -> int:
-    if len(set(meanings)) > 1:
-        raise UtttError(f"{name} is given twice, with different values")
-    return meanings[0] if meanings else UNSPECIFIED
-
-
-def _read_side(text: str, players: Players) -> int:
+def _parse_starter(text: str, players: _PlayerNames) -> int:
     side = SIDES.index(text.upper()) if text.upper() in SIDES else find_player_side(text, players)
     if side is None:
         raise UtttError(f"First must be X or O, not {text[:40]!r}")
     return side
 
 
-def _starts(tags: TagTable, faults: dict[int, GameError]) -> StringColumn:
+def _read_start_positions(tags: TagTable, errors: dict[int, GameError]) -> StringColumn:
     if "FEN" not in tags.names:
         return StringColumn.empty(tags.game_count)
     starts = tags.column("FEN")
-    for game in np.flatnonzero(starts.contains_any(REPEAT)).tolist():
-        faults.setdefault(game, GameError("bad-tag", "FEN is given twice, with different values", tag="FEN"))
+    for game in np.flatnonzero(starts.contains_any(VALUE_SEPARATOR)).tolist():
+        errors.setdefault(game, GameError("bad-tag", "FEN is given twice, with different values", tag="FEN"))
+    # Chess programs write "startpos" for the empty board.
     starts = starts.map_where(lambda text: "" if text.lower() == "startpos" else text, starts.sizes == len("startpos"))
     return starts.where(~is_unspecified(starts))
 
@@ -156,70 +218,64 @@ def _starts(tags: TagTable, faults: dict[int, GameError]) -> StringColumn:
 def _has_codes(tags: TagTable, origins: Origins) -> bool:
     if not any(origin.result_style.may_be_a_code for origin in origins.items):
         return False
-    values = (text for name in ("Result", "First") for text in tags.column(name).factorize()[1])
-    return any(is_code(text) and could_be_a_name(text) for text in values)
+    for name in ("Result", "First"):
+        _, texts = tags.column(name).factorize()
+        if any(is_code(text) and could_be_a_name(text) for text in texts):
+            return True
+    return False
 
 
-def coded_columns(heads: GameSettings) -> tuple[StringColumn, StringColumn]:
-    """Each game's code for its result, and its starter or the code for that. Either may be empty."""
-    results = heads.unclear.map_where(lambda text: text * is_code(text), heads.unclear.sizes > 0)
-    is_open = heads.first == UNSPECIFIED
-    starters = heads.tags.column("First").map_where(lambda text: text * is_code(text), is_open)
-    return results, starters.replace_rows(~is_open, StringColumn.from_strings(SIDES)[heads.first[~is_open]])
+def _replace_codes(tags: TagTable, origins: Origins, name: str, meanings_by_origin: list[dict[str, str]]) -> None:
+    """Replace each value of one tag that is a code by what that code means in the game's file."""
+    rows = tags.rows(name)
+    text_indexes, texts = tags.values[rows].factorize()
+    origin_indexes = origins.of_game[tags.game_of_row[rows]].astype(np.int64)
+    keys, key_indexes = np.unique(origin_indexes * len(texts) + text_indexes, return_inverse=True)
+    new_texts = []
+    for key in keys.tolist():
+        origin_index, text_index = divmod(key, len(texts))
+        text = texts[text_index]
+        new_texts.append(meanings_by_origin[origin_index].get(text, text))
+    tags.values = tags.values.replace_rows(rows, StringColumn.from_strings(new_texts)[key_indexes])
 
 
-def _decode(tags: TagTable, origins: Origins, codes: Sequence[ResultCodes]) -> None:
-    for name, meanings in (("Result", [each.results for each in codes]), ("First", [each.starters for each in codes])):
-        rows = tags.rows(name)
-        found, texts = tags.values[rows].factorize()
-        keys = origins.of_game[tags.game_of_row[rows]].astype(np.int64) * len(texts) + found
-        keys, places = np.unique(keys, return_inverse=True)
-        pairs = (divmod(key, len(texts)) for key in keys.tolist())
-        meant = [meanings[origin].get(texts[code], texts[code]) for origin, code in pairs]
-        tags.values = tags.values.replace_rows(rows, StringColumn.from_strings(meant)[places])
-
-
-def _results(tags: TagTable, written: StringColumn) -> tuple[Array, Array, StringColumn]:
-    """Each game's claims as bits, its first claim, and any text that is no result."""
-    codes, cases = _distinct(tags, written, True)
-    claims, first_claims, strange = [], [], []
+def _parse_results(tags: TagTable, texts: StringColumn) -> _ParsedResults:
+    case_indexes, cases = _factorize_cases(tags, texts, may_name_players=True)
+    bits = []
+    first_results = []
+    unclear_texts = []
     for text, players in cases:
-        results = {value: parse_result(value, players) for value in _values(text)}
+        results = {value: parse_result(value, players) for value in _split_values(text)}
         stated = [result for result in results.values() if result]
-        claims.append(sum({1 << result for result in stated}))
-        first_claims.append(stated[0] if stated else NO_RESULT)
-        strange.append(next((value for value, result in results.items() if result is None), ""))
-    return (
-        np.array(claims, np.uint8)[codes],
-        np.array(first_claims, np.uint8)[codes],
-        StringColumn.from_strings(strange)[codes],
+        bits.append(sum({1 << result for result in stated}))
+        first_results.append(stated[0] if stated else NO_RESULT)
+        unclear_texts.append(next((value for value, result in results.items() if result is None), ""))
+    return _ParsedResults(
+        np.array(bits, np.uint8)[case_indexes],
+        np.array(first_results, np.uint8)[case_indexes],
+        StringColumn.from_strings(unclear_texts)[case_indexes],
     )
 
 
-def _keep_double_forfeits(tags: TagTable, results: StringColumn, claims: Array) -> None:
-    games = (claims == NO_RESULT) & (results.sizes == len(DOUBLE_FORFEIT))
+def _keep_double_forfeits(tags: TagTable, result_texts: StringColumn, results: Array) -> None:
+    """Copy each result "0-0" into the tag ResultText. It counts as no result, so it would otherwise be lost."""
+    games = (results == NO_RESULT) & (result_texts.sizes == len(DOUBLE_FORFEIT))
     if games.any():
-        games[games] = [text == DOUBLE_FORFEIT for text in results[games].tolist()]
+        games[games] = [text == DOUBLE_FORFEIT for text in result_texts[games].tolist()]
         games &= ~tags.has("ResultText")
-        tags.put("ResultText", games, results[games])
+        tags.put("ResultText", games, result_texts[games])
 
 
-def _keep_unclear(tags: TagTable, unclear: StringColumn, origins: Origins) -> None:
-    if not (is_unclear := unclear.sizes > 0).any():
+def _keep_unclear_results(tags: TagTable, unclear: StringColumn, origins: Origins) -> None:
+    """Copy each result that is not understood into the tag ResultText, and tell the user.
+
+    A result in a field that somebody else named gets no note here, because the validator may yet reject that game.
+    """
+    is_unclear = unclear.sizes > 0
+    if not is_unclear.any():
         return
     games = is_unclear & ~tags.has("ResultText")
     tags.put("ResultText", games, unclear[games])
-    remark = f"{unclear_result_message(unclear[is_unclear].text(0))}; it is kept in the tag ResultText, and the board decides"
-    origins.note_on_games(
-        is_unclear & ~origins.per_game([origin.result_style is ResultStyle.FIELD for origin in origins.items], bool),
-        "result",
-        remark,
-    )
-
-
-def unclear_result_message(text: str) -> str:
-    is_date = re.search(r"(?i)jan|[/.-]0?1[/.-]", text)
-    cause = " (a spreadsheet may have turned it into a date)" if is_date else ""
-    if is_code(text):
-        return f"the file's finished games do not show what the result {text!r} means; write 1-0, 0-1 or draw"
-    return f"the result {text[:40]!r} is not 1-0, 0-1, X, O, draw or the name of one player{cause}"
+    cause = unclear_result_message(unclear[is_unclear].text(0))
+    message = f"{cause}; it is kept in the tag ResultText, and the board decides the result"
+    origins.note_on_games(is_unclear & ~origins.has_result_in_a_field(), "result", message)

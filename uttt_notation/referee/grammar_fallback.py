@@ -1,6 +1,12 @@
-"""What the kernel declines goes to the grammars, and comes back in a form that the kernel takes, or as a fault."""
+"""Runs the kernel's referee, and uses the lark grammars for any text that the kernel cannot read by itself.
+
+The kernel reads only ordinary move text and canonical start positions, and gives any other game a status that says
+so. The grammars then parse that text. Either they explain its syntax error, or the game goes back to the kernel in a
+form that it can read. So every verdict on a move still comes from the kernel.
+"""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,112 +16,149 @@ from ..basics.errors import UtttError
 from ..game.rules import rules_from_bits
 from ..kernel import reading as kernel
 from ..kernel.library import Array
-from ..kernel.reading import KernelGames, Status, Syntax
+from ..kernel.reading import KernelGames, RefereeOutput, Status, Syntax
 from ..kernel.string_column import StringColumn
 from ..notations.moves import Notation, notation_for_levels
 from ..notations.numbering import NOTATIONS_BY_NUMBER
+from ..notations.parsers import is_fast_path_disabled
 from ..notations.positions import parse_position, to_ufen
 from ..records.game_tree import PASS, UNRESOLVED, MoveNode, Variation
 from ..records.move_list import TERMINATOR, tree_items, tree_to_move_list
 from ..records.move_resolution import resolve_tree
 from ..records.movetext_parser import StatedResult, parse_movetext
 from ..records.raw_games import GameError
+from .read_settings import ON_ILLEGAL
 
+# Text that has the shape of a move but names no square, such as "j4" or "[-1,-1]".
 _OFF_THE_BOARD = re.compile(r"[A-Za-z][0-9]{1,2}|[(\[]?-?[0-9]{1,3}([-,/ ] ?-?[0-9]{1,3})?[)\]]?")
 
 
 @dataclass
 class ReparsedGame:
-    """A game that the grammar has read, as far as it could. If that was to its end, the kernel is given a list."""
+    """A game as far as the grammar could parse it. If that was to its end, the kernel was given it as a move list."""
 
     main: Variation
     notation: Notation
-    claims: list[StatedResult]
+    stated_results: list[StatedResult]
 
     def move_at(self, offset: int) -> MoveNode:
-        """The move at a byte of that list."""
-        item = tree_to_move_list(self.main, self.notation).encode().count(TERMINATOR.encode(), 0, offset)
-        _, move = list(tree_items(self.main, self.notation))[item]
-        assert move, "the kernel faults only moves"
+        """Return the move at a byte offset in that move list. Its node says where it was in the original text."""
+        move_list = tree_to_move_list(self.main, self.notation).encode()
+        item_index = move_list.count(TERMINATOR.encode(), 0, offset)
+        _, move = list(tree_items(self.main, self.notation))[item_index]
+        assert move, "the kernel reports errors only at moves"
         return move
 
 
-def notation_from_options(setup: Array) -> Notation:
-    """The spelling of one game, from its SETUP."""
-    rules, _, notation, *_ = setup.item()
+class FallbackReferee:
+    """Referees some games. It changes them, by replacing any text that the kernel cannot read.
+
+    `on_illegal` is as for the flag. `before_parsing` is called with the indexes of the games that are about to go to
+    the grammar, and may change their notation.
+    """
+
+    def __init__(
+        self, games: KernelGames, on_illegal: str = "skip", before_parsing: Callable[[Array], None] | None = None
+    ) -> None:
+        self.games = games
+        self.errors: dict[int, GameError] = {}  # the games that cannot be refereed at all, by index
+        self.reparsed: dict[int, ReparsedGame] = {}
+        self._on_illegal = on_illegal
+        self._before_parsing = before_parsing
+
+    def run(self) -> RefereeOutput:
+        """Return the verdict on every game. One that cannot be read keeps a NEEDS_GRAMMAR status and is in `errors`."""
+        output = self.ask_kernel()
+        if output.verdicts["status"].max(initial=0) < Status.TEXT_NEEDS_GRAMMAR:
+            return output
+        if len(games := self.games_with_status(output, Status.START_NEEDS_GRAMMAR)):
+            self._canonicalise_starts(games)
+            output = self.ask_kernel()
+        if len(games := self.games_with_status(output, Status.TEXT_NEEDS_GRAMMAR)):
+            self.parse_moves(games)
+            output = self.ask_kernel()
+        return output
+
+    def ask_kernel(self) -> RefereeOutput:
+        """Referee the games as they are now, without the grammars."""
+        return kernel.referee(self.games, ON_ILLEGAL.index(self._on_illegal))
+
+    def reject(self, errors: dict[int, GameError]) -> None:
+        """Record why some games are invalid, and make the kernel skip them from now on."""
+        self.errors.update(errors)
+        self.games.options["syntax"][list(errors)] = Syntax.UNREADABLE
+
+    def games_with_status(self, output: RefereeOutput, status: Status) -> Array:
+        """Return the indexes of the games that have this status and have not been rejected."""
+        games = np.flatnonzero(output.verdicts["status"] == status)
+        return np.asarray(games[self.games.options["syntax"][games] != Syntax.UNREADABLE])
+
+    def _canonicalise_starts(self, games: Array) -> None:
+        """Rewrite these games' start positions in canonical ufen, and reject a game whose position is impossible."""
+        errors = {}
+        starts = self.games.starts[games].tolist()
+        for index, game in enumerate(games.tolist()):
+            try:
+                starts[index] = canonical_start(starts[index], int(self.games.options["rules"][game]))
+            except UtttError as error:
+                errors[game] = GameError("bad-position", f"the start position cannot be used: {error}", tag="FEN")
+        self.games.starts = self.games.starts.replace_rows(games, StringColumn.from_strings(starts))
+        self.reject(errors)
+
+    def parse_moves(self, games: Array) -> None:
+        """Replace these games' move texts by move lists, and reject a game whose text has a syntax error."""
+        if self._before_parsing:
+            self._before_parsing(games)
+            if not is_fast_path_disabled():
+                # In its new notation, the kernel may be able to read a game after all.
+                games = games[kernel.referee(self.games[games]).verdicts["status"] == Status.TEXT_NEEDS_GRAMMAR]
+        errors = {}
+        texts = self.games.moves[games].tolist()
+        for index, game in enumerate(games.tolist()):
+            if error := self._parse_game(game, texts[index]):
+                errors[game] = error
+                continue
+            reparsed = self.reparsed[game]
+            texts[index] = tree_to_move_list(reparsed.main, reparsed.notation)
+            options = self.games.options[game]
+            options["syntax"] = Syntax.MOVE_LIST
+            options["claims"] |= sum({1 << stated.result for stated in reparsed.stated_results})
+        self.games.moves = self.games.moves.replace_rows(games, StringColumn.from_strings(texts))
+        self.reject(errors)
+
+    def _parse_game(self, game: int, text: str) -> GameError | None:
+        """Parse one game and add it to `reparsed`. Returns its syntax error, if it has one."""
+        options = self.games.options[game]
+        notation = notation_from_options(options)
+        parsed = parse_movetext(text, Syntax(options["syntax"]))
+        main, word_error = resolve_tree(parsed.main, notation, has_position=bool(self.games.starts.sizes[game]))
+        if self._on_illegal == "forfeit" and word_error and _replace_move_off_the_board(main, word_error):
+            word_error = None
+        self.reparsed[game] = ReparsedGame(main, notation, parsed.stated_results)
+        return parsed.error or word_error
+
+
+def notation_from_options(options: Array) -> Notation:
+    """Return the notation of one game, given its item of GAME_OPTIONS."""
+    rules, _, notation, *_ = options.item()
     return notation_for_levels(NOTATIONS_BY_NUMBER[notation].name, rules_from_bits(rules).levels)
 
 
 @lru_cache(4096)
 def canonical_start(text: str, rules: int) -> str:
-    """A position in any notation as ufen. Raises UtttError if it is none, or impossible under these rules."""
+    """Convert a position in any notation to ufen. Raises UtttError if it is not a position that these rules allow."""
     return to_ufen(parse_position(text).to_state(rules_from_bits(rules)))
 
 
-def canonicalise_starts(entries: KernelGames, games: Array) -> dict[int, GameError]:
-    """Put these games' start positions into canonical ufen. Returns a fault for each that cannot be."""
-    faults = {}
-    starts = entries.starts[games].tolist()
-    for place, game in enumerate(games.tolist()):
-        try:
-            starts[place] = canonical_start(starts[place], int(entries.options["rules"][game]))
-        except UtttError as error:
-            faults[game] = GameError("bad-position", f"the start position cannot be used: {error}", tag="FEN")
-    entries.starts = entries.starts.replace_rows(games, StringColumn.from_strings(starts))
-    return faults
+def _replace_move_off_the_board(main: Variation, word_error: GameError) -> bool:
+    """Make a last move that is off the board count as an illegal move, so that it forfeits the game.
 
-
-def reparse_moves(
-    entries: KernelGames, games: Array, forfeits: bool = False
-) -> tuple[dict[int, ReparsedGame], dict[int, GameError]]:
-    """Replace these games' move texts by lists of their moves. One that cannot be read stays, and gets a fault.
-
-    With `forfeits`, a last move that is off the board is listed as something that is just as illegal.
+    The kernel has no way to express such a move, so two lost turns are put in its place, which no rules allow. Returns
+    False, and changes nothing, unless the unreadable words are just that one move at the very end.
     """
-    relisted, faults = {}, {}
-    texts = entries.moves[games].tolist()
-    for place, game in enumerate(games.tolist()):
-        setup = entries.options[game]
-        notation = notation_from_options(setup)
-        parsed = parse_movetext(texts[place], Syntax(setup["syntax"]))
-        main, unread = resolve_tree(parsed.main, notation, bool(entries.starts.sizes[game]))
-        if forfeits and unread and _make_illegal(main, unread):
-            unread = None
-        relisted[game] = ReparsedGame(main, notation, parsed.stated_results)
-        if fault := parsed.error or unread:
-            faults[game] = fault
-            continue
-        texts[place] = tree_to_move_list(main, notation)
-        setup["syntax"] = Syntax.MOVE_LIST
-        setup["claims"] |= sum({1 << claim.result for claim in parsed.stated_results})
-    entries.moves = entries.moves.replace_rows(games, StringColumn.from_strings(texts))
-    return relisted, faults
-
-
-def games_with_status(entries: KernelGames, verdicts: Array, ruling: Status) -> Array:
-    """Without those that were set aside as unreadable."""
-    games = np.flatnonzero(verdicts["status"] == ruling)
-    return np.asarray(games[entries.options["syntax"][games] != Syntax.UNREADABLE])
-
-
-def referee_with_fallback(entries: KernelGames) -> Array:
-    """The verdicts, once the grammars have had what the kernel declines. It changes the entries."""
-    for declined, mend in (
-        (Status.START_NEEDS_GRAMMAR, canonicalise_starts),
-        (Status.TEXT_NEEDS_GRAMMAR, reparse_moves),
-    ):
-        verdicts = kernel.referee(entries).verdicts
-        if verdicts["status"].max(initial=0) < Status.TEXT_NEEDS_GRAMMAR:
-            return verdicts
-        mend(entries, games_with_status(entries, verdicts, declined))
-    return kernel.referee(entries).verdicts
-
-
-def _make_illegal(main: Variation, unread: GameError) -> bool:
-    """If the only word that is no move is the last (or two numbers), put two lost turns there. No game allows that."""
-    tail = [move for move in main.moves if move.offset >= (unread.offset or 0)]
-    text = " ".join(move.text for move in tail)
-    if not tail or any(move.square != UNRESOLVED for move in tail) or not _OFF_THE_BOARD.fullmatch(text):
+    last_words = [move for move in main.moves if move.offset >= (word_error.offset or 0)]
+    text = " ".join(word.text for word in last_words)
+    if not last_words or any(word.square != UNRESOLVED for word in last_words) or not _OFF_THE_BOARD.fullmatch(text):
         return False
-    main.moves[-len(tail) :] = [MoveNode(PASS, text=text, offset=tail[0].offset)] * 2
+    main.moves[-len(last_words) :] = [MoveNode(PASS, text=text, offset=last_words[0].offset)] * 2
     return True

@@ -1,4 +1,8 @@
-"""Gives each game of a pile its notation: the caller's, its own tag's, or the one that its file's first games show."""
+"""Decides the notation of each game in a raw batch.
+
+In order of priority, it is the one that the user names, the one in the game's own Notation tag, or the one that is
+detected from the first games of its file. A file's structure can rule notations out: a column called "row" is a row.
+"""
 
 import numpy as np
 
@@ -20,86 +24,104 @@ from .notation_detection import (
 from .origins import Origins
 from .read_settings import ReadSettings
 
-# Fewer moves than this fit some other notation by chance.
-_FEWEST_TO_TELL = 4
+# A game with fewer words than this fits some other notation by chance, so it keeps that of its file.
+_MIN_WORDS_TO_DIFFER = 4
 
 
 class NotationAssigner:
-    """Fills in the notation of some Entries. `refused` has an error for each origin that cannot be told."""
+    """Fills in the notation of each of the `games` when it is constructed.
+
+    `tagged` has the number of the notation that each game's tag names, or UNSPECIFIED.
+    """
 
     def __init__(
-        self, pile: RawBatch, entries: KernelGames, origins: Origins, tagged: Array, settings: ReadSettings
+        self, raw_batch: RawBatch, games: KernelGames, origins: Origins, tagged: Array, settings: ReadSettings
     ) -> None:
-        forced = settings.notation
+        self._games = games
+        self._origins = origins
+        self._tag_counts = raw_batch.tag_counts
         self._mentions_rare_notations = settings.mentions_rare_notations
-        self._entries, self._origins, self._tag_counts = entries, origins, pile.tag_counts
-        self._allowed = np.zeros(len(pile), np.uint32) | np.uint32(pile.notations)
-        self.errors: dict[int, ReadError] = {}
+        # The `notation_mask` of each game, or 0 if any notation is allowed.
+        self._allowed = np.zeros(len(raw_batch), np.uint32) | np.uint32(raw_batch.notations)
+        # The notation of each origin, where it is known, and an error for each one whose notation is ambiguous.
         self.of_origin = [origin.detected_notation for origin in origins.items]
+        self.errors: dict[int, ReadError] = {}
 
-        # The flag overrules a tag, but not a structure: a column called row holds a row.
         stated = tagged
-        if np.any(pile.notations):
-            is_only = np.bitwise_count(self._allowed) == 1
-            stated = np.where(is_only & (tagged == UNSPECIFIED), np.bitwise_count(self._allowed - 1), tagged)
-        if forced:
-            stated = np.where(self._allows(NOTATION_NUMBERS[forced]), NOTATION_NUMBERS[forced], stated)
-        self._is_open = stated == UNSPECIFIED
-        if None in self.of_origin and self._is_open.any():
-            self._ask_files()
-        numbers = origins.per_game([NOTATION_NUMBERS[name or "grid"] for name in self.of_origin], np.int32)
-        entries.options["notation"] = np.where(self._is_open, numbers, stated)
-        self._ask_games(np.flatnonzero(self._is_open & ~self._allows(numbers)), fewest=0)
+        if np.any(raw_batch.notations):
+            has_one_choice = np.bitwise_count(self._allowed) == 1
+            only_choice = np.bitwise_count(self._allowed - 1)  # the index of the one bit that is set
+            stated = np.where(has_one_choice & (tagged == UNSPECIFIED), only_choice, tagged)
+        if settings.notation:
+            named = NOTATION_NUMBERS[settings.notation]
+            stated = np.where(self._allows(named), named, stated)
+        self._needs_detection = stated == UNSPECIFIED
 
-    def _allows(self, numbers: Array | int) -> Array:
-        return np.asarray((self._allowed == 0) | (self._allowed >> numbers & 1 == 1))
-
-    def _ask_files(self) -> None:
-        games = np.flatnonzero(self._is_open & (self._entries.moves.sizes > 0))
-        owners, starts = np.unique(self._origins.of_game[games], return_index=True)
-        ends = np.minimum(np.append(starts[1:], len(games)), starts + SAMPLE_GAMES)
-        questions = {}
-        for owner, start, end in zip(owners.tolist(), starts.tolist(), ends.tolist(), strict=False):
-            origin = self._origins.items[owner]
-            if origin.detected_notation is None:
-                questions[owner] = self._question(games[start:end].tolist(), origin.expected_notation)
-        if not questions:
-            return
-        for owner, found in zip(questions, detect_notations(self._entries, list(questions.values())), strict=True):
-            self.of_origin[owner] = found.notation
-            self._note_doubt(found, owner)
-            if found.tied:
-                cause = f"the moves read equally well as {' and as '.join(found.tied)}"
-                advice = f"say which with --notation, such as --notation {found.tied[0]}"
-                self.errors[owner] = file_error(self._origins.items[owner].file, f"{cause}; {advice}")
-
-    def _question(self, games: list[int], promised: str | None) -> DetectionRequest:
-        allowed = next((int(self._allowed[game]) for game in games if self._allowed[game]), 0)
-        return DetectionRequest(games, promised, allowed, any(self._tag_counts[game] for game in games))
+        if None in self.of_origin and self._needs_detection.any():
+            self._detect_for_files()
+        file_notations = origins.per_game([NOTATION_NUMBERS[name or "grid"] for name in self.of_origin], np.int32)
+        games.options["notation"] = np.where(self._needs_detection, file_notations, stated)
+        self._detect_for_games(np.flatnonzero(self._needs_detection & ~self._allows(file_notations)), min_words=0)
 
     def reconsider(self, games: Array) -> None:
-        """Files get joined end to end, so a game whose words are mostly no moves is looked at by itself."""
-        games = games[self._is_open[games]]
-        found = notation_scores(self._entries[games], self._entries.options["notation"][games, None])[:, 0]
-        self._ask_games(games[~is_mostly_moves(found)], _FEWEST_TO_TELL)
+        """Detect the notation of each of these games by itself, if most of its words are not moves in its file's.
 
-    def _ask_games(self, games: Array, fewest: int) -> None:
+        People join files end to end, so one file can have games in several notations.
+        """
+        games = games[self._needs_detection[games]]
+        scores = notation_scores(self._games[games], self._games.options["notation"][games, None])[:, 0]
+        self._detect_for_games(games[~is_mostly_moves(scores)], _MIN_WORDS_TO_DIFFER)
+
+    def _allows(self, notation_numbers: Array | int) -> Array:
+        """Return a mask of the games whose structure allows a notation, which may be a different one for each."""
+        return np.asarray((self._allowed == 0) | ((self._allowed >> notation_numbers) & 1 == 1))
+
+    def _detect_for_files(self) -> None:
+        """Detect the notation of each origin that does not have one yet, from its first games that have moves."""
+        games = np.flatnonzero(self._needs_detection & (self._games.moves.sizes > 0))
+        origin_indexes, starts = np.unique(self._origins.of_game[games], return_index=True)
+        ends = np.minimum(np.append(starts[1:], len(games)), starts + SAMPLE_GAMES)
+        requests = {}
+        for index, start, end in zip(origin_indexes.tolist(), starts.tolist(), ends.tolist(), strict=False):
+            origin = self._origins.items[index]
+            if origin.detected_notation is None:
+                requests[index] = self._make_request(games[start:end].tolist(), origin.expected_notation)
+        if not requests:
+            return
+        for index, detection in zip(requests, detect_notations(self._games, list(requests.values())), strict=True):
+            self.of_origin[index] = detection.notation
+            self._note_assumption(detection, index)
+            if detection.tied:
+                message = (
+                    f"the moves read equally well as {' and as '.join(detection.tied)}; "
+                    f"say which with --notation, such as --notation {detection.tied[0]}"
+                )
+                self.errors[index] = file_error(self._origins.items[index].file, message)
+
+    def _detect_for_games(self, games: Array, min_words: int) -> None:
+        """Give each of these games the notation that is detected for it alone, if most of its words fit that."""
         if not len(games):
             return
-        answers = detect_notations(self._entries, [self._question([game], None) for game in games.tolist()])
-        numbers = np.array([NOTATION_NUMBERS[answer.notation or "grid"] for answer in answers])
-        found = notation_scores(self._entries[games], numbers[:, None])[:, 0]
-        for place in np.flatnonzero(is_mostly_moves(found) & (found["words"] >= fewest)).tolist():
-            if answers[place].notation:
-                self._entries.options["notation"][games[place]] = numbers[place]
-                self._note_doubt(answers[place], self._origins.of_game[games[place]])
+        detections = detect_notations(self._games, [self._make_request([game], None) for game in games.tolist()])
+        numbers = np.array([NOTATION_NUMBERS[detection.notation or "grid"] for detection in detections])
+        scores = notation_scores(self._games[games], numbers[:, None])[:, 0]
+        for index in np.flatnonzero(is_mostly_moves(scores) & (scores["words"] >= min_words)).tolist():
+            if detections[index].notation:
+                self._games.options["notation"][games[index]] = numbers[index]
+                self._note_assumption(detections[index], self._origins.of_game[games[index]])
 
-    def _note_doubt(self, found: Detection, origin: int) -> None:
-        if found.mirror and (self._mentions_rare_notations or not NOTATIONS[found.mirror].is_rare):
+    def _make_request(self, games: list[int], expected: str | None) -> DetectionRequest:
+        allowed = next((int(self._allowed[game]) for game in games if self._allowed[game]), 0)
+        return DetectionRequest(games, expected, allowed, has_tags=any(self._tag_counts[game] for game in games))
+
+    def _note_assumption(self, detection: Detection, origin_index: int) -> None:
+        """Tell the user about a choice that the moves themselves could not settle."""
+        mirror = detection.mirror
+        if mirror and (self._mentions_rare_notations or not NOTATIONS[mirror].is_rare):
             message = (
-                f"moves are read as {found.notation}; if they are its mirror image {found.mirror}, "
-                f"which is just as legal, use --notation {found.mirror}"
+                f"the moves are read as {detection.notation}; {mirror} would give their mirror image, "
+                f"which is just as legal, so if that is what the file uses, add --notation {mirror}"
             )
-            self._origins.note_on_file(origin, "mirror", message)
-        elif found.notation == ROW_COL_FROM_ONE.name:
-            self._origins.note_on_file(origin, "from one", "rows and columns are read as counting from 1")
+            self._origins.note_on_file(origin_index, "mirror", message)
+        elif detection.notation == ROW_COL_FROM_ONE.name:
+            self._origins.note_on_file(origin_index, "from one", "rows and columns are read as counting from 1")

@@ -1,8 +1,13 @@
-"""Which notation some games are in, decided by the send rule."""
+"""Detects which notation some games are written in, by trying each one and seeing which makes the moves legal.
+
+The test is the *send rule*: a move must be in the board that the previous move's cell names. In the right notation
+nearly every move obeys it, and in a wrong one only about one in nine does.
+"""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +16,7 @@ from ..kernel import reading as kernel
 from ..kernel.library import Array
 from ..kernel.reading import GAME_OPTIONS, KernelGames, Syntax
 from ..kernel.string_column import StringColumn
-from ..notations.moves import NOTATIONS, Notation, notation_for_levels
+from ..notations.moves import NOTATIONS, RECURSIVE, Notation
 from ..notations.numbering import NOTATION_NUMBERS, NOTATIONS_BY_NUMBER
 from ..notations.parsers import is_fast_path_disabled
 from ..records.game_tree import PASS, UNRESOLVED, MoveNode
@@ -21,203 +26,227 @@ from ..records.movetext_parser import parse_movetext
 from ..records.raw_games import notation_mask
 from .grammar_fallback import notation_from_options
 
-# The first games are those up to either limit. Under a wrong reading one ply in nine obeys the send rule.
+# Detection looks at a file's first games, until it has this many games or this many words.
 SAMPLE_GAMES = 50
 SAMPLE_WORDS = 300
 RECURSIVE_BIT = parse_rules("recursive").bits
-_ANY = notation_mask(tuple(NOTATIONS))
-_FIRST_WORD = re.compile(r"(?<![\w,/-])(?![0-9]+[.:)])[\w,/-]+")
+_ALL_NOTATIONS = notation_mask(tuple(NOTATIONS))
+_COMMENT = re.compile(r"\{[^}]*\}?|\x01[^\0]*")
+_WORD_BUT_NOT_MOVE_NUMBER = re.compile(r"(?<![\w,/-])(?![0-9]+[.:)])[\w,/-]+")
 _MOVE_NUMBER = re.compile(r"(?<![\w,/-])[0-9]{1,6} ?[.:)…]")
-
-
-@dataclass(frozen=True)
-class Detection:
-    """`notation` is None if no reading fits at all, or if `tied` lists several that fit equally."""
-
-    notation: str | None = None
-    mirror: str | None = None
-    tied: tuple[str, ...] = ()
 
 
 @dataclass
 class DetectionRequest:
-    """The games of one file, or one game by itself, given by their places in some Entries."""
+    """Some games that are all in the same unknown notation: those of one file, or a single game."""
 
-    games: Sequence[int]
-    expected: str | None = None  # taken if most words are moves in it
-    allowed: int = 0  # as `notation_mask` gives them; 0 for any
+    games: Sequence[int]  # indexes into a KernelGames
+    expected: str | None = None  # This notation is accepted without comparing, if most words are moves in it.
+    allowed: int = 0  # the `notation_mask` of the notations to consider, or 0 for all
     has_tags: bool = False
 
 
+@dataclass(frozen=True)
+class Detection:
+    """The answer to a DetectionRequest. `notation` is None if none fits, or if several fit equally well."""
+
+    notation: str | None = None
+    mirror: str | None = None  # another notation that gives the mirror image of the same games
+    tied: tuple[str, ...] = ()  # the notations that fit equally well and give different games
+
+
+class _Sample(NamedTuple):
+    """The games of one request that detection looks at."""
+
+    games: list[int]
+    is_in_expected_notation: bool
+
+
 def make_kernel_games(texts: Sequence[str], syntax: Syntax = Syntax.TEXT, rules: int = 0) -> KernelGames:
-    """Games from the empty board, with X to start."""
-    setups = np.zeros(len(texts), GAME_OPTIONS)
-    setups["syntax"] = syntax
-    setups["rules"] = rules
-    return KernelGames(StringColumn.from_strings(texts), StringColumn.empty(len(texts)), setups)
+    """Return move texts as games that start from the empty board with X to move."""
+    options = np.zeros(len(texts), GAME_OPTIONS)
+    options["syntax"] = syntax
+    options["rules"] = rules
+    return KernelGames(StringColumn.from_strings(texts), StringColumn.empty(len(texts)), options)
 
 
-def notation_scores(entries: KernelGames, notations: Array, rules: Array | None = None) -> Array:
-    """The kernel's survey of each game (a row) in each of its notations (a row of numbers for every game).
+def notation_scores(games: KernelGames, notations: Array, rules: Array | None = None) -> Array:
+    """Return how well each game reads in each of several notations, as an array of the kernel's NOTATION_SCORE.
 
-    `rules` has a rule set for each column, to use instead of the games' own.
-    A text is first taken apart by the grammar, unless the kernel reads it whole in all of them or in a likely one:
-    pairs with one digit missing can still be read whole, as indexes that break the send rule.
+    `notations` has a row of notation numbers for each game, and the result has the same shape. `rules` may give a rule
+    set for each column, to use in place of the games' own.
     """
-    games, width = notations.shape
-    tried = entries[np.repeat(np.arange(games), width)]
-    tried.options["notation"] = notations.ravel()
+    game_count, width = notations.shape
+    trials = games[np.repeat(np.arange(game_count), width)]
+    trials.options["notation"] = notations.ravel()
     if rules is not None:
-        tried.options["rules"] = np.tile(rules, games)
-    found = kernel.score_notations(tried).reshape(games, width)
-    is_read = (found["needs_grammar"] == 0) & (found["unread"] == 0)
-    is_likely = 2 * found["score"] + 1 >= found["words"]
-    is_whole = is_read.all(axis=1) | (is_read & is_likely).any(axis=1)
+        trials.options["rules"] = np.tile(rules, game_count)
+    scores = kernel.score_notations(trials).reshape(game_count, width)
+
+    # The kernel's scores stand if it could read the whole text in every notation, or in one that fits well. Reading it
+    # in a notation that fits badly proves nothing: pairs with one digit missing can all be read as indexes.
+    is_fully_read = (scores["needs_grammar"] == 0) & (scores["unread"] == 0)
+    fits_well = 2 * scores["score"] + 1 >= scores["words"]
+    is_settled = is_fully_read.all(axis=1) | (is_fully_read & fits_well).any(axis=1)
     if is_fast_path_disabled():
-        is_whole &= entries.options["syntax"] == Syntax.MOVE_LIST
-    messy = np.flatnonzero(~is_whole & (entries.options["syntax"] != Syntax.UNREADABLE))
-    if len(messy):
-        again = tried[(messy[:, None] * width + np.arange(width)).ravel()]
-        setups = again.options.reshape(-1, width)
-        again.moves = StringColumn.from_strings(
-            [text for row, game in enumerate(messy.tolist()) for text in _relisted(entries, game, setups[row])]
-        )
-        again.options["syntax"] = Syntax.MOVE_LIST
-        found[messy] = kernel.score_notations(again).reshape(-1, width)
-    return found
+        is_settled &= games.options["syntax"] == Syntax.MOVE_LIST
+
+    # Every other game is split into words by the grammar, and scored again.
+    untidy = np.flatnonzero(~is_settled & (games.options["syntax"] != Syntax.UNREADABLE))
+    if len(untidy):
+        retrials = trials[(untidy[:, None] * width + np.arange(width)).ravel()]
+        move_lists = []
+        for game, options in zip(untidy.tolist(), retrials.options.reshape(-1, width), strict=True):
+            move_lists += _move_lists_by_notation(games, game, options)
+        retrials.moves = StringColumn.from_strings(move_lists)
+        retrials.options["syntax"] = Syntax.MOVE_LIST
+        scores[untidy] = kernel.score_notations(retrials).reshape(-1, width)
+    return scores
 
 
-def _relisted(entries: KernelGames, game: int, setups: Array) -> list[str]:
-    """One game's main line as the notation of each of these setups would group its words."""
-    words = parse_movetext(entries.moves.text(game), Syntax(setups["syntax"][0])).main.moves[:SAMPLE_WORDS]
-    has_position = bool(entries.starts.sizes[game])
-    return [
-        _listed_moves(resolve_moves(words, notation, has_position), notation)
-        for notation in map(notation_from_options, setups)
-    ]
+def _move_lists_by_notation(games: KernelGames, game: int, trial_options: Array) -> list[str]:
+    """Parse one game, and return the start of its main line as a move list in the notation of each trial."""
+    words = parse_movetext(games.moves.text(game), Syntax(trial_options["syntax"][0])).main.moves[:SAMPLE_WORDS]
+    has_position = bool(games.starts.sizes[game])
+    notations = map(notation_from_options, trial_options)
+    return [_plain_move_list(resolve_moves(words, notation, has_position), notation) for notation in notations]
 
 
-def _listed_moves(moves: list[MoveNode], notation: Notation) -> str:
+def _plain_move_list(moves: list[MoveNode], notation: Notation) -> str:
     squares = [move.square for move in moves if move.square != PASS]
     return make_move_list(["?" if square == UNRESOLVED else notation.square_names[square] for square in squares])
 
 
-def is_mostly_moves(found: Array) -> Array:
-    """Whether most words of these surveys are moves."""
-    return np.asarray(2 * found["unread"] < found["words"])
+def is_mostly_moves(scores: Array) -> Array:
+    """Return a mask of the notation scores in which most words are moves."""
+    return np.asarray(2 * scores["unread"] < scores["words"])
 
 
-def detect_notations(entries: KernelGames, questions: Sequence[DetectionRequest]) -> list[Detection]:
-    samples = _samples(entries, questions)
-    answers = [
-        Detection(question.expected) if is_kept else None
-        for question, (_, is_kept) in zip(questions, samples, strict=True)
-    ]
-    open_samples = {place: games for place, (games, is_kept) in enumerate(samples) if not is_kept}
-    games = np.array([game for sample in open_samples.values() for game in sample], np.intp)
-    every = np.broadcast_to(np.arange(len(NOTATIONS_BY_NUMBER)), (len(games), len(NOTATIONS_BY_NUMBER)))
-    found = notation_scores(entries[games], every)
-    is_flat = (entries.options["rules"][games] & RECURSIVE_BIT == 0).tolist()
-    scores = found["score"].tolist()
-    moves = (found["words"] - found["unread"]).tolist()
-    start = 0
-    for place, sample in open_samples.items():
-        rows = [row for row in range(start, start + len(sample)) if is_flat[row]]
-        start += len(sample)
-        if not rows:
-            answers[place] = Detection("board-cell" if sample else None)
+def detect_notations(games: KernelGames, requests: Sequence[DetectionRequest]) -> list[Detection]:
+    """Answer several requests. They share the calls to the kernel, which matters for a folder of many small files."""
+    samples = _choose_samples(games, requests)
+    undecided = [game for sample in samples if not sample.is_in_expected_notation for game in sample.games]
+    scored_games = np.array(undecided, np.intp)
+    notation_count = len(NOTATIONS_BY_NUMBER)
+    all_notations = np.broadcast_to(np.arange(notation_count), (len(scored_games), notation_count))
+    scores = notation_scores(games[scored_games], all_notations)
+    # Plain lists are quicker than arrays for the few rows that each request has.
+    is_recursive = ((games.options["rules"][scored_games] & RECURSIVE_BIT) != 0).tolist()
+    points = scores["score"].tolist()
+    move_counts = (scores["words"] - scores["unread"]).tolist()
+
+    detections = []
+    next_row = 0
+    for request, sample in zip(requests, samples, strict=True):
+        if sample.is_in_expected_notation:
+            detections.append(Detection(request.expected))
             continue
-        best = _best_readings(questions[place], [scores[row] for row in rows], [moves[row] for row in rows])
-        answers[place] = _chosen(best, found["fingerprint"], rows, entries, games, questions[place])
-    return [answer or Detection() for answer in answers]
+        rows = [row for row in range(next_row, next_row + len(sample.games)) if not is_recursive[row]]
+        next_row += len(sample.games)
+        if rows:
+            best = _best_notations(request, [points[row] for row in rows], [move_counts[row] for row in rows])
+            detections.append(_break_ties(best, request, games, scored_games[rows], scores["fingerprint"][rows]))
+        else:
+            # Either there are no moves at all, or only recursive games, which have just one notation.
+            detections.append(Detection(RECURSIVE.name if sample.games else None))
+    return detections
 
 
-def _samples(entries: KernelGames, questions: Sequence[DetectionRequest]) -> list[tuple[list[int], bool]]:
-    """The first games of each question that have any words, and whether they are in the promised notation."""
-    firsts = [question.games[:SAMPLE_GAMES] for question in questions]
-    games = np.array([game for some in firsts for game in some], np.intp)
-    promised = [NOTATION_NUMBERS[question.expected or "grid"] for question in questions]
-    tried = entries[games]
-    tried.options["notation"] = np.repeat(promised, [len(some) for some in firsts])
-    found = kernel.score_notations(tried)
-    # A text that the kernel declines has about a word in every four bytes.
-    guessed = (tried.moves.sizes + 3) // 4 * (tried.options["syntax"] != Syntax.UNREADABLE)
-    sizes = iter(np.where(found["needs_grammar"], guessed, found["words"]).tolist())
-    samples = [_enough(some, [next(sizes) for _ in some]) for some in firsts]
+def _choose_samples(games: KernelGames, requests: Sequence[DetectionRequest]) -> list[_Sample]:
+    """Choose the first games of each request that have any words, and check them against its expected notation."""
+    first_games = [request.games[:SAMPLE_GAMES] for request in requests]
+    expected_numbers = np.array([NOTATION_NUMBERS[request.expected or "grid"] for request in requests], np.intp)
+    trials = games[np.array([game for group in first_games for game in group], np.intp)]
+    trials.options["notation"] = np.repeat(expected_numbers, [len(group) for group in first_games])
+    scores = kernel.score_notations(trials)
+    # A text that the kernel cannot read has about one word in every four bytes.
+    estimated_words = (trials.moves.sizes + 3) // 4 * (trials.options["syntax"] != Syntax.UNREADABLE)
+    word_counts = iter(np.where(scores["needs_grammar"], estimated_words, scores["words"]).tolist())
+    samples = [_take_enough_words(group, [next(word_counts) for _ in group]) for group in first_games]
 
-    asked = [place for place, question in enumerate(questions) if _may_keep_promise(question)]
-    owners = np.repeat(np.array(asked, np.intp), [len(samples[place]) for place in asked])
-    sampled = np.array([game for place in asked for game in samples[place]], np.intp)
-    found = notation_scores(entries[sampled], np.array(promised, np.intp)[owners, None])[:, 0]
-    unread, words = (np.bincount(owners, found[name], len(questions)) for name in ("unread", "words"))
-    return list(zip(samples, (2 * unread < words).tolist(), strict=True))
-
-
-def _may_keep_promise(question: DetectionRequest) -> bool:
-    return bool(question.expected and (question.allowed or _ANY) >> NOTATION_NUMBERS[question.expected] & 1)
+    to_check = [index for index, request in enumerate(requests) if _allows_expected_notation(request)]
+    request_of_game = np.repeat(np.array(to_check, np.intp), [len(samples[index]) for index in to_check])
+    checked_games = np.array([game for index in to_check for game in samples[index]], np.intp)
+    scores = notation_scores(games[checked_games], expected_numbers[request_of_game, None])[:, 0]
+    unknown_words = np.bincount(request_of_game, scores["unread"], len(requests))
+    all_words = np.bincount(request_of_game, scores["words"], len(requests))
+    return list(map(_Sample, samples, (2 * unknown_words < all_words).tolist()))
 
 
-def _enough(games: Sequence[int], sizes: list[int]) -> list[int]:
-    sample, words = [], 0
-    for game, size in zip(games, sizes, strict=True):
-        if size and words < SAMPLE_WORDS:
+def _is_allowed(notation_number: int, request: DetectionRequest) -> bool:
+    return bool(((request.allowed or _ALL_NOTATIONS) >> notation_number) & 1)
+
+
+def _allows_expected_notation(request: DetectionRequest) -> bool:
+    return request.expected is not None and _is_allowed(NOTATION_NUMBERS[request.expected], request)
+
+
+def _take_enough_words(games: Sequence[int], word_counts: list[int]) -> list[int]:
+    sample = []
+    total = 0
+    for game, word_count in zip(games, word_counts, strict=True):
+        if word_count and total < SAMPLE_WORDS:
             sample.append(game)
-            words += size
+            total += word_count
     return sample
 
 
-def _best_readings(question: DetectionRequest, scores: list[list[int]], moves: list[list[int]]) -> list[Notation]:
-    """Of the allowed notations in which any word is a move, those with the highest score."""
-    allowed = question.allowed or _ANY
-    totals = map(sum, zip(*scores, strict=True))
-    has_moves = map(any, zip(*moves, strict=True))
-    fitting = {
+def _best_notations(request: DetectionRequest, points: list[list[int]], move_counts: list[list[int]]) -> list[Notation]:
+    """Return the notations with the most points, among the allowed ones in which at least one word is a move.
+
+    `points` and `move_counts` have a row for each game and a column for each notation.
+    """
+    totals = map(sum, zip(*points, strict=True))
+    has_moves = map(any, zip(*move_counts, strict=True))
+    candidates = {
         number: total
-        for number, (total, fit) in enumerate(zip(totals, has_moves, strict=True))
-        if fit and allowed >> number & 1
+        for number, (total, has_move) in enumerate(zip(totals, has_moves, strict=True))
+        if has_move and _is_allowed(number, request)
     }
-    highest = max(fitting.values(), default=0)
-    return [NOTATIONS_BY_NUMBER[number] for number, total in fitting.items() if total == highest]
+    highest = max(candidates.values(), default=0)
+    return [NOTATIONS_BY_NUMBER[number] for number, total in candidates.items() if total == highest]
 
 
-def _chosen(
-    best: list[Notation],
-    fingerprints: Array,
-    rows: list[int],
-    entries: KernelGames,
-    games: Array,
-    question: DetectionRequest,
+def _break_ties(
+    best: list[Notation], request: DetectionRequest, games: KernelGames, sample: Array, fingerprints: Array
 ) -> Detection:
+    """Choose among the notations that scored best on the games `sample`.
+
+    `fingerprints` has a hash of the squares that each of those games (a row) gives in each notation (a column).
+    """
     if not best:
-        first_words = _words_of(entries, games[rows[0]])[:9]
-        return Detection(
-            "board-cell" if any(notation_for_levels("", 3).parse(word) is not None for word in first_words) else None
-        )
-    if len(_unmirrored(best)) > 1:
-        first_word = "".join(_words_of(entries, games[rows[0]])[:1])
-        best = [notation for notation in best if not _is_unusual(first_word, notation)] or best
-    distinct = _unmirrored(best)
-    if len(distinct) > 1 and len({fingerprints[rows, NOTATION_NUMBERS[each.name]].tobytes() for each in distinct}) > 1:
+        looks_recursive = any(RECURSIVE.parse(word) is not None for word in _first_words(games, sample[0])[:9])
+        return Detection(RECURSIVE.name if looks_recursive else None)
+    if len(_without_mirrors(best)) > 1:
+        first_word = "".join(_first_words(games, sample[0])[:1])
+        best = [notation for notation in best if not _is_unusual_form(first_word, notation)] or best
+
+    distinct = _without_mirrors(best)
+    readings = {fingerprints[:, NOTATION_NUMBERS[notation.name]].tobytes() for notation in distinct}
+    if len(readings) > 1:
         names = tuple(notation.name for notation in distinct)
-        is_numbered = any(_MOVE_NUMBER.search(text) for text in entries.moves[games[rows]].tolist())
-        return Detection("grid") if "grid" in names and (question.has_tags or is_numbered) else Detection(tied=names)
-    mirror = next((notation.name for notation in best if notation.mirror_of == distinct[0].name), None)
-    return Detection(distinct[0].name, mirror)
+        looks_like_upgn = request.has_tags or any(map(_MOVE_NUMBER.search, games.moves[sample].tolist()))
+        return Detection("grid") if "grid" in names and looks_like_upgn else Detection(tied=names)
+    chosen = distinct[0].name
+    mirror = next((notation.name for notation in best if notation.mirror_of == chosen), None)
+    return Detection(chosen, mirror)
 
 
-def _unmirrored(notations: list[Notation]) -> list[Notation]:
-    """A mirror image scores the same except from a start position, and the first of the pair stands for both."""
+def _without_mirrors(notations: list[Notation]) -> list[Notation]:
+    """Drop each notation that only mirrors another one in the list. Those two tie unless there is a start position."""
     names = [notation.name for notation in notations]
     return [notation for notation in notations if notation.mirror_of not in names]
 
 
-def _words_of(entries: KernelGames, game: int) -> list[str]:
-    text = re.sub(r"\{[^}]*\}?|\x01[^\0]*", " ", entries.moves.text(game)[:2000])
-    return _FIRST_WORD.findall(text.replace(TERMINATOR, " "))
+def _first_words(games: KernelGames, game: int) -> list[str]:
+    text = _COMMENT.sub(" ", games.moves.text(game)[:2000])
+    return _WORD_BUT_NOT_MOVE_NUMBER.findall(text.replace(TERMINATOR, " "))
 
 
-def _is_unusual(word: str, notation: Notation) -> bool:
-    """A spelling that is read, but loses a tie: "42" for the pair 4,2, or "4,2" for two indexes."""
-    if notation.joiner == "," and "," in notation.square_names[0]:
+def _is_unusual_form(word: str, notation: Notation) -> bool:
+    """Return whether a notation accepts a word only as an unusual form: "42" for 4,2, or "4,2" for two indexes."""
+    writes_commas = notation.joiner == "," and "," in notation.square_names[0]
+    if writes_commas:
         return word.isdigit() and len(word) == 2
-    return notation.numeric and not notation.joiner and len(word) == 3 and "," in word
+    is_index = notation.numeric and not notation.joiner
+    return is_index and len(word) == 3 and "," in word

@@ -1,4 +1,4 @@
-"""Which file each game of a pile came from."""
+"""Records which file each game of a raw batch came from, and what applies to all the games of that file."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,8 +9,8 @@ import numpy as np
 from ..basics.notes import Note
 from ..kernel.library import Array
 
-# Past this many files, a remark is made only once anyway.
-_FILES_TO_A_NOTE = 11
+# The command prints a note only once if there are more than ten files, so there is no need to make it for more.
+_MAX_FILES_PER_NOTE = 11
 
 
 class ResultStyle(Enum):
@@ -33,7 +33,7 @@ class ResultStyle(Enum):
 
 @dataclass
 class ResultCodes:
-    """What a file's own values of the tags Result and First stand for."""
+    """What a file's own codes stand for, such as {"1": "1-0", "2": "0-1"} for results and {"1": "X"} for starters."""
 
     results: dict[str, str] = field(default_factory=dict)
     starters: dict[str, str] = field(default_factory=dict)
@@ -41,17 +41,18 @@ class ResultCodes:
 
 @dataclass(slots=True)
 class Origin:
-    """Some consecutive games of one file, and what holds for those that do not say otherwise."""
+    """Some consecutive games of one file, and the defaults that apply to them."""
 
     file: str
     game_numbers: Sequence[int] = range(1, 2)
-    format: str = ""
-    rules: int = 0
-    tags: Mapping[str, str] = field(default_factory=dict)
-    expected_notation: str | None = None  # the notation that the file's name or format stands for
-    detected_notation: str | None = None  # the one that its first games have shown
-    codes: ResultCodes | None = None  # what they have shown of its codes
-    is_last: bool = False  # no game of the file follows these
+    format: str = ""  # its name, for summaries
+    rules: int = 0  # as `Rules.bits`, for games that state none
+    tags: Mapping[str, str] = field(default_factory=dict)  # for games that do not have them
+    expected_notation: str | None = None  # the one that the file's name or format suggests
+    # These two are set once they have been detected from the file's first games.
+    detected_notation: str | None = None
+    codes: ResultCodes | None = None
+    is_last: bool = False  # whether these are the file's last games
     result_style: ResultStyle = ResultStyle.FIXED
 
     def for_games(self, game_numbers: Sequence[int], is_last: bool) -> "Origin":
@@ -71,29 +72,37 @@ class Origin:
 
 
 class Origins:
-    """The origins of a pile, in order, and the remarks that are made about them."""
+    """The origins of all the games in one raw batch, in order, and the notes that are made about their files."""
 
     def __init__(self, origins: Sequence[Origin]) -> None:
         self.items = origins
+        # The number of games of each origin, and the index of each game's origin.
         self.counts = np.array([len(origin.game_numbers) for origin in origins], np.intp)
         self.of_game = np.repeat(np.arange(len(origins), dtype=np.int32), self.counts)
         self.notes: list[Note] = []
 
-    def per_game(self, values: Sequence[int], kind: type) -> Array:
-        """A value for each game, from one for each origin."""
-        return np.repeat(np.array(values, kind), self.counts)
+    def per_game(self, values: Sequence[int], dtype: type) -> Array:
+        """Return an array with one value for each game, given one for each origin."""
+        return np.repeat(np.array(values, dtype), self.counts)
+
+    def has_result_in_a_field(self) -> Array:
+        """Return a mask of the games whose format has ResultStyle.FIELD."""
+        return self.per_game([origin.result_style is ResultStyle.FIELD for origin in self.items], bool)
 
     def game_numbers(self) -> Array:
-        if all(isinstance(origin.game_numbers, range) for origin in self.items):
-            firsts = np.array([origin.game_numbers[0] if origin.game_numbers else 0 for origin in self.items], np.int64)
-            offsets = np.repeat(firsts - self.counts.cumsum() + self.counts, self.counts)
-            return np.asarray(offsets + np.arange(len(self.of_game)))
-        return np.concatenate([origin.game_numbers for origin in self.items]).astype(np.int64)
+        """Return each game's number in its file."""
+        if not all(isinstance(origin.game_numbers, range) for origin in self.items):
+            return np.concatenate([origin.game_numbers for origin in self.items]).astype(np.int64)
+        # This gives the same for ranges, and is much faster than converting each to an array.
+        first_numbers = [origin.game_numbers[0] if origin.game_numbers else 0 for origin in self.items]
+        first_indexes = self.counts.cumsum() - self.counts
+        differences = np.array(first_numbers, np.int64) - first_indexes
+        return np.asarray(np.repeat(differences, self.counts) + np.arange(len(self.of_game)))
 
     def note_on_games(self, games: Array, key: str, message: str) -> None:
-        """Remark on the files of these games, given by a mask or by their places."""
-        for origin in np.unique(self.of_game[games])[:_FILES_TO_A_NOTE].tolist():
-            self.note_on_file(origin, key, message)
+        """Add a note about each file that has one of these games, which are given by a mask or by their indexes."""
+        for index in np.unique(self.of_game[games])[:_MAX_FILES_PER_NOTE].tolist():
+            self.note_on_file(index, key, message)
 
-    def note_on_file(self, origin: int, key: str, message: str) -> None:
-        self.notes.append(Note(self.items[origin].file, key, message))
+    def note_on_file(self, origin_index: int, key: str, message: str) -> None:
+        self.notes.append(Note(self.items[origin_index].file, key, message))

@@ -1,4 +1,4 @@
-"""From the kernel's rulings to problems: in words, with their places, and with the variants that would fit."""
+"""Builds a Problem for each invalid game: its error in words, where that is in the file, and what might explain it."""
 
 from dataclasses import replace
 from functools import cache
@@ -6,10 +6,9 @@ from functools import cache
 import numpy as np
 
 from ..game.rules import Rules, rules_from_bits
-from ..game.state import O
-from ..kernel import reading as kernel
+from ..game.state import DRAW, O_WINS, X_WINS, O
 from ..kernel.library import Array
-from ..kernel.reading import KernelGames, RefereeOutput, Status, Violation
+from ..kernel.reading import KernelGames, RefereeOutput, Status, Syntax, Violation
 from ..notations.moves import Notation
 from ..records.game_tree import PASS
 from ..records.move_list import LOST_TURN
@@ -17,171 +16,204 @@ from ..records.movetext_parser import StatedResult
 from ..records.raw_games import GameError, Location, RawGame
 from . import messages
 from .game_settings import UNSPECIFIED
-from .grammar_fallback import notation_from_options, referee_with_fallback
+from .grammar_fallback import FallbackReferee, notation_from_options
 from .problems import Problem
 from .tag_names import aliased_tag_name, canonical_tag_name
 from .validator import BatchValidator
 
+# The offset of a result that is stated in a tag, and not in the move text.
+_IN_A_TAG = -1
 
-def build_problems(hearing: BatchValidator, refereed: RefereeOutput, games: Array) -> list[Problem]:
-    """A problem for each of these games, in rising order. A valid one gets an empty fault, to be filled in."""
-    breaches = {breach.game: breach for breach in refereed.violations}
-    numbers = hearing.origins.game_numbers()[games].tolist()
-    is_kept = refereed.verdicts["is_kept"]
-    rows = (is_kept.cumsum() - is_kept)[games].tolist()
-    all_tags = hearing.settings.free_tags.take_games(np.isin(np.arange(len(is_kept)), games)).as_dicts()
+
+def build_problems(validator: BatchValidator, output: RefereeOutput, games: Array) -> list[Problem]:
+    """Return a problem for each of these games, whose indexes must be in rising order.
+
+    A game that is in fact valid gets an empty error, which `validate --strict` fills in.
+    """
+    violations = {violation.game: violation for violation in output.violations}
+    game_numbers = validator.origins.game_numbers()[games].tolist()
+    is_kept = output.verdicts["is_kept"]
+    kept_games_before = (is_kept.cumsum() - is_kept)[games].tolist()
+    is_wanted = np.isin(np.arange(len(is_kept)), games)
+    all_tags = validator.settings.free_tags.take_games(is_wanted).as_dicts()
     problems = []
-    for game, number, row, tags in zip(games.tolist(), numbers, rows, all_tags, strict=True):
-        problem = _problem(hearing, game, number, tags, breaches.get(game))
-        problem.is_kept, problem.row = bool(is_kept[game]), row
+    for game, number, row, tags in zip(games.tolist(), game_numbers, kept_games_before, all_tags, strict=True):
+        problem = _build_problem(validator, game, number, tags, violations.get(game))
+        problem.is_kept = bool(is_kept[game])
+        problem.row = row
         problems.append(problem)
-    _add_hints(hearing, games, problems)
+    _suggest_variants(validator, games, problems)
+    _suggest_o_first(validator, games, problems)
     return problems
 
 
-def _problem(
-    hearing: BatchValidator, game: int, number: int, tags: dict[str, str], breach: Violation | None
+def _build_problem(
+    validator: BatchValidator, game: int, number: int, tags: dict[str, str], violation: Violation | None
 ) -> Problem:
-    heads, written = hearing.settings, hearing.raw_batch.raw_game(game)
-    origin = hearing.origins.items[hearing.origins.of_game[game]]
-    notation = notation_from_options(hearing.kernel_games.options[game])
-    claims = _claims(hearing, game, written, breach)
-    if game in hearing.errors or breach is None:
-        fault = hearing.errors.get(game, GameError("", ""))
-    elif breach.status == Status.RESULT_MISMATCH:
-        fault = _result_fault(claims, breach.result)
+    settings = validator.settings
+    raw_game = validator.raw_batch.raw_game(game)
+    origin = validator.origins.items[validator.origins.of_game[game]]
+    notation = notation_from_options(validator.kernel_games.options[game])
+    stated_results = _stated_results(validator, game, raw_game, violation)
+    if game in validator.errors or violation is None:
+        error = validator.errors.get(game, GameError("", ""))
+    elif violation.status == Status.RESULT_MISMATCH:
+        error = _result_error(stated_results, violation.result)
     else:
-        fault = _move_fault(hearing, game, written, breach, notation)
-    _place(fault, written)
+        error = _illegal_move_error(validator, game, raw_game, violation, notation)
+    _set_line_and_column(error, raw_game)
     return Problem(
-        origin.file,
-        number,
-        origin.format,
-        fault,
-        written,
-        tags,
-        rules_from_bits(int(heads.rules[game])),
-        notation.name,
-        None if heads.first[game] == UNSPECIFIED else int(heads.first[game]),
-        heads.starts.text(game),
-        [claim.result for claim in claims],
-        breach.plies if breach else 0,
-        bool(breach and breach.finished),
+        file=origin.file,
+        game=number,
+        format=origin.format,
+        error=error,
+        raw_game=raw_game,
+        tags=tags,
+        rules=rules_from_bits(int(settings.rules[game])),
+        notation=notation.name,
+        first=None if settings.first[game] == UNSPECIFIED else int(settings.first[game]),
+        start=settings.starts.text(game),
+        stated_results=[stated.result for stated in stated_results],
+        plies=violation.plies if violation else 0,
+        finished=bool(violation and violation.finished),
     )
 
 
-def _claims(hearing: BatchValidator, game: int, written: RawGame, breach: Violation | None) -> list[StatedResult]:
-    """The results that a game states. Those of its tags have the offset -1."""
-    heads = hearing.settings
-    first, bits = int(heads.first_claim[game]), int(heads.claims[game])
-    results = dict.fromkeys([first, *(result for result in (1, 2, 3) if bits >> result & 1)])
-    claims = [StatedResult(result, -1, 1) for result in results if result]
-    if game in hearing.reparsed:
-        claims += hearing.reparsed[game].claims
-    elif breach and breach.claim:
-        claims.append(StatedResult(breach.claim, *_characters(written, breach.claim_offset, breach.claim_size)))
-    default = int(heads.default_result[game])
-    return claims or ([StatedResult(default, -1, 1)] if default else [])
+def _stated_results(
+    validator: BatchValidator, game: int, raw_game: RawGame, violation: Violation | None
+) -> list[StatedResult]:
+    """Return the results that a game states: those in its tags, and then those in its move text.
+
+    If it states none, return the one that the user or the file's path gives, if any.
+    """
+    settings = validator.settings
+    tag_result_bits = int(settings.stated_result_bits[game])
+    tag_results = [int(settings.first_stated_result[game])]
+    tag_results += [result for result in (X_WINS, O_WINS, DRAW) if (tag_result_bits >> result) & 1]
+    stated = [StatedResult(result, _IN_A_TAG, 1) for result in dict.fromkeys(tag_results) if result]
+    if game in validator.reparsed:
+        stated += validator.reparsed[game].stated_results
+    elif violation and violation.claim:
+        offset, width = _bytes_to_characters(raw_game.moves, violation.claim_offset, violation.claim_size)
+        stated.append(StatedResult(violation.claim, offset, width))
+    default_result = int(settings.default_result[game])
+    if not stated and default_result:
+        stated.append(StatedResult(default_result, _IN_A_TAG, 1))
+    return stated
 
 
-def _characters(written: RawGame, at: int, size: int) -> tuple[int, int]:
-    """Some bytes of the move text as its characters: where they start, and how many they are."""
-    data = written.moves.encode(errors="replace")
-    return len(data[:at].decode()), len(data[at : at + size].decode())
+def _bytes_to_characters(text: str, byte_offset: int, byte_count: int) -> tuple[int, int]:
+    """Convert a range of a text's UTF-8 bytes, as the kernel reports it, to an offset and a width in characters."""
+    data = text.encode(errors="replace")
+    return len(data[:byte_offset].decode()), len(data[byte_offset : byte_offset + byte_count].decode())
 
 
-def _result_fault(claims: list[StatedResult], on_the_board: int) -> GameError:
-    first = claims[0]
-    claim = next((claim for claim in claims if claim.result != first.result), claims[-1])
-    if claim.result != first.result:
-        message = messages.conflicting_results_message(first.result, claim.result)
+def _result_error(stated_results: list[StatedResult], board_result: int) -> GameError:
+    """Return the error for a game whose stated results contradict each other, or contradict the board."""
+    first = stated_results[0]
+    culprit = next((stated for stated in stated_results if stated.result != first.result), stated_results[-1])
+    if culprit.result != first.result:
+        message = messages.conflicting_results_message(first.result, culprit.result)
     else:
-        message = messages.wrong_result_message(claim.result, on_the_board)
-    fault = GameError(Status.RESULT_MISMATCH.code, message, width=claim.width)
-    return replace(fault, tag="Result") if claim.offset < 0 else replace(fault, offset=claim.offset)
+        message = messages.wrong_result_message(culprit.result, board_result)
+    error = GameError(Status.RESULT_MISMATCH.code, message, width=culprit.width)
+    return replace(error, tag="Result") if culprit.offset == _IN_A_TAG else replace(error, offset=culprit.offset)
 
 
-def _move_fault(
-    hearing: BatchValidator, game: int, written: RawGame, breach: Violation, notation: Notation
+def _illegal_move_error(
+    validator: BatchValidator, game: int, raw_game: RawGame, violation: Violation, notation: Notation
 ) -> GameError:
-    code, rules = Status(breach.status).code, rules_from_bits(int(hearing.settings.rules[game]))
-    previous = breach.previous if breach.previous >= 0 else None
-    position = breach.side, breach.target, breach.result
-    message = messages.illegal_move_message(code, breach.square, previous, *position, rules, notation)
-    if game in hearing.reparsed:
-        move = hearing.reparsed[game].move_at(breach.offset)
+    code = Status(violation.status).code
+    rules = rules_from_bits(int(validator.settings.rules[game]))
+    previous = violation.previous if violation.previous >= 0 else None
+    message = messages.illegal_move_message(
+        code, violation.square, previous, violation.side, violation.target, violation.result, rules, notation
+    )
+    if game in validator.reparsed:
+        move = validator.reparsed[game].move_at(violation.offset)
         offset, width = move.offset, len(move.text)
+        # See `_replace_move_off_the_board` in grammar_fallback.py.
         if move.square == PASS and move.text != LOST_TURN:
-            code, message = "syntax", f"{move.text} is off the board"
+            code = "syntax"
+            message = f"{move.text} is off the board"
     else:
-        offset, width = _characters(written, breach.offset, breach.size)
+        offset, width = _bytes_to_characters(raw_game.moves, violation.offset, violation.size)
     return GameError(
         code,
         message,
         width=width or 1,
         offset=offset,
-        ply=breach.ply,
-        move=breach.turns // 2 + 1,
-        side=breach.side,
-        in_variation=bool(breach.in_variation),
+        ply=violation.ply,
+        move=violation.turns // 2 + 1,
+        side=violation.side,
+        in_variation=bool(violation.in_variation),
     )
 
 
-def _place(fault: GameError, written: RawGame) -> None:
-    place = Location(fault.line, fault.column)
-    if fault.offset is not None:
-        place = written.locate(fault.offset)
-    elif fault.tag:
-        for number, name in enumerate(written.tag_names):
-            if fault.tag in (canonical_tag_name(name), aliased_tag_name(name)):
-                place = written.locate_tag(number)
-    fault.line, fault.column = place.line or written.line, place.column
+def _set_line_and_column(error: GameError, raw_game: RawGame) -> None:
+    """Find the place in the file of an error that points at the move text or at a tag."""
+    location = Location(error.line, error.column)
+    if error.offset is not None:
+        location = raw_game.locate(error.offset)
+    elif error.tag:
+        for index, name in enumerate(raw_game.tag_names):
+            if error.tag in (canonical_tag_name(name), aliased_tag_name(name)):
+                location = raw_game.locate_tag(index)
+    error.line = location.line or raw_game.line
+    error.column = location.column
 
 
-def _add_hints(hearing: BatchValidator, games: Array, problems: list[Problem]) -> None:
-    """Referee each game again under every further variant that could help, and with O to start."""
+def _suggest_variants(validator: BatchValidator, games: Array, problems: list[Problem]) -> None:
+    """Referee each game again with each further variant that could help, and record those that make it valid."""
     trials = [
-        (place, word, bits)
-        for place, problem in enumerate(problems)
+        (index, word, bits)
+        for index, problem in enumerate(problems)
         if not problem.raw_game.error
-        for word, bits in _worth_trying(problem.rules, problem.error.code)
+        for word, bits in _variants_to_try(problem.rules, problem.error.code)
     ]
-    entries = _as_written(hearing, games[[place for place, _, _ in trials]])
-    entries.options["rules"] = [bits for _, _, bits in trials]
-    for (place, word, _), is_valid in zip(trials, _are_valid(entries).tolist(), strict=True):
+    trial_games = _copy_for_retrial(validator, games[[index for index, _, _ in trials]])
+    trial_games.options["rules"] = [bits for _, _, bits in trials]
+    for (index, word, _), is_valid in zip(trials, _are_valid(trial_games).tolist(), strict=True):
         if is_valid:
-            problems[place].error.legal_under += (word,)
+            problems[index].error.legal_under += (word,)
 
-    mismatches = [
-        place
-        for place, problem in enumerate(problems)
+
+def _suggest_o_first(validator: BatchValidator, games: Array, problems: list[Problem]) -> None:
+    """Referee each game with the wrong result again with O starting, and say so if that makes it valid."""
+    indexes = [
+        index
+        for index, problem in enumerate(problems)
         if problem.error.code == Status.RESULT_MISMATCH.code and not problem.start and problem.first != O
     ]
-    entries = _as_written(hearing, games[mismatches])
-    entries.options["first"] = O
-    for place in np.array(mismatches, np.intp)[_are_valid(entries)].tolist():
-        problems[place].error.fits_o_first = True
-        problems[place].error.message += messages.O_FIRST_HINT
+    trial_games = _copy_for_retrial(validator, games[indexes])
+    trial_games.options["first"] = O
+    for index, is_valid in zip(indexes, _are_valid(trial_games).tolist(), strict=True):
+        if is_valid:
+            problems[index].error.fits_o_first = True
+            problems[index].error.message += messages.O_FIRST_HINT
 
 
 @cache
-def _worth_trying(rules: Rules, code: str) -> list[tuple[str, int]]:
-    """The variants that could help against a fault, each with the bits of the rules that it would make."""
-    further = {word: more.bits for word, more in rules.with_each_added_variant().items()}
+def _variants_to_try(rules: Rules, code: str) -> list[tuple[str, int]]:
+    """Return the variants that could remove an error with this code, each with the bits of the rules that it gives."""
     if code in ("", "bad-tag", "too-large"):
         return []
+    variants = [(word, extended.bits) for word, extended in rules.with_each_added_variant().items()]
     if code == "bad-position":
-        return list(further.items())
-    return [(word, bits) for word, bits in further.items() if (word == "recursive") == (code == "syntax")]
+        return variants
+    # Only `recursive` changes how moves are written, and it changes nothing else that could make a move legal.
+    if code == "syntax":
+        return [(word, bits) for word, bits in variants if word == "recursive"]
+    return [(word, bits) for word, bits in variants if word != "recursive"]
 
 
-def _as_written(hearing: BatchValidator, games: Array) -> KernelGames:
-    """A copy of some entries, with those that were set aside readable again."""
-    entries = hearing.kernel_games[games]
-    is_aside = entries.options["syntax"] == kernel.Syntax.UNREADABLE
-    entries.options["syntax"][is_aside] = hearing.raw_batch.syntaxes[games[is_aside]]
-    return entries
+def _copy_for_retrial(validator: BatchValidator, games: Array) -> KernelGames:
+    """Return a copy of some games, in which those that the validator rejected can be read again."""
+    copy = validator.kernel_games[games]
+    was_rejected = copy.options["syntax"] == Syntax.UNREADABLE
+    copy.options["syntax"][was_rejected] = validator.raw_batch.syntaxes[games[was_rejected]]
+    return copy
 
 
-def _are_valid(entries: KernelGames) -> Array:
-    return np.asarray(referee_with_fallback(entries)["status"] == Status.LEGAL)
+def _are_valid(games: KernelGames) -> Array:
+    return np.asarray(FallbackReferee(games).run().verdicts["status"] == Status.LEGAL)

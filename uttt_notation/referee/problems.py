@@ -1,18 +1,20 @@
-"""An invalid game: what is wrong with it, where, and all that a repair needs to know."""
+"""The Problem, which describes one invalid game: what is wrong with it, where, and all that a repair needs to know."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..basics.errors import InvalidGame
 from ..game.rules import Rules
-from ..game.state import SIDES
+from ..game.state import NO_RESULT, SIDES
 from ..records.raw_games import GameError, RawGame
 
 _EXCERPT_WIDTH = 100
+# An excerpt shows at least this many characters from the error onwards.
+_MIN_WIDTH_AFTER_ERROR = 12
 
 
 class Excerpt(NamedTuple):
-    """Part of a source line, and where in it the caret goes (from 0)."""
+    """Part of a line of a file. `caret` is the index in `text` at which the error starts, if that is known."""
 
     text: str
     caret: int | None
@@ -20,71 +22,86 @@ class Excerpt(NamedTuple):
 
 @dataclass(slots=True)
 class Problem:
-    """`plies`, `result` and `finished` describe the game as far as it is legal."""
+    """One invalid game."""
 
     file: str
-    game: int
+    game: int  # its number in that file
     format: str
     error: GameError
     raw_game: RawGame
-    tags: dict[str, str]
+    tags: dict[str, str]  # normalised, and without the structural ones
     rules: Rules
     notation: str
-    first: int | None  # None if nothing says who started
+    first: int | None  # the side that started, or None if nothing says
     start: str  # the start position as the record gives it, or ""
-    stated_results: list[int]  # the results that it states, in order
+    stated_results: list[int]
+    # These two describe the main line as far as it is legal.
     plies: int = 0
     finished: bool = False
-    is_kept: bool = False  # --on-illegal let its legal part through
-    row: int = 0  # how many games of its batch come before it
+    is_kept: bool = False  # whether `--on-illegal` let the legal part of it into the batch
+    row: int = 0  # how many games of that batch come before it
 
     @property
     def result(self) -> int:
-        return self.stated_results[0] if self.stated_results else 0
+        """The first result that the record states."""
+        return self.stated_results[0] if self.stated_results else NO_RESULT
 
     @property
     def offender(self) -> str | None:
-        """The player who made the illegal move, if one did."""
-        fault = self.error
-        if fault.side is None or fault.in_variation or fault.code == "game-over":
+        """The name of the player who made the illegal move, or None if the error is not a move played in the game."""
+        error = self.error
+        if error.side is None or error.in_variation or error.code == "game-over":
             return None
-        return self.tags.get(SIDES[fault.side], "?")
+        return self.tags.get(SIDES[error.side], "?")
 
     def headline(self) -> str:
-        """The first line of a compiler-style error."""
-        fault = self.error
-        place = f"{self.file}[{self.raw_game.sheet}]" if self.raw_game.sheet else self.file
-        if fault.line:
-            place += f":{fault.line}:{fault.column}" if fault.column else f":{fault.line}"
-        where = f"game {self.game}"
-        if fault.side is not None:
-            where += f", move {fault.move} ({SIDES[fault.side]})"
-        if fault.in_variation:
-            where += ", in a variation"
-        return f"{place}: {where}: {fault.message}"
+        """Return the error as one line, such as "club.upgn:7:61: game 1, move 7 (O): i6 already has a mark"."""
+        error = self.error
+        place_in_file = f"{self.file}[{self.raw_game.sheet}]" if self.raw_game.sheet else self.file
+        if error.line:
+            place_in_file += f":{error.line}:{error.column}" if error.column else f":{error.line}"
+        place_in_game = f"game {self.game}"
+        if error.side is not None:
+            place_in_game += f", move {error.move} ({SIDES[error.side]})"
+        if error.in_variation:
+            place_in_game += ", in a variation"
+        return f"{place_in_file}: {place_in_game}: {error.message}"
 
     def to_exception(self) -> InvalidGame:
-        fault = self.error
-        hint = f" (valid under {' or '.join(fault.legal_under)})" if fault.legal_under else ""
-        place = self.file, self.game, fault.ply, fault.line, fault.column
-        return InvalidGame(self.headline() + hint, fault.code, *place, fault.legal_under)
+        error = self.error
+        hint = f" (valid under {' or '.join(error.legal_under)})" if error.legal_under else ""
+        return InvalidGame(
+            self.headline() + hint,
+            error.code,
+            file=self.file,
+            game=self.game,
+            ply=error.ply,
+            line=error.line,
+            column=error.column,
+            legal_under=error.legal_under,
+        )
 
     def excerpt(self) -> Excerpt | None:
-        """The source around the fault, if the format is made of lines."""
-        written, fault = self.raw_game, self.error
-        if fault.line is None or written.line is None or not written.text:
+        """Return the text of the file around the error, or None if the format is not made of lines."""
+        raw_game = self.raw_game
+        error = self.error
+        if error.line is None or raw_game.line is None or not raw_game.text:
             return None
-        offset = fault.line - written.line
-        lines = written.text.split("\n", offset + 1)
-        if not 0 <= offset < len(lines):
+        line_index = error.line - raw_game.line
+        lines = raw_game.text.split("\n", line_index + 1)
+        if not 0 <= line_index < len(lines):
             return None
-        indent = 0 if offset else written.indent
-        return _around(lines[offset], fault.column - 1 - indent if fault.column else None)
+        indent = raw_game.indent if line_index == 0 else 0
+        return _shorten_line(lines[line_index], error.column - 1 - indent if error.column else None)
 
 
-def _around(line: str, caret: int | None) -> Excerpt:
-    start = caret - _EXCERPT_WIDTH // 2 if caret and caret >= _EXCERPT_WIDTH - 12 else 0
+def _shorten_line(line: str, caret: int | None) -> Excerpt:
+    """Return the part of a long line that is around the `caret`, with "..." where something is left out."""
+    start = 0
+    if caret and caret >= _EXCERPT_WIDTH - _MIN_WIDTH_AFTER_ERROR:
+        start = caret - _EXCERPT_WIDTH // 2
     end = start + _EXCERPT_WIDTH
-    before = "..." if start else ""
-    after = "..." if line[end : end + 80].strip() else ""
-    return Excerpt(before + line[start:end].rstrip() + after, None if caret is None else caret - start + len(before))
+    prefix = "..." if start else ""
+    suffix = "..." if line[end : end + 80].strip() else ""
+    text = prefix + line[start:end].rstrip() + suffix
+    return Excerpt(text, None if caret is None else caret - start + len(prefix))

@@ -1,4 +1,4 @@
-"""What a caller says about the files to be read."""
+"""The ReadSettings: what the user has said about how to read some files, by flags or by keyword arguments."""
 
 import codecs
 import re
@@ -16,15 +16,18 @@ from ..game.state import SIDES
 from ..notations.moves import get_notation
 from .tag_names import tag_for_field
 
-# In the order of the kernel's numbers for them.
+# What can be done with a game that has an illegal move. The kernel knows each by its index here.
 ON_ILLEGAL = ("skip", "truncate", "forfeit")
-# What --columns may name beside tags.
+# What --columns can say that a column or key contains, apart from a tag.
 COLUMN_PARTS = ("moves", "move", "game", "ply", "row", "col", "board", "cell")
 
 
 @dataclass(frozen=True)
 class ReadSettings:
-    """`rules`, `first` and `tags` apply only to records that do not say."""
+    """How to read files. Each field is named after its flag, which docs/commands.md describes.
+
+    `rules`, `first` and `tags` apply only to games that do not state their own.
+    """
 
     format: str | None = None
     notation: str | None = None
@@ -39,7 +42,8 @@ class ReadSettings:
     columns: Mapping[str, str] = field(default_factory=dict)
     pattern: str | None = None
     strict: bool = False
-    mentions_rare_notations: bool = False  # whether a note says that the moves would also be legal in a rare notation
+    # Whether a note says that the moves would also be legal in a rare notation. Only `validate` sets this.
+    mentions_rare_notations: bool = False
 
     @classmethod
     def from_text(
@@ -57,85 +61,92 @@ class ReadSettings:
         columns: Mapping[str, str] | str | None = None,
         pattern: str | None = None,
     ) -> "ReadSettings":
-        """Check options as a user spells them. Raises UtttError."""
+        """Build the settings from values as a user writes them. Raises UtttError for a wrong one."""
         if first is not None and first.upper() not in SIDES:
-            raise UtttError(f"the first player is X or O, not {first!r}")
+            raise UtttError(f"the first player must be X or O, not {first!r}")
         if on_illegal not in ON_ILLEGAL:
-            raise UtttError(f"an illegal game is handled by {', '.join(ON_ILLEGAL)}, not {on_illegal!r}")
-        for name, given in {"tags": tags, "aliases": aliases}.items():
-            if not isinstance(given or {}, Mapping):
-                raise UtttError(f"{name} takes a dict from names to values, not {given!r}")
+            raise UtttError(
+                f"the action for an illegal game must be one of {', '.join(ON_ILLEGAL)}, not {on_illegal!r}"
+            )
+        for name, value in {"tags": tags, "aliases": aliases}.items():
+            if not isinstance(value or {}, Mapping):
+                raise UtttError(f"{name} takes a dict from names to values, not {value!r}")
         if dates not in (None, "dmy", "mdy"):
-            raise UtttError(f"the order of dates is dmy or mdy, not {dates!r}")
+            raise UtttError(f"the order of dates must be dmy or mdy, not {dates!r}")
         return cls(
-            format and format.lower(),
-            notation and get_notation(notation).name,
-            None if rules is None else parse_rules(rules),
-            None if first is None else SIDES.index(first.upper()),
-            _clean(tags or {}),
-            tags_from_path,
-            on_illegal,
-            dates,
-            encoding and _codec_named(encoding),
-            dict(aliases or {}),
-            _columns(columns or {}),
-            pattern and compile_pattern(pattern).pattern,
+            format=format and format.lower(),
+            notation=notation and get_notation(notation).name,
+            rules=None if rules is None else parse_rules(rules),
+            first=None if first is None else SIDES.index(first.upper()),
+            tags=_normalise_tags(tags or {}),
+            tags_from_path=tags_from_path,
+            on_illegal=on_illegal,
+            dates=dates,
+            encoding=encoding and _codec_name(encoding),
+            aliases=dict(aliases or {}),
+            columns=_parse_columns(columns or {}),
+            pattern=pattern and compile_pattern(pattern).pattern,
         )
 
     def tags_for(self, path: str, notes: Notes) -> Mapping[str, str]:
-        """The tags for games of this file that lack them, with those that its path gives."""
+        """Return the default tags for the games of one file: those that its path gives, and then `tags`."""
         if not self.tags_from_path:
             return self.tags
-        names, pattern = _path_pattern(self.tags_from_path)
+        names, pattern = _compile_path_pattern(self.tags_from_path)
         match = pattern.search(Path(path).absolute().as_posix())
         if match is None:
             notes.add("path", f"the path does not fit {self.tags_from_path!r}, so it gives no tags")
             return self.tags
-        return _clean(dict(zip(names, match.groups(), strict=True))) | dict(self.tags)
-
-
-def _columns(given: Mapping[str, str] | str) -> dict[str, str]:
-    if isinstance(given, str):
-        pairs = [pair.partition("=") for pair in re.split(",(?=[^,=]+=)", given)]
-        if not all(name.strip() and heading.strip() for name, _, heading in pairs):
-            raise UtttError(f'--columns takes pairs such as "X=Kreuz,moves=log.moves", not {given!r}')
-        given = {name.strip(): heading.strip() for name, _, heading in pairs}
-    return {name.lower() if name.lower() in COLUMN_PARTS else name: str(heading) for name, heading in given.items()}
+        return _normalise_tags(dict(zip(names, match.groups(), strict=True))) | dict(self.tags)
 
 
 def compile_pattern(pattern: str) -> Any:
-    """Unlike re, regex can be told when to give up. Raises UtttError."""
+    """Compile the user's --pattern. Raises UtttError if it is not a regular expression with a group named `move`.
+
+    This uses the library regex because, unlike re, it can be given a time limit.
+    """
     import regex
 
     try:
         compiled = regex.compile(pattern)
     except (regex.error, RecursionError, OverflowError) as error:
-        raise UtttError(f"--pattern is no regular expression: {error}") from None
+        raise UtttError(f"--pattern is not a regular expression: {error}") from None
     if "move" not in compiled.groupindex:
         raise UtttError("--pattern needs a group for the move, as in 'played (?P<move>\\S+)'")
     return compiled
 
 
-def _codec_named(name: str) -> str:
+def _parse_columns(columns: Mapping[str, str] | str) -> dict[str, str]:
+    """Return the heading or key for each tag or part of a move, given a dict or text such as "X=Kreuz,moves=log"."""
+    if isinstance(columns, str):
+        # A comma separates two pairs only if a name and an = follow it, since a heading may contain commas.
+        pairs = [pair.partition("=") for pair in re.split(",(?=[^,=]+=)", columns)]
+        if not all(name.strip() and heading.strip() for name, _, heading in pairs):
+            raise UtttError(f'--columns takes pairs such as "X=Kreuz,moves=log.moves", not {columns!r}')
+        columns = {name.strip(): heading.strip() for name, _, heading in pairs}
+    return {name.lower() if name.lower() in COLUMN_PARTS else name: str(heading) for name, heading in columns.items()}
+
+
+def _codec_name(encoding: str) -> str:
     try:
-        "a".encode(name)
-        return codecs.lookup(name).name
+        "a".encode(encoding)  # This also refuses codecs that are not for text, such as base64.
+        return codecs.lookup(encoding).name
     except (LookupError, ValueError):
-        raise UtttError(f"unknown encoding {name!r}; some are utf-8, cp1252, cp1251 and shift-jis") from None
+        raise UtttError(f"unknown encoding {encoding!r}; some are utf-8, cp1252, cp1251 and shift-jis") from None
 
 
 @cache
-def _path_pattern(pattern: str) -> tuple[list[str], re.Pattern[str]]:
-    """The tags that a pattern names, and what finds their values."""
+def _compile_path_pattern(pattern: str) -> tuple[list[str], re.Pattern[str]]:
+    """Return the tags that a pattern such as "{X}-vs-{O}/*" names, and a regular expression with a group for each."""
     names = re.findall(r"\{([^{}]+)\}", pattern)
     if not names:
         raise UtttError(f"{pattern!r} names no tag; a pattern looks like '{{X}}-vs-{{O}}/*'")
-    wildcards = {"**": ".*", "*": "[^/]*", "?": "[^/]", **{f"{{{name}}}": "([^/]+?)" for name in names}}
+    wildcards = {"**": ".*", "*": "[^/]*", "?": "[^/]"} | {f"{{{name}}}": "([^/]+?)" for name in names}
     pieces = re.split(r"(\{[^{}]+\}|\*\*|[*?])", pattern)
     regex = "".join(wildcards.get(piece, re.escape(piece)) for piece in pieces)
-    # The pattern may leave out the file's extensions.
+    # The pattern matches the end of a path, and may leave out the file's extensions.
     return names, re.compile(rf"(?:^|/){regex}(?:\.[A-Za-z][A-Za-z0-9]*)*$")
 
 
-def _clean(tags: Mapping[str, object]) -> dict[str, str]:
+def _normalise_tags(tags: Mapping[str, object]) -> dict[str, str]:
     return {tag_for_field(name): clean_text(str(value)).strip(WHITESPACE) for name, value in tags.items()}

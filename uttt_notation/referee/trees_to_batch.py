@@ -1,4 +1,4 @@
-"""Games that were made or changed in Python go to the same referee as those that were read."""
+"""Validates games that were made or changed in Python, with the same referee as for games that are read from files."""
 
 from collections.abc import Iterable, Sequence
 
@@ -18,28 +18,31 @@ from .read_settings import ReadSettings
 from .validation_result import ValidationResult
 
 
-def result_if_valid(main: Variation, start: State, claims: Iterable[int] = ()) -> int | None:
-    """The result of a game, stated or on the board; None if the referee does not accept it."""
-    entries = make_kernel_games(
-        [tree_to_move_list(main, notation_for_levels("grid", start.rules.levels))], Syntax.MOVE_LIST, start.rules.bits
-    )
-    entries.starts = StringColumn.from_strings([to_ufen(start)])
-    entries.options["claims"] = sum({1 << result for result in claims})
-    [verdict] = kernel.referee(entries).verdicts
+def result_if_valid(main: Variation, start: State, stated_results: Iterable[int] = ()) -> int | None:
+    """Return a game's result, whether it is stated or decided on the board. Returns None if the game is invalid."""
+    move_list = tree_to_move_list(main, notation_for_levels("grid", start.rules.levels))
+    games = make_kernel_games([move_list], Syntax.MOVE_LIST, start.rules.bits)
+    games.starts = StringColumn.from_strings([to_ufen(start)])
+    games.options["claims"] = sum({1 << result for result in stated_results})
+    [verdict] = kernel.referee(games).verdicts
     return int(verdict["result"]) if verdict["status"] == Status.LEGAL else None
 
 
-def trees_to_batch(records: Sequence[GameTree]) -> Batch:
-    """Raises InvalidGame if one of them is not valid after all."""
-    origins = [Origin(record.file, range(record.number, record.number + 1)) for record in records]
-    judged = ValidationResult(RawBatch.from_games([_written(record) for record in records]), origins, ReadSettings())
-    for problem in judged.problems:
-        raise problem.to_exception()
-    return judged.batch
+def trees_to_batch(trees: Sequence[GameTree]) -> Batch:
+    """Return these games as a batch. Raises InvalidGame if one of them is not valid."""
+    origins = [Origin(tree.file, range(tree.number, tree.number + 1)) for tree in trees]
+    raw_batch = RawBatch.from_games([_to_raw_game(tree) for tree in trees])
+    validation = ValidationResult(raw_batch, origins, ReadSettings())
+    if validation.problems:
+        raise validation.problems[0].to_exception()
+    return validation.batch
 
 
-def _written(record: GameTree) -> RawGame:
-    start = {"FEN": to_ufen(record.start)} if record.has_position else {"First": SIDES[record.start.turn]}
-    tags = {**record.tags, "Result": RESULTS[record.result], "Variant": str(record.rules), **start}
-    tags["Notation"] = record.notation
-    return RawGame(list(tags), list(tags.values()), tree_to_move_list(record.main, record.move_notation))
+def _to_raw_game(tree: GameTree) -> RawGame:
+    tags = {**tree.tags, "Result": RESULTS[tree.result], "Variant": str(tree.rules)}
+    if tree.has_position:
+        tags["FEN"] = to_ufen(tree.start)
+    else:
+        tags["First"] = SIDES[tree.start.turn]
+    tags["Notation"] = tree.notation
+    return RawGame(list(tags), list(tags.values()), tree_to_move_list(tree.main, tree.move_notation))

@@ -1,4 +1,4 @@
-"""A pile of games as written to a batch of the valid ones and a problem for each other."""
+"""Validates a raw batch, and gives a Batch of its valid games, a Problem for each invalid one, and a summary."""
 
 import re
 from collections import Counter
@@ -12,6 +12,7 @@ import pyarrow as pa
 from ..kernel.library import Array
 from ..kernel.reading import Status
 from ..kernel.string_column import StringColumn, offsets_from_sizes
+from ..notations.moves import RECURSIVE
 from ..notations.numbering import NOTATION_NUMBERS, NOTATIONS_BY_NUMBER
 from ..records import arrow
 from ..records.batch import SCHEMA, Batch, DeferredColumns, Ending
@@ -26,18 +27,20 @@ from .read_settings import ReadSettings
 from .validator import BatchValidator
 
 MAX_EXAMPLES = 5
-_RESULT_TOKEN = re.compile(r"(?<!\S)(1-0|0-1|0-0|1/2-1/2|½-½|\*)\s*+(\{[^}]*+\}\s*+)*+$")
+# A result or a * at the end of a move text, perhaps followed by comments.
+_FINAL_RESULT_TOKEN = re.compile(r"(?<!\S)(1-0|0-1|0-0|1/2-1/2|½-½|\*)\s*+(\{[^}]*+\}\s*+)*+$")
 
 
 @dataclass
 class ValidationSummary:
-    """Games counted by format, by the bits of their rule set and by notation, and the valid ones by ending."""
+    """How many games there were of each kind, for the last line that `validate` prints."""
 
     formats: Counter[str] = field(default_factory=Counter)
-    rules: Counter[int] = field(default_factory=Counter)
+    rules: Counter[int] = field(default_factory=Counter)  # by `Rules.bits`
     notations: Counter[str] = field(default_factory=Counter)
-    endings: Counter[int] = field(default_factory=Counter)
-    examples: dict[int, list[tuple[str, int]]] = field(default_factory=dict)  # of each odd ending: file and number
+    endings: Counter[int] = field(default_factory=Counter)  # of the valid games only, by Ending
+    # For each ending but FINISHED, the file and number of the first few games that have it.
+    examples: dict[int, list[tuple[str, int]]] = field(default_factory=dict)
 
     def add(self, other: "ValidationSummary") -> None:
         self.formats += other.formats
@@ -48,107 +51,126 @@ class ValidationSummary:
             self.examples[ending] = [*self.examples.get(ending, ()), *games][:MAX_EXAMPLES]
 
 
-def _has_token(moves: StringColumn, game: int) -> bool:
-    return _RESULT_TOKEN.search(moves.text(game)[-300:]) is not None
-
-
-def _counted(values: Array) -> Counter[int]:
-    return Counter({value: count for value, count in enumerate(np.bincount(values).tolist()) if count})
-
-
 class ValidationResult:
-    """The verdicts on a pile. The games of a file whose notation cannot be told have none, and are in `errors`."""
+    """Validates a raw batch when it is constructed. `origins` says which file each of its games came from.
 
-    def __init__(self, pile: RawBatch, origins: Sequence[Origin], options: ReadSettings) -> None:
-        hearing = self.validator = BatchValidator(pile, origins, options)
-        self.errors = list(hearing.notations.errors.values())
-        self.notes = hearing.origins.notes
-        self._is_judged = np.ones(len(pile), bool)
+    - `batch` has the games that were kept: the valid ones, and any that `--on-illegal` shortened.
+    - `kept` has their indexes in the raw batch, and `is_valid` is a mask of the valid games there.
+    - `problems` has an item for each invalid game, kept or not.
+    - `errors` has an item for each file whose notation is ambiguous. Its games are neither valid nor invalid, and are
+      not included in `count`.
+    """
+
+    def __init__(self, raw_batch: RawBatch, origins: Sequence[Origin], settings: ReadSettings) -> None:
+        validator = self.validator = BatchValidator(raw_batch, origins, settings)
+        self.errors = list(validator.notations.errors.values())
+        self.notes = validator.origins.notes
+        self._is_checked = np.ones(len(raw_batch), bool)
         if self.errors:
-            self._is_judged = ~np.isin(hearing.origins.of_game, list(hearing.notations.errors))
-            hearing.leave_out(~self._is_judged)
-        self._refereed = hearing.referee()
-        self.is_valid = self._refereed.verdicts["status"] == Status.LEGAL
-        self.kept = np.flatnonzero(self._refereed.verdicts["is_kept"])  # the games of the batch
-        self.count = int(self._is_judged.sum())
-        self._note_cut_files()
-        invalid = np.flatnonzero(self._is_judged & ~self.is_valid)
-        self.problems = self.build_problems(invalid) if len(invalid) else []
+            self._is_checked = ~np.isin(validator.origins.of_game, list(validator.notations.errors))
+            validator.leave_out(~self._is_checked)
+        self._output = validator.referee()
+        self._verdicts = self._output.verdicts
+        self.is_valid = self._verdicts["status"] == Status.LEGAL
+        self.kept = np.flatnonzero(self._verdicts["is_kept"])
+        self.count = int(self._is_checked.sum())
+        self._note_files_that_seem_cut_off()
+        invalid_games = np.flatnonzero(self._is_checked & ~self.is_valid)
+        self.problems = self.build_problems(invalid_games) if len(invalid_games) else []
 
     def build_problems(self, games: Array) -> list[Problem]:
-        return build_problems(self.validator, self._refereed, games)
+        return build_problems(self.validator, self._output, games)
 
     @cached_property
-    def _notations(self) -> Array:
-        setups = self.validator.kernel_games.options
-        return np.where(setups["rules"] & RECURSIVE_BIT, np.uint8(NOTATION_NUMBERS["board-cell"]), setups["notation"])
+    def _notation_numbers(self) -> Array:
+        """The notation that each game was really read in. A recursive game has its own, whatever its file's is."""
+        options = self.validator.kernel_games.options
+        recursive_notation = np.uint8(NOTATION_NUMBERS[RECURSIVE.name])
+        return np.where(options["rules"] & RECURSIVE_BIT, recursive_notation, options["notation"])
 
     def summary(self) -> ValidationSummary:
-        hearing = self.validator
+        validator = self.validator
         formats: Counter[str] = Counter()
-        for place, origin in enumerate(hearing.origins.items):
-            formats[origin.format] += 0 if place in hearing.notations.errors else len(origin.game_numbers)
-        notations = _counted(self._notations[self._is_judged])
+        for index, origin in enumerate(validator.origins.items):
+            formats[origin.format] += 0 if index in validator.notations.errors else len(origin.game_numbers)
+        notations = _count_values(self._notation_numbers[self._is_checked])
         return ValidationSummary(
-            formats,
-            _counted(hearing.settings.rules[self._is_judged]),
-            Counter({NOTATIONS_BY_NUMBER[number].name: count for number, count in notations.items()}),
-            _counted(self._refereed.verdicts["ending"][self.is_valid]),
-            {ending: self._examples(ending) for ending in Ending if ending != Ending.FINISHED},
+            formats=formats,
+            rules=_count_values(validator.settings.rules[self._is_checked]),
+            notations=Counter({NOTATIONS_BY_NUMBER[number].name: count for number, count in notations.items()}),
+            endings=_count_values(self._verdicts["ending"][self.is_valid]),
+            examples={ending: self._first_games_with(ending) for ending in Ending if ending != Ending.FINISHED},
         )
 
-    def _examples(self, ending: Ending) -> list[tuple[str, int]]:
+    def _first_games_with(self, ending: Ending) -> list[tuple[str, int]]:
         origins = self.validator.origins
-        games = np.flatnonzero(self.is_valid & (self._refereed.verdicts["ending"] == ending))[:MAX_EXAMPLES].tolist()
+        games = np.flatnonzero(self.is_valid & (self._verdicts["ending"] == ending))[:MAX_EXAMPLES].tolist()
         return [(origins.items[origins.of_game[game]].file, int(origins.game_numbers()[game])) for game in games]
 
-    def _note_cut_files(self) -> None:
-        """A last game that stops with no result token, when the one before it has one."""
-        origins, moves = self.validator.origins, self.validator.raw_batch.moves
-        lasts = origins.counts.cumsum() - 1
-        for place in np.flatnonzero(origins.counts > 1).tolist():
-            last = int(lasts[place])
-            is_open = self.is_valid[last] and self._refereed.verdicts["ending"][last] != Ending.FINISHED
-            ends_pgn_file = origins.items[place].is_last and origins.items[place].result_style is ResultStyle.TOKEN
-            if is_open and ends_pgn_file and _has_token(moves, last - 1) and not _has_token(moves, last):
-                remark = "its last game stops without the result that the others end with; the file may be cut off"
-                origins.note_on_file(place, "cut off", remark)
+    def _note_files_that_seem_cut_off(self) -> None:
+        """Add a note if a file's last game is unfinished and has no result token, although the game before has one."""
+        origins = self.validator.origins
+        moves = self.validator.raw_batch.moves
+        last_games = origins.counts.cumsum() - 1
+        for index in np.flatnonzero(origins.counts > 1).tolist():
+            origin = origins.items[index]
+            if not origin.is_last or origin.result_style is not ResultStyle.TOKEN:
+                continue
+            last = int(last_games[index])
+            is_unfinished = self.is_valid[last] and self._verdicts["ending"][last] != Ending.FINISHED
+            if is_unfinished and _ends_with_result(moves.text(last - 1)) and not _ends_with_result(moves.text(last)):
+                message = "its last game stops without the result that the others end with; the file may be cut off"
+                origins.note_on_file(index, "cut off", message)
 
     @cached_property
     def batch(self) -> Batch:
-        origins, entries, verdicts = self.validator.origins, self.validator.kernel_games, self._refereed.verdicts
-        if len(self.kept) < len(entries):
-            entries, verdicts = entries[self.kept], verdicts[self.kept]
-        files = arrow.from_strings(StringColumn.from_strings([origin.file for origin in origins.items]))
-        ends = offsets_from_sizes(verdicts["plies"])
-        is_annotated = (verdicts["comments"] > 0) | verdicts["has_tree"]
-        numbers = {
+        origins = self.validator.origins
+        games = self.validator.kernel_games
+        verdicts = self._verdicts
+        if len(self.kept) < len(games):
+            games = games[self.kept]
+            verdicts = verdicts[self.kept]
+        number_columns = {
             "game": origins.game_numbers()[self.kept],
-            "rules": entries.options["rules"],
-            "syntax": entries.options["syntax"],
-            "notation": self._notations[self.kept],
+            "rules": games.options["rules"],
+            "syntax": games.options["syntax"],
+            "notation": self._notation_numbers[self.kept],
             "has_tree": verdicts["has_tree"].view(np.uint8),
             **{name: verdicts[name] for name in ("ending", "first", "result", "comments")},
         }
-        columns = {
-            **{name: arrow.from_numbers(values) for name, values in numbers.items()},
-            "file": pa.DictionaryArray.from_arrays(arrow.from_numbers(origins.of_game[self.kept]), files, safe=False),
-            "boards": pa.FixedSizeListArray.from_arrays(arrow.from_numbers(verdicts["boards"].ravel()), 3),
-            "squares": arrow.from_lists(SCHEMA.field("squares").type, ends, arrow.from_numbers(self._refereed.squares)),
-            "events": arrow.from_lists(SCHEMA.field("events").type, ends, arrow.from_numbers(self._refereed.events)),
-            "start": arrow.from_strings(entries.starts, entries.starts.sizes > 0),
-        }
-        tags = partial(_kept_tags, self.validator.settings, self._refereed.verdicts)
-        return Batch(
-            pa.Table.from_arrays(list(columns.values()), list(columns)),
-            DeferredColumns(tags, entries.moves.where(is_annotated)),
+        columns = {name: arrow.from_numbers(values) for name, values in number_columns.items()}
+
+        file_names = arrow.from_strings(StringColumn.from_strings([origin.file for origin in origins.items]))
+        file_indexes = arrow.from_numbers(origins.of_game[self.kept])
+        columns["file"] = pa.DictionaryArray.from_arrays(file_indexes, file_names, safe=False)
+        columns["boards"] = pa.FixedSizeListArray.from_arrays(arrow.from_numbers(verdicts["boards"].ravel()), 3)
+        ply_offsets = offsets_from_sizes(verdicts["plies"])
+        for name, values in (("squares", self._output.squares), ("events", self._output.events)):
+            columns[name] = arrow.from_lists(SCHEMA.field(name).type, ply_offsets, arrow.from_numbers(values))
+        columns["start"] = arrow.from_strings(games.starts, games.starts.sizes > 0)
+
+        is_annotated = (verdicts["comments"] > 0) | verdicts["has_tree"]
+        deferred = DeferredColumns(
+            tags=partial(_tags_of_kept_games, self.validator.settings, self._verdicts),
+            annotated=games.moves.where(is_annotated),
         )
+        return Batch(pa.Table.from_arrays(list(columns.values()), list(columns)), deferred)
 
 
-def _kept_tags(heads: GameSettings, verdicts: Array) -> TagTable:
-    if not verdicts["status"].any():
-        return heads.free_tags
-    is_cut_short = verdicts["is_cut_short"][verdicts["is_kept"]]
-    kept = heads.free_tags.take_games(verdicts["is_kept"])
-    kept.put("Termination", is_cut_short, StringColumn.from_strings(["illegal move"] * int(is_cut_short.sum())))
-    return kept
+def _ends_with_result(movetext: str) -> bool:
+    return _FINAL_RESULT_TOKEN.search(movetext[-300:]) is not None
+
+
+def _count_values(values: Array) -> Counter[int]:
+    return Counter({value: count for value, count in enumerate(np.bincount(values).tolist()) if count})
+
+
+def _tags_of_kept_games(settings: GameSettings, verdicts: Array) -> TagTable:
+    """Return the tags for the batch. A game that was shortened at an illegal move gets a Termination tag."""
+    are_all_valid = not verdicts["status"].any()
+    if are_all_valid:
+        return settings.free_tags
+    tags = settings.free_tags.take_games(verdicts["is_kept"])
+    was_shortened = verdicts["is_cut_short"][verdicts["is_kept"]]
+    tags.put("Termination", was_shortened, StringColumn.from_strings(["illegal move"] * int(was_shortened.sum())))
+    return tags

@@ -30,9 +30,9 @@ def unrepaired_text(problem: Problem, remark: str) -> str:
 
     own = [(name, value) for name, value in own if canonical_tag_name(name) != "Notation"]
     tags = [*own, *_added_tags(problem, notation, own)]
-    claims = game.claims if game else problem.stated_results
+    claims = game.stated_results if game else problem.stated_results
     result = RESULTS[claims[-1] if claims else 0]
-    main = game.main_in(game.spelling(problem.rules)) if game else None
+    main = game.resolve_moves(game.notation_under(problem.rules)) if game else None
     if main and all(_stays_unread(move) for line in main.walk() for move in line.moves if move.square == UNRESOLVED):
         moves = "".join(_words(main, notation_for_levels(notation, problem.rules.levels)))
         return f"{mark}{_tag_lines(tags or [('Event', '?')])}\n{moves}{result}\n\n"
