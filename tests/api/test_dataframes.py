@@ -45,7 +45,7 @@ def test_tags_come_as_numbers_only_on_request():
     ("call", "why", "column"),
     [
         (lambda games: uttt.table(games, "thrown-wins"), "`analyse`", "thrown_wins"),
-        (lambda games: uttt.openings(games, 3), "has 3 plies", "adjusted"),
+        (lambda games: uttt.openings(games, 3), "has 3 marks", "adjusted"),
         (lambda games: uttt.explore(games, "a1"), "no game went on", "adjusted"),
         (uttt.ratings, "named players", "elo"),
         (uttt.cross_table, "named players", "score"),
@@ -79,7 +79,7 @@ def test_a_frame_keeps_annotations_unless_its_moves_were_edited(tmp_path):
     with pytest.warns(uttt.ReadWarning, match="edited"):
         edited = list(uttt.read(frame))
     assert (edited[0].moves, edited[0].comments, edited[1:]) == (["a1"], {}, games[1:])
-    with pytest.warns(uttt.ReadWarning, match="lacks the column"):
+    with pytest.warns(uttt.ReadWarning, match="has no column"):
         uttt.table(frame.drop(columns="annotated moves"), "results")
 
 

@@ -6,6 +6,8 @@ import pytest
 from helpers.example_games import WON_BY_X
 from support import SAMPLES, write_file
 
+import uttt_notation as uttt
+
 
 def test_replay_shows_a_position_as_json_or_text(cli):
     [row] = cli("replay", "-", "--ply", 2, "--json", input="1. e5 d6 2. b8").rows
@@ -41,3 +43,38 @@ def test_moves_are_shown_in_the_notation_of_the_input(cli, tmp_path, command):
     shown = cli(command[0], write_file(tmp_path, typed, "class.utn"), *command[1:]).stdout
     assert re.search(r"\b[2-9]-[2-9]\b", shown)
     assert not re.search(r"\b[a-i][1-9]\b", shown)
+
+
+REVIEWED = """{[%accuracy 90,40] X played better.} 1. e5 {[%eval 0.24] estimated} {my favourite}
+1... d6?? {[%eval 1-0] proved} {[%error blunder,gave-board,turning] Proved blunder, and the turning point. It lost a board.}
+({better} 1... f4 {[%eval 1/2-1/2] proved}) *"""
+
+
+@pytest.mark.parametrize(
+    ("ply", "expected_lines"),
+    [
+        (0, ["X played better."]),
+        (1, ["From here, X can expect 62% of the points (estimated).", "{my favourite}"]),
+        (
+            2,
+            [
+                "With best play from here, X wins (proved).",
+                "Proved blunder, and the turning point. It lost a board.",
+                "A better move was f4.",
+            ],
+        ),
+    ],
+)
+def test_replay_shows_a_review_in_words(cli, ply, expected_lines):
+    output = cli("replay", "-", "--from", "upgn", "--ply", ply, input=REVIEWED).stdout
+    assert "[%" not in output
+    assert output.splitlines()[-1 - len(expected_lines) : -1] == expected_lines
+
+
+def test_replay_numbers_moves_as_the_record_does_when_turns_are_lost(cli):
+    path = SAMPLES / "variants/lose-turn.upgn"
+    game = next(uttt.read(path))
+    movetext = str(game).split("\n\n")[1]
+    assert "--" in movetext
+    last_number = re.findall(r"(\d+)\.", movetext)[-1]
+    assert f"After move {last_number} ({game.plies[-1].side}): {game.moves[-1]}" in cli("replay", path).stdout

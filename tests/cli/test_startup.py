@@ -10,14 +10,25 @@ from support import LEAGUE, random_game, write_file
 import uttt_notation as uttt
 
 
-def test_validate_loads_no_heavy_library():
+def modules_loaded_by(*words):
     code = "import sys, atexit; atexit.register(lambda: print(*sys.modules))\n"
     code += "from uttt_notation.cli.main import run; run()"
-    loaded = subprocess.run(
-        [sys.executable, "-c", code, "validate", LEAGUE], capture_output=True, text=True, check=True
-    ).stdout.split()
+    return set(
+        subprocess.run([sys.executable, "-c", code, *words], capture_output=True, text=True, check=True).stdout.split()
+    )
+
+
+@pytest.mark.parametrize("words", [["validate"], ["stats", "--json"], ["replay"]], ids=" ".join)
+def test_simple_commands_load_no_heavy_library_for_a_tidy_file(words):
+    loaded = modules_loaded_by(*words, LEAGUE)
     assert "uttt_notation.kernel.reading" in loaded
-    assert not {"lark", "pandas", "matplotlib", "scipy"} & set(loaded)
+    assert not {"lark", "pandas", "matplotlib", "scipy"} & loaded
+
+
+def test_the_list_of_commands_loads_none_of_them():
+    loaded = modules_loaded_by("--help")
+    assert "uttt_notation.cli.main" in loaded
+    assert not {"numpy", "uttt_notation.cli.commands"} & loaded
 
 
 NOT_UTF_8 = os.fsdecode(b"caf\xe9")

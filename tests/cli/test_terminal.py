@@ -51,7 +51,8 @@ def test_a_pipe_that_closes_early_prints_no_error():
 
 def test_arrow_keys_step_through_a_game():
     shown = run_on_terminal(["replay", SAMPLES / "annotated.upgn"], [b"\x1b[A", b"\x1b[C", b"\x1b[C", b"\x1b[D", b"q"])
-    assert [line.split()[1] for line in shown.splitlines() if line.startswith("Ply ")][1:] == ["0", "1", "2", "1"]
+    headings = re.findall(r"Before the first move|After move \d+ \([XO]\)", shown)
+    assert headings[1:] == ["Before the first move", "After move 1 (X)", "After move 1 (O)", "After move 1 (X)"]
 
 
 @pytest.mark.slow

@@ -56,6 +56,7 @@ def files(tmp_path, monkeypatch):
     [
         ["validate"],
         ["validate", "--json"],
+        ["validate", "--json", "--alias", "random=chance"],
         ["stats", "--depth", 3, "--json"],
         ["ratings", "--json"],
         ["stats", "--depth", 2, "--player", "RANDOM", "--alias", "search-30=search-100"],
@@ -79,7 +80,9 @@ def test_written_files_equal_those_of_one_process(cli, address, files, command, 
 
 def test_a_worker_killed_mid_run_loses_nothing(address, tmp_path, monkeypatch):
     monkeypatch.setattr(cluster, "PIECE_BYTES", 30_000)
-    parts = list(open_collection(LEAGUE, {"scheduler": address}).each(partial(rounds_or_die_once, tmp_path / "died")))
+    parts = list(
+        open_collection(LEAGUE, {"scheduler": address}).map_batches(partial(rounds_or_die_once, tmp_path / "died"))
+    )
     assert (tmp_path / "died").exists()
     assert len(parts) > 4
     assert [name for part in parts for name in part] == [str(number) for number in range(1, 601)]
@@ -96,7 +99,7 @@ def test_a_cluster_whose_last_worker_dies_is_given_up(distributed, monkeypatch):
             try:
                 local.wait_for_workers(1, timeout=60)
                 with pytest.raises(uttt.UtttError, match="no worker"):
-                    list(open_collection(LEAGUE, {"scheduler": local.scheduler_address}).each(kill_worker))
+                    list(open_collection(LEAGUE, {"scheduler": local.scheduler_address}).map_batches(kill_worker))
                 assert worker.wait(60) == -signal.SIGKILL
             finally:
                 worker.kill()

@@ -21,7 +21,7 @@ def test_dates_mean_the_same_in_every_format(tmp_path, format):
 
 @pytest.mark.parametrize("date", ["2024-13-45", "2023-02-29", "31.04.2024"])
 def test_an_impossible_date_is_kept_as_written_with_a_note(date):
-    with pytest.warns(uttt.ReadWarning, match="no day of the calendar"):
+    with pytest.warns(uttt.ReadWarning, match="not a day of the calendar"):
         [game] = uttt.loads(f'[Date "{date}"] 1. e5 *')
     assert game.tags["Date"] == date
     assert list(uttt.select([game], since="2000")) == []

@@ -1,5 +1,7 @@
 """Tests of how the notation of a game's moves is detected."""
 
+import warnings
+
 import pytest
 from support import random_squares, slow_except, write_file
 
@@ -50,3 +52,17 @@ def test_the_flag_beats_the_tag_and_the_tag_beats_the_name(tmp_path):
 def test_joined_files_may_differ_in_notation():
     text = "".join(f'[X "a"]\n\n{" ".join(random_move_texts(name, 1))} *\n\n' for name in ["grid"] * 8 + ["board-cell"])
     assert len(set(uttt.loads(text))) == 1
+
+
+def test_only_validate_mentions_that_the_keypad_would_fit_too(cli, tmp_path):
+    path = write_file(tmp_path, "5-5 5-1 1-5 5-8 8-2", "games.txt")
+    assert "--notation keypad" in cli("validate", path).stderr
+    assert cli("convert", path, "--to", "upgn").stderr == ""
+    with pytest.warns(uttt.ReadWarning, match="--notation keypad"):
+        uttt.validate(path)
+    with warnings.catch_warnings(action="error"):
+        assert next(uttt.read(path)).moves[:2] == ["e5", "d6"]
+
+
+def test_every_command_mentions_a_mirror_image_that_is_common(cli):
+    assert "--notation col-row" in cli("convert", "-", "--to", "upgn", input="4,4 3,3 1,1 5,4 6,4").stderr

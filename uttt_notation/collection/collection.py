@@ -135,6 +135,13 @@ class Collection:
             batches = selection.sample_games(batches, self._filter.sample, self._filter.seed)
         return batches
 
+    def map_batches(self, function: "BatchFunction[T]", counts_names: bool = False) -> Iterator[T]:
+        """Yield the function's value for each batch of the games that pass the filter, in order."""
+        if self._filter.unique or self._filter.sample is not None:
+            # These two filters must see all games in order, so the function has to run after them, on this thread.
+            return map(function, self.batches(counts_names))
+        return self._map_on_workers(function, counts_names)
+
     def accumulate(
         self, from_batch: Callable[[Batch, Rules], AccumulatorT], by: Iterable[str] = ()
     ) -> dict[GroupKey, AccumulatorT]:
@@ -155,7 +162,7 @@ class Collection:
     def accumulate_several(self, statistics: list[Statistic], counts_names: bool) -> list[dict[GroupKey, Any]]:
         """Compute several statistics in one pass over the games. Returns what `accumulate` would for each."""
         totals: list[GroupedAccumulators[Any]] = [GroupedAccumulators() for _ in statistics]
-        for batch_totals in self._map(partial(_accumulate_batch, statistics), counts_names):
+        for batch_totals in self.map_batches(partial(_accumulate_batch, statistics), counts_names):
             for total, batch_total in zip(totals, batch_totals, strict=True):
                 total.add(batch_total)
         renames = self.roster.renames()
@@ -171,13 +178,6 @@ class Collection:
         for index, tag in enumerate(tags):
             if {values[index] for _, values in total.groups} == {"?"}:
                 self.notes.add(f"by {tag}", f"no game has the tag {tag!r}, so the games cannot be split by it")
-
-    def _map(self, function: "BatchFunction[T]", counts_names: bool) -> Iterator[T]:
-        """Yield the function's value for each batch of the games that pass the filter."""
-        if self._filter.unique or self._filter.sample is not None:
-            # These two filters must see all games in order, so the function has to run after them, on this thread.
-            return map(function, self.batches(counts_names))
-        return self._map_on_workers(function, counts_names)
 
     def _map_on_workers(self, function: "BatchFunction[T]", counts_names: bool) -> Iterator[T]:
         """Run the function where each batch is validated. This applies every filter but `unique` and `sample`."""

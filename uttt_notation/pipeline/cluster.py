@@ -77,7 +77,7 @@ def validate_on_cluster(
         raise UtttError(f"no Dask scheduler answers at {address} ({error})") from None
     with client:
         games_before = lines_before = 0
-        for output in _run_tasks(client, _plan_tasks(files, _Reader(settings, function))):
+        for output in _run_tasks(client, _plan_tasks(files, _WorkerReader(settings, function))):
             if output.starts_a_file:
                 games_before = lines_before = 0
             for result in output.results:
@@ -88,7 +88,7 @@ def validate_on_cluster(
 
 
 @dataclass
-class _Reader(Generic[T]):
+class _WorkerReader(Generic[T]):
     """The code that runs on a worker, with the arguments that are the same for every task."""
 
     settings: ReadSettings
@@ -170,7 +170,7 @@ def _with_line_offset(error: ReadError, offset: int) -> ReadError:
     return ReadError(message)
 
 
-def _plan_tasks(files: list[GameFile], reader: _Reader[T]) -> Iterator["_Task[T]"]:
+def _plan_tasks(files: list[GameFile], reader: _WorkerReader[T]) -> Iterator["_Task[T]"]:
     """Yield a task for each piece of a large file that can be cut, and one for each run of other files."""
     group: dict[GameFile, str] = {}
     group_size = 0

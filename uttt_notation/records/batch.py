@@ -28,7 +28,7 @@ OUTCOME = np.array([[NONE, WIN, LOSS, DRAWN], [NONE, LOSS, WIN, DRAWN]], np.uint
 
 
 class Ending(IntEnum):
-    """How a valid game ends. kernel/src/referee.h has the same values."""
+    """How a valid game ends. kernel/src/referee.c has the same values."""
 
     FINISHED = 0  # The board decides the result.
     STOPPED = 1  # The record states a result although the game could go on, as after a resignation.
