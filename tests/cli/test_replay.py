@@ -46,7 +46,8 @@ def test_moves_are_shown_in_the_notation_of_the_input(cli, tmp_path, command):
 
 
 REVIEWED = """{[%accuracy 90,40] X played better.} 1. e5 {[%eval 0.24] estimated} {my favourite}
-1... d6?? {[%eval 1-0] proved} {[%error blunder,gave-board,turning] Proved blunder, and the turning point. It lost a board.}
+1... d6?? {[%eval 1-0] proved}
+{[%error blunder,gave-board,turning] Proved blunder, and the turning point. It lost a board.}
 ({better} 1... f4 {[%eval 1/2-1/2] proved}) *"""
 
 
