@@ -13,8 +13,8 @@ def test_solve_gives_no_value_when_its_time_runs_out(cli):
 
 
 def test_recursive_games_are_refused_clearly(cli):
-    assert "searched" in cli("solve", "-", "--rules", "recursive", input="", code=2).stderr
-    assert "not searched" in cli("analyse", SAMPLES / "variants/recursive.upgn", code=1).stderr
+    assert "not searched" in cli("solve", "-", "--rules", "recursive", input="", code=2).stderr
+    assert "cannot be searched" in cli("analyse", SAMPLES / "variants/recursive.upgn", code=1).stderr
     assert "not searched" in cli("generate", "--rules", "recursive", "--players", 10, code=2).stderr
 
 
