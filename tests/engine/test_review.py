@@ -10,6 +10,8 @@ from support import ROOT, minimax, random_game
 
 import uttt_notation as uttt
 from uttt_notation.api.game import game_to_tree
+from uttt_notation.game.state import DRAW
+from uttt_notation.records.game_tree import GLYPHS
 from uttt_notation.records.review_comments import ERROR_KINDS
 
 SMALL_LIMITS = {"nodes": 30_000, "simulations": 200}
@@ -23,12 +25,9 @@ def test_analysis_is_correct_repeatable_and_keeps_the_users_notes(rules):
     moves = next(game for game in games if game_to_tree(game).positions()[-3].playable_count() <= 11).moves
     game = uttt.Game(f"{moves[0]}! {{mine}} ({moves[0]}) {' '.join(moves[1:])}", rules=rules)
     analysed = uttt.analyse(game, **SMALL_LIMITS)
-    assert (
-        analysed
-        == uttt.analyse(game, **SMALL_LIMITS)
-        == uttt.analyse(analysed, **SMALL_LIMITS)
-        == uttt.loads(str(analysed))[0]
-    )
+    assert analysed == uttt.analyse(game, **SMALL_LIMITS)
+    assert analysed == uttt.analyse(analysed, **SMALL_LIMITS)
+    assert analysed == uttt.loads(str(analysed))[0]
     assert (analysed.moves, analysed.comments[1][0]) == (moves, "mine")
     assert re.fullmatch(r"\[%eval -?0\.\d\d\] estimated", analysed.comments[1][1])
     assert "proved" in analysed.comments[len(moves) - 4][0]  # the last plies alone can be proved with no solver
@@ -37,9 +36,10 @@ def test_analysis_is_correct_repeatable_and_keeps_the_users_notes(rules):
         if states[ply - 1].playable_count() <= 11:
             before, after = minimax(states[ply - 1]), minimax(states[ply])
             assert move.comments[0] == f"[%eval {RESULTS[after]}] proved"
-            assert move.glyphs == ([] if before == after else [2] if after == 3 else [4])
+            glyph = GLYPHS["?" if after == DRAW else "??"]
+            assert move.glyphs == ([] if before == after else [glyph])
             better = [minimax(states[ply - 1].play(line.squares[0])) for line in move.variations]
-            assert better == [before] * (before != after)
+            assert better == ([] if before == after else [before])
 
 
 @cache

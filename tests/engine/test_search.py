@@ -15,7 +15,7 @@ SEARCHES = {
     "playouts": lambda state: search_with_playouts(state, 5000, 1),
     "network": lambda state: Engine(20_000, 0).estimate(state, 20_000),
     "mirrored": lambda state: Engine(20_000, 0, seed=5).estimate(state, 20_000),
-    "with the solver": lambda state: Engine(20_000, 20_000).choose(state, 20_000),
+    "with the solver": lambda state: Engine(20_000, 20_000).choose_move(state, 20_000),
 }
 
 
@@ -30,16 +30,16 @@ def test_a_search_keeps_the_value_of_an_endgame_and_proves_nothing_false(search,
     assert len({minimax(state) for state in states}) == 3
 
 
-@pytest.mark.parametrize(("solving", "searching"), [(0.1, 0.9), (0.6, 0.4), (2, 0.05)])
-def test_the_search_gets_the_time_that_the_solver_left(monkeypatch, solving, searching):
-    player, limits = Engine(0, 0), []
-    monkeypatch.setattr(
-        "uttt_notation.engine.engine.time", SimpleNamespace(perf_counter=iter([7, 7 + solving]).__next__)
-    )
-    monkeypatch.setattr(player, "prove", lambda *_: SearchResult(0, 0, ()))
-    monkeypatch.setattr(player, "estimate", lambda state, evaluations, seconds: limits.append(seconds))
-    player.choose(next(endgames("standard", 60, 10)), seconds=1)
-    assert limits == [pytest.approx(searching)]
+@pytest.mark.parametrize(("solver_seconds", "search_seconds"), [(0.1, 0.9), (0.6, 0.4), (2, 0.05)])
+def test_the_search_gets_the_time_that_the_solver_left(monkeypatch, solver_seconds, search_seconds):
+    engine = Engine(0, 0)
+    search_limits = []
+    fake_time = SimpleNamespace(perf_counter=iter([7, 7 + solver_seconds]).__next__)
+    monkeypatch.setattr("uttt_notation.engine.engine.time", fake_time)
+    monkeypatch.setattr(engine, "prove", lambda *_: SearchResult(0, 0, ()))
+    monkeypatch.setattr(engine, "estimate", lambda state, evaluations, seconds: search_limits.append(seconds))
+    engine.choose_move(next(endgames("standard", 60, 10)), seconds=1)
+    assert search_limits == [pytest.approx(search_seconds)]
 
 
 @pytest.mark.parametrize("search", SEARCHES.values(), ids=SEARCHES)
@@ -67,7 +67,7 @@ def test_an_excluded_move_is_not_chosen(rules):
         engine = Engine(500, 0)
         best = engine.estimate(state, 500).best
         if len(state.legal_moves()) > 1:
-            assert engine.estimate(state, 500, barred=best).best in set(state.legal_moves()) - {best}
+            assert engine.estimate(state, 500, excluded_move=best).best in set(state.legal_moves()) - {best}
 
 
 @pytest.mark.slow

@@ -11,7 +11,7 @@ import uttt_notation as uttt
 from uttt_notation.api.game import game_to_tree
 from uttt_notation.engine.engine import Engine
 from uttt_notation.kernel.network import (
-    SHIPPED,
+    SHIPPED_WEIGHTS_PATH,
     Weights,
 )
 
@@ -81,13 +81,15 @@ def test_evaluate_gives_every_move_its_exact_value_best_first(rules):
 
 @pytest.mark.slow
 def test_the_move_ordering_network_saves_nodes_and_changes_no_result():
-    shipped = Weights.load(SHIPPED)
-    unguided = shipped._replace(guide_last=0 * shipped.guide_last, guide_bias=0 * shipped.guide_bias)
+    shipped = Weights.load(SHIPPED_WEIGHTS_PATH)
+    without_ordering = shipped._replace(
+        ordering_output=0 * shipped.ordering_output, ordering_bias=0 * shipped.ordering_bias
+    )
     games = uttt.generate(20, players=["engine-100"])
     states = [next(state for state in game_to_tree(game).positions() if state.playable_count() <= 30) for game in games]
-    guided, plain = (
-        [Engine(0, 1 << 16, weights=weights.packed()).prove(state) for state in states]
-        for weights in (shipped, unguided)
+    ordered, unordered = (
+        [Engine(0, 1 << 16, weights=weights.pack()).prove(state) for state in states]
+        for weights in (shipped, without_ordering)
     )
-    assert [proof.result for proof in guided] == [proof.result for proof in plain]
-    assert 2 * sum(proof.work for proof in guided) < sum(proof.work for proof in plain)
+    assert [proof.result for proof in ordered] == [proof.result for proof in unordered]
+    assert 2 * sum(proof.nodes for proof in ordered) < sum(proof.nodes for proof in unordered)

@@ -27,7 +27,10 @@ def test_the_kernel_counts_the_same_move_sequences_as_the_python_rules(rules):
 
 @pytest.mark.parametrize("rules", ALL_RULES[::7])
 def test_the_kernel_finds_the_same_illegal_move_as_the_python_rules(tmp_path, rules):
-    rng, names, expected, texts = random.Random(rules), default_square_names(parse_rules(rules).levels), [], []
+    rng = random.Random(rules)
+    names = default_square_names(parse_rules(rules).levels)
+    expected = []
+    texts = []
     for seed in range(3 if "recursive" in rules else 12):
         squares, end = random_squares(rules, seed)
         ply = rng.randrange(len(squares) + 1) if seed else len(squares)

@@ -8,65 +8,88 @@ import pytest
 
 import uttt_notation as uttt
 from uttt_notation.kernel.network import (
-    KINDS,
-    RULE_SETS,
-    TARGETS,
-    TRAITS,
+    CLASS_COUNT,
+    EMBEDDING_SIZE,
+    RULE_SET_COUNT,
+    SHIPPED_WEIGHTS_PATH,
+    TARGET_COUNT,
     Weights,
+    with_file_keys,
 )
 from uttt_notation.kernel.search import Searcher
-from uttt_notation.learning import guide
-from uttt_notation.learning.examples import batches
-from uttt_notation.learning.network import STARTS, Pass, error_and_gradient
-from uttt_notation.learning.rounds import Plan, Training
-from uttt_notation.learning.tables import untrained
-from uttt_notation.learning.weights import restored
+from uttt_notation.learning import ordering_network, value_network
+from uttt_notation.learning.ordering_network import OrderingPass
+from uttt_notation.learning.parameters import random_parameters
+from uttt_notation.learning.quantisation import ALL_PARAMETER_SPECS, dequantise
+from uttt_notation.learning.sampling import draw_batches
+from uttt_notation.learning.training import Trainer, TrainingSettings
+from uttt_notation.learning.value_network import ValuePass, error_and_gradient
 
-SMALL_PLAN = Plan(lessons=8000, evaluations=30, reuse=8, window=10, rate=0.01)
+SMALL_SETTINGS = TrainingSettings(positions=8000, evaluations=30, reuse=8, window=10, learning_rate=0.01)
 
 
-@pytest.mark.parametrize("name", STARTS)
-def test_the_gradient_is_the_slope_of_the_output(name):
+@pytest.mark.parametrize("name", value_network.PARAMETER_SPECS)
+def test_the_value_networks_gradient_is_the_slope_of_its_values(name):
     rng = np.random.default_rng(1)
-    parameters = {key: array + rng.normal(0, 0.01, array.shape) for key, array in untrained(STARTS, rng).items()}
-    kinds = rng.integers(KINDS, size=(RULE_SETS, TARGETS, 3, 9))
-    forward, direction = Pass(parameters, kinds), rng.normal(0, 1e-8, parameters[name].shape)
-    moved = Pass(parameters | {name: parameters[name] + direction}, kinds)
+    untrained = random_parameters(value_network.PARAMETER_SPECS, rng)
+    parameters = {key: array + rng.normal(0, 0.01, array.shape) for key, array in untrained.items()}
+    classes = rng.integers(CLASS_COUNT, size=(RULE_SET_COUNT, TARGET_COUNT, 3, 9))
+    nudge = rng.normal(0, 1e-8, parameters[name].shape)
+    forward = ValuePass(parameters, classes)
+    nudged = ValuePass(parameters | {name: parameters[name] + nudge}, classes)
+
+    # Undo the squashing of the output (by Cardano's formula for the cubic), to find the slope of that squashing.
     sinh = forward.values / np.sqrt(1 - forward.values**2)
     output = np.cbrt(3 * sinh + np.sqrt(9 * sinh**2 + 8)) + np.cbrt(3 * sinh - np.sqrt(9 * sinh**2 + 8))
     slope_of_squashing = (1 + output**2 / 2) * (1 - forward.values**2) ** 1.5
-    expected = (forward.gradient(slope_of_squashing)[name] * direction).sum()
-    assert (moved.values - forward.values).sum() == pytest.approx(expected, rel=1e-3)
+
+    expected_change = (forward.gradient(slope_of_squashing)[name] * nudge).sum()
+    assert (nudged.values - forward.values).sum() == pytest.approx(expected_change, rel=1e-3)
 
 
-@pytest.mark.parametrize("name", guide.STARTS)
+@pytest.mark.parametrize("name", ordering_network.PARAMETER_SPECS)
 def test_the_move_ordering_gradient_is_the_slope_of_its_loss(name):
-    rng, steps = np.random.default_rng(1), Searcher(100_000).proof_steps(300, seed=1)
-    steps["nodes"] = steps["nodes"].clip(max=20)
-    parameters = {key: array.astype(float) for key, array in untrained(guide.STARTS, rng).items()}
-    traits, direction = rng.normal(size=(KINDS, TRAITS)), rng.normal(0, 1e-8, parameters[name].shape)
+    rng = np.random.default_rng(1)
+    examples = Searcher(100_000).ordering_examples(300, seed=1)
+    examples["nodes"] = examples["nodes"].clip(max=20)  # so that the cap on the gradient does not apply
+    untrained = random_parameters(ordering_network.PARAMETER_SPECS, rng)
+    parameters = {key: array.astype(float) for key, array in untrained.items()}
+    embeddings = rng.normal(size=(CLASS_COUNT, EMBEDDING_SIZE))
+    nudge = rng.normal(0, 1e-8, parameters[name].shape)
 
     def loss(parameters):
-        log_rates = guide.Pass(parameters, traits, steps).log_rates
-        return np.mean(steps["nodes"] * np.exp(log_rates) - steps["answered"] * log_rates)
+        log_rates = OrderingPass(parameters, embeddings, examples).log_rates
+        return np.mean(examples["nodes"] * np.exp(log_rates) - examples["succeeded"] * log_rates)
 
-    expected = (guide.Pass(parameters, traits, steps).gradient()[name] * direction).sum()
-    assert loss(parameters | {name: parameters[name] + direction}) - loss(parameters) == pytest.approx(
-        expected, rel=1e-3
-    )
+    expected_change = (OrderingPass(parameters, embeddings, examples).gradient()[name] * nudge).sum()
+    change = loss(parameters | {name: parameters[name] + nudge}) - loss(parameters)
+    assert change == pytest.approx(expected_change, rel=1e-3)
+
+
+def test_networks_and_training_folders_keep_the_keys_that_users_files_have(tmp_path):
+    with (tmp_path / "network.npz").open("wb") as file:
+        Weights.load(SHIPPED_WEIGHTS_PATH).save(file)
+    with np.load(tmp_path / "network.npz") as saved, np.load(SHIPPED_WEIGHTS_PATH) as shipped:
+        assert set(saved) == set(shipped)
+        training_keys = {*shipped, "traits_from_facts", "common_second", "common_third", "common_last"}
+    assert set(with_file_keys(ALL_PARAMETER_SPECS)) == training_keys
 
 
 @pytest.mark.slow
 def test_training_reduces_the_error_and_can_be_resumed(tmp_path):
-    def error_now():
-        return error_and_gradient(restored(Weights.load(tmp_path / "network.npz")), examples)[0]
+    def train_until(last_round):
+        return [result.number for result in Trainer(tmp_path, SMALL_SETTINGS, None).train_until(last_round)]
 
-    assert [number for number, _ in Training(tmp_path, SMALL_PLAN, None).rounds(1)] == [1]
-    [examples] = batches(np.load(tmp_path / "lessons-000001.npy"), 1, np.random.default_rng(0))
-    at_first = error_now()
-    assert [number for number, _ in Training(tmp_path, SMALL_PLAN, None).rounds(4)] == [2, 3, 4]
-    assert error_now() < 0.8 * at_first
-    assert not list(Training(tmp_path, SMALL_PLAN, None).rounds(4))
+    def saved_networks_error(batch):
+        error, _ = error_and_gradient(dequantise(Weights.load(tmp_path / "network.npz")), batch)
+        return error
+
+    assert train_until(1) == [1]
+    [batch] = draw_batches(np.load(tmp_path / "lessons-000001.npy"), 1, np.random.default_rng(0))
+    first_error = saved_networks_error(batch)
+    assert train_until(4) == [2, 3, 4]
+    assert saved_networks_error(batch) < 0.8 * first_error
+    assert train_until(4) == []
 
 
 @pytest.mark.slow

@@ -11,7 +11,7 @@ import uttt_notation as uttt
     [
         ("crash", "abandoned", "exit code 1"),
         ("signal", "abandoned", "Abort"),
-        ("lines", "illegal move", "'thinking', and not a move"),
+        ("lines", "illegal move", "'thinking', which is not a move"),
         ("bytes", "illegal move", "not a move"),
         ("twice", "illegal move", "before it was asked"),
     ],
@@ -34,7 +34,7 @@ def test_a_bot_that_never_answers_loses_on_time(fault):
 
 
 def test_a_crashed_bots_error_output_is_kept_as_text():
-    with pytest.warns(uttt.ReadWarning, match="its last words: ideas"):
+    with pytest.warns(uttt.ReadWarning, match="its last line on standard error was: ideas"):
         [game] = uttt.match(
             {"bad": faulty_bot_command("crash"), "good": play_first_legal_move}, 1, move_time=AMPLE_TIME
         )
@@ -76,10 +76,13 @@ def test_a_function_that_fails_loses():
 
 @pytest.mark.parametrize(
     ("fault", "code", "message"),
-    [("none", 0, "legal moves in time"), ("exchanged", 1, "row and column exchanged"), ("crash", 1, "    out of")],
+    [
+        ("none", 0, "legal moves in time"),
+        ("exchanged", 1, "row and column exchanged"),
+        ("crash", 1, "    out of"),
+        ("crash", 1, "At move 2 (X), a ended"),
+    ],
 )
 def test_the_check_flag_explains_a_bots_fault(cli, fault, code, message):
-    assert (
-        message
-        in cli("match", f"a={faulty_bot_command(fault)}", "--check", "--move-time", AMPLE_TIME, code=code).stdout
-    )
+    outcome = cli("match", f"a={faulty_bot_command(fault)}", "--check", "--move-time", AMPLE_TIME, code=code)
+    assert message in outcome.stdout

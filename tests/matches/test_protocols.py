@@ -37,9 +37,8 @@ def test_our_engine_plays_over_each_protocol(protocol, rules):
 def test_our_engine_answers_ugi_at_any_time():
     script = "ugi\nposition fen 9/9/9/9/4x4/9/9/9/9 o 1 e5 moves d6\nquery p1turn\nquery result\ngo infinite\nisready\n"
     script += "stop\nposition startpos moves e5 e5\ngo nodes 10\n"
-    lines = subprocess.run([UTTT, "engine"], input=script, capture_output=True, text=True, check=True).stdout.split(
-        "\n"
-    )
+    process = subprocess.run([UTTT, "engine"], input=script, capture_output=True, text=True, check=True)
+    lines = process.stdout.split("\n")
     assert lines[3:7] == ["ugiok", "response true", "response none", "readyok"]
     assert lines[8].removeprefix("bestmove ") in uttt.Game("e5 d6").position().legal_moves
     assert lines[9:] == ["info string e5 is not a legal move in this game", "bestmove 0000", ""]

@@ -1,4 +1,8 @@
-"""The kernel's solver and searches, for positions of the referee."""
+"""The Engine class solves and searches positions, by calling the kernel's solver and its two searches.
+
+Budgets come in three units. The solver counts *nodes*. The search with the value network counts *evaluations* of that
+network. The search with random playouts, which serves rules that the network does not know, counts *simulations*.
+"""
 
 import math
 import time
@@ -15,129 +19,40 @@ from ..kernel.library import Array
 from ..kernel.search import UNLIMITED, Searcher, SearchLimits, SearchResult
 from ..notations.positions import to_ufen
 
-NEVER = bytes(1)
-# What takes about as long as one simulation by playouts. A node of the solver takes as long as one evaluation.
+# A stop flag is one byte, which another thread sets to end a search. This one is never set.
+NEVER_STOP = bytes(1)
+
+# One simulation takes about as long as this many evaluations. A solver node takes about as long as one evaluation.
 EVALUATIONS_A_SIMULATION = 8
-# For each thread, at most 64 MiB of table and twice 160 MiB of tree.
-_LARGEST_TABLE_BITS, _MOST_BRANCHES = 23, 1 << 23
-_SOLVERS_BRANCHES = 20_000
-_NODES_ALONG_A_LINE = 50_000
-# In play the solver gets this share of the budget, if a typical proof would fit. See `usual_nodes`.
-_SOLVERS_SHARE = 0.3
-_LEAST_SHARE = 0.05  # of the time, for the search after a solver that ran late
-_EVALUATIONS_A_SECOND = 4_000_000
-# The network learnt from games with slips in them, so strong players make more of a lead than it expects.
+# The network was trained on games that contain errors, so strong players win from a lead more often than it expects.
+# This says how far its values are pushed towards -1 and 1 to make up for that.
 SHARPENING = 0.8
+
+# One engine takes at most 64 MiB for the solver's table, and twice 160 MiB for the search tree.
+_MIN_TABLE_BITS, _MAX_TABLE_BITS = 12, 23
+_MAX_TREE_NODES = 1 << 23
+_TREE_NODES_PER_EVALUATION = 4
+_TREE_NODES_FOR_SOLVER = 20_000
+
+# The solver's budget for each move of a line that has already been proved as a whole.
+_NODES_PER_LINE_MOVE = 50_000
+
+# In choosing a move, the solver gets this share of the budget, provided that a typical proof would fit into it.
+_SOLVER_SHARE = 0.3
+# The search gets at least this share of the time, even if the solver ran late.
+_MIN_SEARCH_SHARE = 0.05
+_EVALUATIONS_PER_SECOND = 4_000_000
 
 
 def require_searchable(rules: Rules) -> None:
+    """Raise UtttError if the engine cannot play under these rules."""
     if rules.recursive:
-        raise UtttError("recursive games are not searched: the solver and the search play on two levels only")
+        raise UtttError("recursive games are not searched, because the engine plays only the game of two levels")
 
 
 def has_network(rules: Rules) -> bool:
+    """Return whether the value network can play these rules."""
     return bool(kernel.has_network(rules.bits))
-
-
-def value_for_side(side: int, value: float) -> float:
-    """From a value for X, or back."""
-    return -value if side else value
-
-
-def search_with_playouts(
-    state: State, simulations: int, seed: int, seconds: float = 0, stop: bytes | bytearray = NEVER
-) -> SearchResult:
-    """Monte Carlo tree search from an unfinished position: what the numbered players use under any rules."""
-    return kernel.search_by_playouts(
-        to_ufen(state), state.rules.bits, None, seed, SearchLimits(simulations, seconds, stop)
-    )
-
-
-class Engine:
-    """For one thread. It keeps what it finds, which helps most along one game.
-
-    `evaluations` and `nodes` only size its memory. Under rules with a network, `seed` picks the mirror image that it
-    searches; under others it seeds the playouts.
-    """
-
-    def __init__(
-        self,
-        evaluations: int = UNLIMITED,
-        nodes: int = UNLIMITED,
-        seed: int = 0,
-        stop: bytes | bytearray = NEVER,
-        weights: Array | None = None,
-    ) -> None:
-        self._searcher = Searcher(min(4 * evaluations + _SOLVERS_BRANCHES, _MOST_BRANCHES), weights)
-        self._table = np.zeros(1 << max(12, min(nodes.bit_length() - 1, _LARGEST_TABLE_BITS)), np.uint64)
-        self._seed, self.stop = seed, stop
-
-    def preallocate_memory(self) -> None:
-        """Before play by the clock. The system hands over a table at its first use, which can outlast a whole move."""
-        self._table.fill(0)
-
-    def prove(self, state: State, nodes: int = UNLIMITED, seconds: float = 0) -> SearchResult:
-        """Its line is just the best move. If the budget runs out, its result is 0 and it has no line."""
-        require_searchable(state.rules)
-        return self._searcher.solve(
-            to_ufen(state), state.rules.bits, self._table, SearchLimits(nodes, seconds, self.stop)
-        )
-
-    def proved_line(self, state: State, plies: int) -> tuple[int, ...]:
-        """Best play from a position that `prove` has solved."""
-        line: list[int] = []
-        while len(line) < plies and (best := self.prove(state, _NODES_ALONG_A_LINE).best) is not None:
-            line.append(best)
-            state = state.play(best)
-        return tuple(line)
-
-    def estimate(self, state: State, evaluations: int, seconds: float = 0, barred: int | None = None) -> SearchResult:
-        """The search alone, which may happen on a proof. The position must have a legal move other than `barred`."""
-        if not has_network(state.rules):
-            simulations = SearchLimits(evaluations // EVALUATIONS_A_SIMULATION, seconds, self.stop)
-            seed = 100 * self._seed + state.playable_count()
-            found = kernel.search_by_playouts(to_ufen(state), state.rules.bits, barred, seed, simulations)
-            return found._replace(work=found.work * EVALUATIONS_A_SIMULATION)
-        mirror = self._seed % len(symmetries())
-        image, limits = symmetries()[mirror], SearchLimits(evaluations, seconds, self.stop)
-        barred = None if barred is None else image[barred]
-        found = self._searcher.search(to_ufen(state.mirror_image(mirror)), state.rules.bits, barred, limits)
-        return found._replace(value=_calibrated(found.value), line=tuple(map(image.index, found.line)))
-
-    def choose(self, state: State, evaluations: int = UNLIMITED, seconds: float = 0) -> SearchResult:
-        """A move to play: the solver's if it finds a win, and else the search's, unless that would spoil a draw."""
-        affordable = min(evaluations, seconds * _EVALUATIONS_A_SECOND or UNLIMITED)
-        nodes = int(_SOLVERS_SHARE * affordable)
-        if nodes < expected_proof_nodes(state):
-            return self.estimate(state, evaluations, seconds)
-        started = time.perf_counter()
-        proof = self.prove(state, nodes, _SOLVERS_SHARE * seconds)
-        if proof.result == win_for(state.turn):
-            return proof
-        kept_back = bool(proof.result) * _SOLVERS_SHARE
-        seconds_left = max((1 - kept_back) * seconds - (time.perf_counter() - started), _LEAST_SHARE * seconds)
-        found = self.estimate(state, int((1 - (_SOLVERS_SHARE + kept_back)) * evaluations), seconds_left)
-        if not proof.result:
-            return found
-        # The search knows better than the solver which move is hardest to answer.
-        after = self.prove(state.play(found.line[0]), nodes, _SOLVERS_SHARE * seconds)
-        is_as_good = after.result == proof.result or proof.result == win_for(1 - state.turn)
-        return proof._replace(line=found.line if is_as_good else proof.line, work=proof.work + found.work)
-
-
-def expected_proof_nodes(state: State) -> float:
-    """About the median for positions from strong games: a proof doubles with every two playable squares."""
-    return math.ldexp(1, state.playable_count() // 2 - 3)
-
-
-def _calibrated(value: float) -> float:
-    return value * (1 + SHARPENING) / (1 + SHARPENING * value * value)
-
-
-def round_for_display(found: SearchResult) -> SearchResult:
-    """As it is shown: an estimate has two decimals, and never looks like a proof of a win."""
-    hundredths = math.floor(100 * found.value + 0.5)
-    return found if found.result else found._replace(value=max(-99, min(99, hundredths)) / 100)
 
 
 def note_if_no_network(rules: Rules, notes: Notes) -> None:
@@ -145,3 +60,154 @@ def note_if_no_network(rules: Rules, notes: Notes) -> None:
     if not has_network(rules):
         message = "the engine's network was not trained for these rules, so its estimates come from random playouts"
         notes.add(f"network {rules}", f"{rules} rules: {message} and are rougher")
+
+
+def value_for_side(side: int, value: float) -> float:
+    """Convert a value for X into one for `side`. The same call converts it back."""
+    return -value if side else value
+
+
+def search_with_playouts(
+    state: State, simulations: int, seed: int, seconds: float = 0, stop: bytes | bytearray = NEVER_STOP
+) -> SearchResult:
+    """Run a Monte Carlo tree search from an unfinished position. The players named search-N use this."""
+    limits = SearchLimits(simulations, seconds, stop)
+    return kernel.search_by_playouts(to_ufen(state), state.rules.bits, None, seed, limits)
+
+
+class Engine:
+    """A solver and a search, for use by one thread.
+
+    It remembers what it has found, which saves most when it is given the positions of one game. Wherever a method takes
+    `seconds`, 0 means no time limit.
+
+    `evaluations` and `nodes` are the largest budgets that it will be given, and only decide how much memory it takes.
+    `seed` varies its play: it picks the mirror image that the network searches, or else seeds the playouts. `weights`
+    are those of another network than the shipped one, packed for the kernel.
+    """
+
+    def __init__(
+        self,
+        evaluations: int = UNLIMITED,
+        nodes: int = UNLIMITED,
+        seed: int = 0,
+        stop: bytes | bytearray = NEVER_STOP,
+        weights: Array | None = None,
+    ) -> None:
+        tree_nodes = min(_TREE_NODES_PER_EVALUATION * evaluations + _TREE_NODES_FOR_SOLVER, _MAX_TREE_NODES)
+        self._searcher = Searcher(tree_nodes, weights)
+        table_bits = max(_MIN_TABLE_BITS, min(nodes.bit_length() - 1, _MAX_TABLE_BITS))
+        self._table = np.zeros(1 << table_bits, np.uint64)
+        self._seed = seed
+        self.stop = stop
+
+    def preallocate_memory(self) -> None:
+        """Touch the solver's table now. Call this before playing against a clock.
+
+        The system provides memory only when it is first used, and for a large table that can outlast a whole move.
+        """
+        self._table.fill(0)
+
+    def prove(self, state: State, nodes: int = UNLIMITED, seconds: float = 0) -> SearchResult:
+        """Solve a position exactly. The line that comes back has only the best move.
+
+        If the budget runs out, the result is 0 and the line is empty. Raises UtttError for a recursive game.
+        """
+        require_searchable(state.rules)
+        limits = SearchLimits(nodes, seconds, self.stop)
+        return self._searcher.solve(to_ufen(state), state.rules.bits, self._table, limits)
+
+    def proved_line(self, state: State, max_plies: int) -> tuple[int, ...]:
+        """Return the best play from a position that `prove` has already solved."""
+        line: list[int] = []
+        while len(line) < max_plies:
+            best_move = self.prove(state, _NODES_PER_LINE_MOVE).best
+            if best_move is None:
+                break
+            line.append(best_move)
+            state = state.play(best_move)
+        return tuple(line)
+
+    def estimate(
+        self, state: State, evaluations: int, seconds: float = 0, excluded_move: int | None = None
+    ) -> SearchResult:
+        """Search a position without the solver. Near the end of a game, the search may still prove the result.
+
+        The position must have a legal move other than `excluded_move`.
+        """
+        if has_network(state.rules):
+            return self._estimate_by_network(state, evaluations, seconds, excluded_move)
+        return self._estimate_by_playouts(state, evaluations, seconds, excluded_move)
+
+    def _estimate_by_network(
+        self, state: State, evaluations: int, seconds: float, excluded_move: int | None
+    ) -> SearchResult:
+        # This search has no randomness. The network sees each mirror image a little differently, and that is how the
+        # seed varies the play.
+        symmetry = self._seed % len(symmetries())
+        mirrored_squares = symmetries()[symmetry]
+        if excluded_move is not None:
+            excluded_move = mirrored_squares[excluded_move]
+        limits = SearchLimits(evaluations, seconds, self.stop)
+        search = self._searcher.search(to_ufen(state.mirror_image(symmetry)), state.rules.bits, excluded_move, limits)
+        return search._replace(value=_sharpen(search.value), line=tuple(map(mirrored_squares.index, search.line)))
+
+    def _estimate_by_playouts(
+        self, state: State, evaluations: int, seconds: float, excluded_move: int | None
+    ) -> SearchResult:
+        limits = SearchLimits(evaluations // EVALUATIONS_A_SIMULATION, seconds, self.stop)
+        seed = 100 * self._seed + state.playable_count()  # so that each position of a game has a seed of its own
+        search = kernel.search_by_playouts(to_ufen(state), state.rules.bits, excluded_move, seed, limits)
+        return search._replace(nodes=search.nodes * EVALUATIONS_A_SIMULATION)
+
+    def choose_move(self, state: State, evaluations: int = UNLIMITED, seconds: float = 0) -> SearchResult:
+        """Choose a move to play, which is the first of the line that comes back.
+
+        If the solver finds a win, that is its move. Otherwise it is the search's move, unless the solver has proved a
+        draw and cannot prove that the search's move keeps it.
+        """
+        evaluations_in_time = seconds * _EVALUATIONS_PER_SECOND or UNLIMITED
+        solver_nodes = int(_SOLVER_SHARE * min(evaluations, evaluations_in_time))
+        solver_seconds = _SOLVER_SHARE * seconds
+        if solver_nodes < expected_proof_nodes(state):
+            return self.estimate(state, evaluations, seconds)
+
+        start_time = time.perf_counter()
+        proof = self.prove(state, solver_nodes, solver_seconds)
+        if proof.result == win_for(state.turn):
+            return proof
+
+        # After a proof, a share of the budget is reserved for checking the search's move with the solver.
+        reserved_share = _SOLVER_SHARE if proof.result else 0.0
+        elapsed = time.perf_counter() - start_time
+        search_seconds = max((1 - reserved_share) * seconds - elapsed, _MIN_SEARCH_SHARE * seconds)
+        search_evaluations = int((1 - (_SOLVER_SHARE + reserved_share)) * evaluations)
+        search = self.estimate(state, search_evaluations, search_seconds)
+        if not proof.result:
+            return search
+
+        # The position is drawn or lost. The search knows better than the solver which move is hardest to answer.
+        after_search_move = self.prove(state.play(search.line[0]), solver_nodes, solver_seconds)
+        is_as_good = after_search_move.result == proof.result or proof.result == win_for(1 - state.turn)
+        return proof._replace(line=search.line if is_as_good else proof.line, nodes=proof.nodes + search.nodes)
+
+
+def expected_proof_nodes(state: State) -> float:
+    """Return roughly the median number of nodes that the solver needs for such a position from a strong game.
+
+    It doubles with every two playable squares.
+    """
+    return math.ldexp(1, state.playable_count() // 2 - 3)
+
+
+def _sharpen(value: float) -> float:
+    """Push a value of the network away from 0. The values -1, 0 and 1 stay as they are."""
+    return value * (1 + SHARPENING) / (1 + SHARPENING * value * value)
+
+
+def round_for_display(search: SearchResult) -> SearchResult:
+    """Round an estimate to two decimals, and keep it within 0.99 of 0 so that it never looks like a proved win."""
+    if search.result:
+        return search
+    hundredths = math.floor(100 * search.value + 0.5)
+    return search._replace(value=max(-99, min(99, hundredths)) / 100)

@@ -1,8 +1,14 @@
-"""The value of every position of a game, and of the best move that was not played there.
+"""Finds the value of every position of a game, which a review needs in order to judge the moves.
 
-A position is worth the better of two things: the position after the move played, which is already known since the game
-is gone through backwards, and the best other move. So a search only ever asks about the other moves, and a move can
-lose value only against one that was found to be better.
+1. The solver proves positions from the end of the game backwards, until its budget runs out.
+2. Each earlier position gets a short search.
+3. The rest of the budget goes on longer searches, first of all where the move played may have been an error.
+
+A position is worth the better of two things: the position after the move played, and the best *alternative* to that
+move. The first is known, because the values are filled in backwards. So a search looks only at the alternatives, and a
+move can lose value only against one that was really found to be better.
+
+The page's JavaScript follows the same method with the same constants, and a test checks that the two agree.
 """
 
 from dataclasses import dataclass
@@ -12,141 +18,166 @@ from ..game.state import State, win_for
 from ..kernel.search import SearchResult
 from .engine import EVALUATIONS_A_SIMULATION, Engine, expected_proof_nodes, round_for_display, value_for_side
 
-# The first pass gets this share of the evaluations. Each later search of a ply has GROWTH times the last one's.
-FIRST_SHARE, GROWTH = 0.3, 3
-# A longer search starts with an attempt at a proof, if a usual one would take up to so many times its budget.
+# The short searches of step 2 together get this share of the evaluations.
+FIRST_SHARE = 0.3
+# Each further search of a position gets this many times the evaluations of its previous search.
+GROWTH = 3
+# The solver is tried before a longer search, if a typical proof would take at most this many times that budget.
 HOPE = 4
-# How much a ply deserves a longer search, by how far the other move is ahead of the one played.
+# Pairs of a lead and a priority. A position's priority for a longer search is that of the first lead which its best
+# alternative has over the move played. Values differ by at most 2, so the last pair always applies.
 INTEREST = ((0.1, 12), (-0.1, 2), (-0.4, 1), (-3, 0.3))
 
 
 @dataclass(frozen=True)
 class ReviewBudget:
-    """`nodes` are for the solver and `evaluations` for the search, in a whole game.
+    """How much work the review of one game may take. Raises UtttError for a negative number."""
 
-    Without `evaluations`, the search has the worth of so many `simulations` for each ply.
-    """
-
-    nodes: int = 1_000_000
-    simulations: int = 5_000
+    nodes: int = 1_000_000  # for the solver, in the whole game
+    simulations: int = 5_000  # for the search, per position; used only if `evaluations` is None
     seed: int = 0
-    evaluations: int | None = None
+    evaluations: int | None = None  # for the search, in the whole game
 
     def __post_init__(self) -> None:
         check_count("nodes", self.nodes)
         check_count("simulations", self.simulations)
         check_count("evaluations", self.evaluations or 0)
 
-    def for_the_search(self, plies: int) -> int:
+    def total_evaluations(self, plies: int) -> int:
+        """Return the search's budget for a game of this length."""
         if self.evaluations is None:
             return EVALUATIONS_A_SIMULATION * self.simulations * (plies + 1)
         return self.evaluations
 
 
-def proofs_from_the_end(engine: Engine, states: list[State], nodes: int) -> dict[int, SearchResult]:
-    """By ply, as far back as the nodes go."""
+def prove_backwards(engine: Engine, states: list[State], nodes: int) -> dict[int, SearchResult]:
+    """Solve a game's positions from the last one backwards, until `nodes` are spent.
+
+    Returns the proofs by ply, where ply 0 is the start position.
+    """
     proofs: dict[int, SearchResult] = {}
-    for ply, state in reversed(list(enumerate(states))):
-        after = proofs.get(ply + 1)
-        if after and after.result == win_for(state.turn):
-            found = after._replace(work=0)
+    for ply in reversed(range(len(states))):
+        state = states[ply]
+        next_proof = proofs.get(ply + 1)
+        if next_proof and next_proof.result == win_for(state.turn):
+            proof = next_proof._replace(nodes=0)  # the move played wins, so there is nothing to search for
         elif nodes > 0 or state.result:
-            found = engine.prove(state, nodes)
+            proof = engine.prove(state, nodes)
         else:
             break
-        if not found.result:
+        if not proof.result:
             break
-        nodes -= found.work
-        proofs[ply] = found
+        nodes -= proof.nodes
+        proofs[ply] = proof
     return proofs
 
 
 def game_values(engine: Engine, states: list[State], squares: list[int], budget: ReviewBudget) -> list[SearchResult]:
-    """For each position, from the start. Where the move played keeps the value, it is the best move."""
-    proofs = proofs_from_the_end(engine, states, budget.nodes)
-    return _Estimates(engine, states, squares, proofs).within(budget.for_the_search(len(squares)))
+    """Return the value and the best move of each of a game's positions, from the start position on.
+
+    `squares` are the moves between the `states`. If the move played is as good as any other, it counts as the best.
+    """
+    proofs = prove_backwards(engine, states, budget.nodes)
+    estimator = _ValueEstimator(engine, states, squares, proofs)
+    return estimator.estimate(budget.total_evaluations(len(squares)))
 
 
-class _Estimates:
+class _ValueEstimator:
+    """Shares a budget among the positions of one game that are not proved. A position is known by its ply, from 0."""
+
     def __init__(
         self, engine: Engine, states: list[State], squares: list[int], proofs: dict[int, SearchResult]
     ) -> None:
-        self._engine, self._states, self._proofs = engine, states, proofs
-        self._played: list[int | None] = [*squares, None]
-        self._others: dict[int, SearchResult] = {}
+        self._engine = engine
+        self._states = states
+        self._proofs = proofs
+        self._played_moves: list[int | None] = [*squares, None]  # no move was played in the last position
+        self._alternatives: dict[int, SearchResult] = {}
 
-    def within(self, evaluations: int) -> list[SearchResult]:
-        plies = [ply for ply in range(len(self._states)) if ply not in self._proofs and self._has_other_moves(ply)]
-        effort = dict.fromkeys(plies, int(FIRST_SHARE * evaluations / max(len(plies), 1)) + 1)
+    def estimate(self, evaluations: int) -> list[SearchResult]:
+        """Spend up to about `evaluations` on searches, and return the values of all the positions."""
+        plies = [ply for ply in range(len(self._states)) if ply not in self._proofs and self._has_alternative(ply)]
+        first_budget = int(FIRST_SHARE * evaluations / max(len(plies), 1)) + 1
+        budgets = dict.fromkeys(plies, first_budget)  # that of each position's latest search
         for ply in plies:
-            evaluations -= self._search(ply, effort[ply])
+            evaluations -= self._search_alternatives(ply, first_budget)
+
         while not self._engine.stop[0]:
-            values = self._values()
-            open_plies = [ply for ply in plies if GROWTH * effort[ply] <= evaluations and self._is_open(ply, values)]
-            if not open_plies:
+            values = self._current_values()
+            affordable_plies = [ply for ply in plies if GROWTH * budgets[ply] <= evaluations]
+            candidates = [ply for ply in affordable_plies if self._is_unproved(ply, values)]
+            if not candidates:
                 break
-            ply = max(open_plies, key=lambda ply: self._interest(ply, values) / effort[ply])
-            effort[ply] *= GROWTH
-            evaluations -= self._prove_from(ply, effort[ply])
+            ply = max(candidates, key=lambda ply: self._priority(ply, values) / budgets[ply])
+            budgets[ply] *= GROWTH
+            evaluations -= self._prove_forwards(ply, budgets[ply])
             if ply not in self._proofs:
-                evaluations -= self._search(ply, effort[ply])
-        return self._values()
+                evaluations -= self._search_alternatives(ply, budgets[ply])
+        return self._current_values()
 
-    def _prove_from(self, ply: int, nodes: int) -> int:
-        """Until a proof fails or joins the known ones. Returns the nodes used."""
-        used = 0
-        while (
-            ply < len(self._states)
-            and ply not in self._proofs
-            and HOPE * nodes >= expected_proof_nodes(self._states[ply])
-        ):
-            found = self._engine.prove(self._states[ply], nodes)
-            used += found.work
-            if not found.result:
+    def _prove_forwards(self, first_ply: int, nodes_per_position: int) -> int:
+        """Solve positions from `first_ply` on, until one is too hard or is already proved. Returns the nodes used."""
+        nodes_used = 0
+        for ply in range(first_ply, len(self._states)):
+            state = self._states[ply]
+            if ply in self._proofs or HOPE * nodes_per_position < expected_proof_nodes(state):
                 break
-            self._proofs[ply] = found
-            ply += 1
-        return used
+            proof = self._engine.prove(state, nodes_per_position)
+            nodes_used += proof.nodes
+            if not proof.result:
+                break
+            self._proofs[ply] = proof
+        return nodes_used
 
-    def _has_other_moves(self, ply: int) -> bool:
-        return self._played[ply] is None or self._states[ply].legal_mask().bit_count() > 1
+    def _has_alternative(self, ply: int) -> bool:
+        return self._played_moves[ply] is None or self._states[ply].legal_mask().bit_count() > 1
 
-    def _search(self, ply: int, evaluations: int) -> int:
-        self._others[ply] = round_for_display(
-            self._engine.estimate(self._states[ply], evaluations, barred=self._played[ply])
-        )
-        return self._others[ply].work
+    def _search_alternatives(self, ply: int, evaluations: int) -> int:
+        """Find the best move other than the one played. Returns the evaluations used."""
+        search = self._engine.estimate(self._states[ply], evaluations, excluded_move=self._played_moves[ply])
+        self._alternatives[ply] = round_for_display(search)
+        return search.nodes
 
-    def _is_open(self, ply: int, values: list[SearchResult]) -> bool:
-        return not (self._others[ply].result or values[ply].result)
+    def _is_unproved(self, ply: int, values: list[SearchResult]) -> bool:
+        return not (self._alternatives[ply].result or values[ply].result)
 
-    def _interest(self, ply: int, values: list[SearchResult]) -> float:
-        if self._played[ply] is None:
-            return INTEREST[0][1]
-        other, played = self._others[ply].value, values[ply + 1].value
-        lead = value_for_side(self._states[ply].turn, other - played)
-        # Once a game is as good as over, either move will do.
-        in_doubt = 1.1 - (other + played) * (other + played) / 4
-        return in_doubt * next(interest for least, interest in INTEREST if lead >= least)
+    def _priority(self, ply: int, values: list[SearchResult]) -> float:
+        """Return how much a position deserves a longer search."""
+        if self._played_moves[ply] is None:
+            _, highest_priority = INTEREST[0]
+            return highest_priority
+        alternative_value = self._alternatives[ply].value
+        played_value = values[ply + 1].value
+        lead = value_for_side(self._states[ply].turn, alternative_value - played_value)
+        priority = next(priority for min_lead, priority in INTEREST if lead >= min_lead)
+        # Once a game is as good as over, it hardly matters which move is better. This factor falls from 1.1 in an even
+        # position to 0.1 in a decided one.
+        value_sum = alternative_value + played_value
+        uncertainty = 1.1 - value_sum * value_sum / 4
+        return uncertainty * priority
 
-    def _values(self) -> list[SearchResult]:
+    def _current_values(self) -> list[SearchResult]:
+        """Combine the proofs and searches so far into a value for each position, working back from the last."""
         values: list[SearchResult] = []
         for ply in reversed(range(len(self._states))):
-            played = self._played[ply]
+            played_move = self._played_moves[ply]
             proof = self._proofs.get(ply)
-            if played is None:
-                values.append(proof or self._others[ply])
+            if played_move is None:
+                value = proof or self._alternatives[ply]
             elif proof:
-                values.append(proof._replace(line=(played,)) if values[-1].result == proof.result else proof)
+                played_move_keeps_result = values[-1].result == proof.result
+                value = proof._replace(line=(played_move,)) if played_move_keeps_result else proof
             else:
-                as_played = values[-1]._replace(line=(played,))
-                values.append(_better(self._states[ply].turn, as_played, self._others.get(ply)))
+                as_played = values[-1]._replace(line=(played_move,))
+                value = _choose_better(self._states[ply].turn, as_played, self._alternatives.get(ply))
+            values.append(value)
         return values[::-1]
 
 
-def _better(side: int, played: SearchResult, other: SearchResult | None) -> SearchResult:
-    if other is None:
+def _choose_better(side: int, played: SearchResult, alternative: SearchResult | None) -> SearchResult:
+    """Return whichever is better for `side`. Its result counts as proved only if it wins, or if both are proved."""
+    if alternative is None:
         return played
-    best = other if value_for_side(side, other.value - played.value) > 0 else played
-    is_proved = best.result == win_for(side) or (played.result and other.result)
+    best = alternative if value_for_side(side, alternative.value - played.value) > 0 else played
+    is_proved = best.result == win_for(side) or (played.result and alternative.result)
     return best if is_proved else best._replace(result=0)

@@ -16,7 +16,7 @@ def solution_as_json(state: State, solution: SearchResult) -> dict[str, Any]:
         "position": to_ufen(state),
         "value": _proved_result(solution),
         "best": _square_name(solution.best),
-        "nodes": solution.work,
+        "nodes": solution.nodes,
     }
 
 
@@ -55,8 +55,8 @@ def _assessment_as_json(move: MoveAssessment) -> dict[str, Any]:
         "eval": move.after.value,
         "best": _square_name(move.before.best),
         "judgement": move.judgement,
-        "kind": move.kind,
-        "why": move.why,
+        "kind": move.error_kind,
+        "why": move.explanation,
     }
 
 

@@ -1,4 +1,8 @@
-"""Questions about single positions: their exact values, and the value of each of their moves."""
+"""Solves single positions, and ranks their legal moves, for `uttt solve` and `uttt evaluate`.
+
+Several positions are worked on at once, one per core. Each gets a fresh engine, so that its answer does not depend on
+the others.
+"""
 
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -15,38 +19,47 @@ from .engine import Engine, expected_proof_nodes, require_searchable, round_for_
 T = TypeVar("T")
 
 DEFAULT_EVALUATIONS = 3_000_000
-_LINE_PLIES = 10
-_FIRST_NODES = 20_000
-# With more playable squares, a proof that the first few nodes do not find would take minutes.
-_MOST_PROVABLE = 54
+_MAX_LINE_PLIES = 10
+
+# The solver first gives each move this many nodes, and then multiplies that by _NODE_GROWTH in each later pass.
+_FIRST_PASS_NODES = 20_000
+_NODE_GROWTH = 4
+# With more playable squares than this, a proof that the first pass does not find would take minutes.
+_MAX_PROVABLE_SQUARES = 54
 
 
 class MoveRanking(NamedTuple):
-    """`moves` has what follows each legal move, best first. A move's line starts with itself."""
+    """The value of a position, and of each of its legal moves."""
 
     position: SearchResult
-    moves: list[SearchResult]
+    moves: list[SearchResult]  # best first; each one's line starts with the move itself
 
 
 def solve_positions(states: Iterable[State], seconds: float) -> Iterator[SearchResult]:
-    """On all cores, in order, each within `seconds` and with a fresh table."""
+    """Solve each position within `seconds`, and yield the answers in order. One that is not solved has the result 0."""
 
     def solve(state: State, stop: bytearray) -> SearchResult:
-        return Engine(0, _table_size(state), stop=stop).prove(state, seconds=seconds)
+        engine = Engine(evaluations=0, nodes=_table_size(state), stop=stop)
+        return engine.prove(state, seconds=seconds)
 
-    return _on_all_cores(solve, states, seconds)
+    return _map_on_all_cores(solve, states, seconds)
 
 
 def rank_moves(states: Iterable[State], seconds: float, evaluations: int) -> Iterator[MoveRanking]:
-    """The same for every move of each position. What is not proved within `seconds` shares the `evaluations`."""
+    """Rank the legal moves of each position, and yield the rankings in order.
+
+    The solver has `seconds` per position. The moves that it does not prove are estimated, and share the `evaluations`.
+    """
 
     def rank(state: State, stop: bytearray) -> MoveRanking:
-        return _ranking(Engine(evaluations, _table_size(state), stop=stop), state, seconds, evaluations)
+        engine = Engine(evaluations, nodes=_table_size(state), stop=stop)
+        return _rank_position(engine, state, seconds, evaluations)
 
-    return _on_all_cores(rank, states, seconds)
+    return _map_on_all_cores(rank, states, seconds)
 
 
-def _on_all_cores(task: Callable[[State, bytearray], T], states: Iterable[State], seconds: float) -> Iterator[T]:
+def _map_on_all_cores(task: Callable[[State, bytearray], T], states: Iterable[State], seconds: float) -> Iterator[T]:
+    """Call `task` with each position and a stop flag. Raises UtttError at once unless `seconds` is positive."""
     if not seconds > 0:
         raise UtttError("the time for a position must be more than 0 seconds")
     stop = bytearray(1)
@@ -54,42 +67,56 @@ def _on_all_cores(task: Callable[[State, bytearray], T], states: Iterable[State]
 
 
 def _table_size(state: State) -> int:
-    """A larger table saves few nodes, and loses more in the processor's caches."""
+    """Return a size for the solver's table. A larger one would save few nodes, and lose more through cache misses."""
     return int(4 * expected_proof_nodes(state))
 
 
-def _ranking(engine: Engine, state: State, seconds: float, evaluations: int) -> MoveRanking:
+def _rank_position(engine: Engine, state: State, seconds: float, evaluations: int) -> MoveRanking:
     require_searchable(state.rules)
     if state.result:
         return MoveRanking(SearchResult(state.result, RESULT_VALUES_FOR_X[state.result]), [])
-    after = {move: state.play(move) for move in state.legal_moves()}
-    proved = _proofs(engine, after, seconds)
-    share = evaluations // max(len(after) - len(proved), 1)
+
+    states_by_move = {move: state.play(move) for move in state.legal_moves()}
+    proofs = _prove_moves(engine, states_by_move, seconds)
+    evaluations_per_move = evaluations // max(len(states_by_move) - len(proofs), 1)
     moves = []
-    for move, position in after.items():
-        found = proved[move] if move in proved else round_for_display(engine.estimate(position, share))
-        moves.append(found._replace(line=(move, *found.line)[:_LINE_PLIES]))
-    moves.sort(key=lambda found: value_for_side(state.turn, found.value) + _haste(state.turn, found), reverse=True)
-    is_proved = all(found.result for found in moves) or value_for_side(state.turn, moves[0].value) == 1
-    return MoveRanking(moves[0] if is_proved else moves[0]._replace(result=0), moves)
+    for move, next_state in states_by_move.items():
+        outcome = proofs.get(move) or round_for_display(engine.estimate(next_state, evaluations_per_move))
+        moves.append(outcome._replace(line=(move, *outcome.line)[:_MAX_LINE_PLIES]))
+    moves.sort(key=partial(_sort_key, state.turn), reverse=True)
+
+    best = moves[0]
+    is_proved = all(move.result for move in moves) or value_for_side(state.turn, best.value) == 1
+    return MoveRanking(best if is_proved else best._replace(result=0), moves)
 
 
-def _haste(side: int, found: SearchResult) -> float:
-    """Among proved wins the short lines come first, and among proved losses the long ones."""
-    return value_for_side(side, RESULT_VALUES_FOR_X[found.result]) / len(found.line)
+def _sort_key(side: int, move: SearchResult) -> float:
+    """Return a number that is higher for a better move. It prefers short proved wins, and long proved losses."""
+    length_bonus = value_for_side(side, RESULT_VALUES_FOR_X[move.result]) / len(move.line)
+    return value_for_side(side, move.value) + length_bonus
 
 
-def _proofs(engine: Engine, after: dict[int, State], seconds: float) -> dict[int, SearchResult]:
-    """The moves take turns with growing budgets, so that one hard proof does not hold up the easy ones."""
+def _prove_moves(engine: Engine, states_by_move: dict[int, State], seconds: float) -> dict[int, SearchResult]:
+    """Solve as many of the positions as `seconds` allows, and return their proofs by move.
+
+    The moves take turns with growing budgets, so that one hard proof does not hold up the easy ones.
+    """
     deadline = time.perf_counter() + seconds
-    proved: dict[int, SearchResult] = {}
-    nodes, waiting = _FIRST_NODES, list(after)
-    while waiting and not engine.stop[0]:
-        for move in waiting:
-            if (left := deadline - time.perf_counter()) <= 0:
-                return proved
-            if (found := engine.prove(after[move], nodes, left)).result:
-                proved[move] = found._replace(line=engine.proved_line(after[move], _LINE_PLIES))
-        nodes *= 4
-        waiting = [move for move in waiting if move not in proved and after[move].playable_count() <= _MOST_PROVABLE]
-    return proved
+    proofs: dict[int, SearchResult] = {}
+    nodes = _FIRST_PASS_NODES
+    unproved = states_by_move
+    while unproved and not engine.stop[0]:
+        for move, state in unproved.items():
+            seconds_left = deadline - time.perf_counter()
+            if seconds_left <= 0:
+                return proofs
+            proof = engine.prove(state, nodes, seconds_left)
+            if proof.result:
+                proofs[move] = proof._replace(line=engine.proved_line(state, _MAX_LINE_PLIES))
+        nodes *= _NODE_GROWTH
+        unproved = {
+            move: state
+            for move, state in unproved.items()
+            if move not in proofs and state.playable_count() <= _MAX_PROVABLE_SQUARES
+        }
+    return proofs

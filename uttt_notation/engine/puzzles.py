@@ -1,4 +1,8 @@
-"""Positions with just one right move, graded by how many moves the win takes against the longest defence."""
+"""Finds puzzles in games: positions in which the side to move wins with exactly one move.
+
+A puzzle's *grade* is the number of moves that the winner needs against the longest defence. A puzzle of grade 2 is like
+a "mate in 2" in chess.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,15 +11,27 @@ from ..game.state import SIDES, State, win_for
 from ..kernel.search import wins_within
 from ..notations.positions import to_ufen
 from ..records.game_tree import GLYPHS, GameTree, MoveNode, Variation
-from .engine import NEVER, Engine, require_searchable
-from .game_values import proofs_from_the_end
-from .move_facts import can_take_a_board, gives_a_free_choice, keeps_the_turn, takes_a_board, the_board, way_of_winning
+from .engine import NEVER_STOP, Engine, require_searchable
+from .game_values import prove_backwards
+from .move_facts import (
+    board_phrase,
+    can_take_a_board,
+    gives_a_free_choice,
+    keeps_the_turn,
+    takes_a_board,
+    winning_phrase,
+)
 
 GRADES = range(1, 7)
 GRADE_TAG = "WinIn"
-_FEWEST_MOVES = 3
-_FEWEST_NODES = 50_000
-_NODES_FOR_A_LENGTH = 3_000_000
+
+# With fewer legal moves than this, the answer is too easy to guess.
+_MIN_LEGAL_MOVES = 3
+# The solver gets at least this many nodes to show that a wrong answer does not win.
+_MIN_NODES_PER_ANSWER = 50_000
+# The budget for finding out whether there is a win in a given number of moves.
+_NODES_PER_LENGTH = 3_000_000
+_COPIED_TAGS = "Event", "Date", "Round", *SIDES
 
 
 def check_grade(grade: int) -> None:
@@ -24,88 +40,115 @@ def check_grade(grade: int) -> None:
 
 
 def find_puzzle(
-    record: GameTree, nodes: int, grades: Sequence[int], stop: bytes | bytearray = NEVER
+    game: GameTree, nodes: int, grades: Sequence[int], stop: bytes | bytearray = NEVER_STOP
 ) -> GameTree | None:
-    """The game's earliest puzzle of the first of these grades that it has."""
-    require_searchable(record.rules)
-    engine, states = Engine(0, nodes, stop=stop), record.positions()
-    proofs = proofs_from_the_end(engine, states, nodes)
-    won = [ply for ply in sorted(proofs) if proofs[ply].result == win_for(states[ply].turn)]
-    candidates = [ply for ply in won if len(states[ply].legal_moves()) >= _FEWEST_MOVES]
-    lengths = {ply: _moves_to_win(states[ply], states[ply].turn, max(grades)) for ply in candidates}
-    for grade, ply in ((grade, ply) for grade in grades for ply in candidates if lengths[ply] == grade):
-        if _has_one_answer(engine, states[ply], grade, max(nodes // 4, _FEWEST_NODES)):
-            return _puzzle(record, ply, states[ply], grade)
+    """Return a puzzle from a game, with its solution as the main line, or None if the game has none.
+
+    `grades` are tried in order, and the earliest puzzle of a grade is taken. The solver looks for won positions from
+    the end of the game backwards, as far as `nodes` allow. Raises UtttError for a recursive game.
+    """
+    require_searchable(game.rules)
+    engine = Engine(evaluations=0, nodes=nodes, stop=stop)
+    states = game.positions()
+    proofs = prove_backwards(engine, states, nodes)
+    won_plies = [ply for ply in sorted(proofs) if proofs[ply].result == win_for(states[ply].turn)]
+    grades_by_ply = {
+        ply: _moves_to_win(states[ply], states[ply].turn, max(grades))
+        for ply in won_plies
+        if len(states[ply].legal_moves()) >= _MIN_LEGAL_MOVES
+    }
+    nodes_per_answer = max(nodes // 4, _MIN_NODES_PER_ANSWER)
+    for wanted_grade in grades:
+        for ply, grade in grades_by_ply.items():
+            if grade == wanted_grade and _has_one_answer(engine, states[ply], grade, nodes_per_answer):
+                return _make_puzzle(game, ply, states[ply], grade)
     return None
 
 
-def _moves_to_win(state: State, side: int, most: int) -> int | None:
-    """None if it takes more than `most`, or if that cannot be told."""
-    text = to_ufen(state)
-    for moves in range(most + 1):
-        if (wins := wins_within(text, state.rules.bits, side, moves, _NODES_FOR_A_LENGTH)) is not False:
-            return moves if wins else None
+def _moves_to_win(state: State, side: int, max_moves: int) -> int | None:
+    """Return how many moves `side` needs to force a win. Returns None if it needs more, or if the budget runs out."""
+    ufen = to_ufen(state)
+    for moves in range(max_moves + 1):
+        wins = wins_within(ufen, state.rules.bits, side, moves, _NODES_PER_LENGTH)
+        if wins is None:
+            return None
+        if wins:
+            return moves
     return None
 
 
 def _has_one_answer(engine: Engine, state: State, grade: int, nodes: int) -> bool:
-    """In a win in one, other moves may win more slowly. In a longer one, no other may win at all."""
-    win, after = win_for(state.turn), map(state.play, state.legal_moves())
-    results = [each.result if grade == 1 else engine.prove(each, nodes).result or win for each in after]
+    """Return whether exactly one move wins. In a puzzle of grade 1, other moves may win too, but more slowly."""
+    win = win_for(state.turn)
+    next_states = [state.play(move) for move in state.legal_moves()]
+    if grade == 1:
+        results = [next_state.result for next_state in next_states]
+    else:
+        # A move that the solver cannot decide might win, so it is counted as a win.
+        results = [engine.prove(next_state, nodes).result or win for next_state in next_states]
     return results.count(win) == 1
 
 
-def _solution(state: State, grade: int) -> Iterator[int]:
-    """The quickest win against the longest defence."""
-    winner, left = state.turn, grade
+def _solution_moves(state: State, grade: int) -> Iterator[int]:
+    """Yield the moves of both sides, in the quickest win against the longest defence."""
+    winner = state.turn
+    moves_left = grade
     while not state.result:
-        attacks = state.turn == winner
-        lengths = {move: _moves_to_win(state.play(move), winner, left - attacks) for move in state.legal_moves()}
-        winning = {move: length for move, length in lengths.items() if length is not None}
-        move = (min if attacks else max)(winning, key=winning.__getitem__)
+        is_winners_turn = state.turn == winner
+        max_moves = moves_left - 1 if is_winners_turn else moves_left
+        lengths = {move: _moves_to_win(state.play(move), winner, max_moves) for move in state.legal_moves()}
+        win_lengths = {move: length for move, length in lengths.items() if length is not None}
+        choose = min if is_winners_turn else max
+        move = choose(win_lengths, key=win_lengths.__getitem__)
         yield move
-        state, left = state.play(move), winning[move]
+        state = state.play(move)
+        moves_left = win_lengths[move]
 
 
-def _reason(start: State, squares: list[int]) -> str:
-    """What the first move does, and how the solution ends."""
-    winner, loser, first = SIDES[start.turn], SIDES[1 - start.turn], squares[0]
-    after = end = start.play(first)
-    for square in squares[1:]:
-        end = end.play(square)
-    takes = f"takes {the_board(first)} and " * takes_a_board(start, first)
-    if after.result:
-        return f"This {takes}lets {winner} {way_of_winning(end)}."
-    if keeps_the_turn(start, first):
+def _explain_solution(start: State, solution: list[int]) -> str:
+    """Return a comment that says what the first move does, and how the solution ends."""
+    winner, loser = SIDES[start.turn], SIDES[1 - start.turn]
+    first_move = solution[0]
+    after_first_move = start.play(first_move)
+    final_state = after_first_move
+    for square in solution[1:]:
+        final_state = final_state.play(square)
+
+    board_taken = f"takes {board_phrase(first_move)} and " if takes_a_board(start, first_move) else ""
+    if after_first_move.result:
+        return f"This {board_taken}lets {winner} {winning_phrase(final_state)}."
+    if keeps_the_turn(start, first_move):
         effect = f"makes {loser} lose the turn"
     else:
-        where = the_board(squares[1]) if after.target else "a finished board"
-        effect = f"sends {loser} to {where}{_plight(after, winner)}"
-    return f"This {takes}{effect}. In the end, {winner} can {way_of_winning(end)}."
+        target = board_phrase(solution[1]) if after_first_move.target else "a finished board"
+        effect = f"sends {loser} to {target}{_describe_defences(after_first_move, winner)}"
+    return f"This {board_taken}{effect}. In the end, {winner} can {winning_phrase(final_state)}."
 
 
-def _plight(state: State, winner: str) -> str:
-    """What all moves of the loser have in common, if anything."""
-    after = {move: state.play(move) for move in state.legal_moves()}
-    each = "the only move" if len(after) == 1 else "every move"
-    if any(position.turn == state.turn or position.result for position in after.values()):
+def _describe_defences(state: State, winner: str) -> str:
+    """Return a clause about what all the loser's moves give away, or "" if they have nothing in common."""
+    states_by_move = {move: state.play(move) for move in state.legal_moves()}
+    next_states = states_by_move.values()
+    if any(next_state.turn == state.turn or next_state.result for next_state in next_states):
         return ""
-    if all(_moves_to_win(position, position.turn, 1) for position in after.values()):
-        return f", where {each} lets {winner} win at once"
-    if all(gives_a_free_choice(state, move) for move in after):
-        return f", where {each} gives {winner} a free choice"
-    if all(gives_a_free_choice(state, move) or can_take_a_board(position) for move, position in after.items()):
-        return f", where {each} gives {winner} a board or a free choice"
+    subject = "the only move" if len(states_by_move) == 1 else "every move"
+    if all(_moves_to_win(next_state, next_state.turn, 1) for next_state in next_states):
+        return f", where {subject} lets {winner} win at once"
+    if all(gives_a_free_choice(state, move) for move in states_by_move):
+        return f", where {subject} gives {winner} a free choice"
+    if all(gives_a_free_choice(state, move) or can_take_a_board(states_by_move[move]) for move in states_by_move):
+        return f", where {subject} gives {winner} a board or a free choice"
     return ""
 
 
-def _puzzle(source: GameTree, ply: int, state: State, grade: int) -> GameTree:
-    squares = list(_solution(state, grade))
-    line = Variation([MoveNode(square) for square in squares], [f"{SIDES[state.turn]} to play and win"])
+def _make_puzzle(game: GameTree, ply: int, state: State, grade: int) -> GameTree:
+    solution = list(_solution_moves(state, grade))
+    line = Variation([MoveNode(square) for square in solution], [f"{SIDES[state.turn]} to play and win"])
     line.moves[0].glyphs = [GLYPHS["!"]]
     line.moves[0].comments.append("the only winning move" if grade > 1 else "the only move that wins at once")
-    line.moves[-1].comments.append(_reason(state, squares))
-    tags = {name: source.tags[name] for name in ("Event", "Date", "Round", *SIDES) if name in source.tags}
-    tags |= {"Source": f"game {source.number}, after ply {ply}", GRADE_TAG: str(grade)}
+    line.moves[-1].comments.append(_explain_solution(state, solution))
+
+    tags = {name: game.tags[name] for name in _COPIED_TAGS if name in game.tags}
+    tags |= {"Source": f"game {game.number}, after ply {ply}", GRADE_TAG: str(grade)}
     start = state._replace(turn_was_lost=False)
-    return GameTree(line, start, True, win_for(state.turn), tags, notation=source.notation)
+    return GameTree(line, start, has_position=True, result=win_for(state.turn), tags=tags, notation=game.notation)

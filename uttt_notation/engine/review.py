@@ -1,4 +1,7 @@
-"""A game with every move judged by what it gave away."""
+"""Reviews a game: it judges each move by how much value the move gave away, and writes that into the game as comments.
+
+The page's JavaScript reviews games in the same way and with the same words, and a test checks that the two agree.
+"""
 
 import re
 from dataclasses import dataclass, replace
@@ -16,144 +19,193 @@ from ..records.review_comments import (
     is_from_a_review,
     summary_comment,
 )
-from .engine import NEVER, Engine, require_searchable, value_for_side
+from .engine import NEVER_STOP, Engine, require_searchable, value_for_side
 from .error_reasons import ErrorContext, explain_error
 from .game_values import ReviewBudget, game_values
 from .move_facts import winning_move
 
-# Anything else might be taken for a command in a comment, or make a poor sentence.
+# Only such a name is used in comments. Any other might be mistaken for a comment command, or make a poor sentence.
 _PLAIN_NAME = re.compile(r"\w[\w .'’-]{0,29}")
 
 
 @dataclass(frozen=True)
 class Thresholds:
-    """Values run from -1 to 1. The board's review is given these too."""
+    """The numbers by which moves are judged, on the scale of values from -1 to 1.
 
-    # What a move must give away to be no longer the best, to be an inaccuracy, and to be a mistake.
+    The page is sent these fields by name, for its own reviews.
+    """
+
+    # A move that gives away at least this much is only good (and not best), an inaccuracy, or a mistake.
     good: float = 0.03
     inaccuracy: float = 0.3
     mistake: float = 0.8
-    # A mistake is a blunder if it leaves the mover's value at this or less.
+    # A mistake is a blunder if it leaves the mover with this value or less.
     lost: float = -0.6
-    # The turning point is sought from the last position in which the loser's value was this or more.
+    # The turning point is looked for after the last position in which the loser had at least this value.
     holding: float = -0.3
-    # Accuracy halves with every so much given away a move.
+    # A player's accuracy halves each time that their average loss per move grows by this much.
     halving: float = 0.2
+    # The variation that shows a better move has at most this many plies.
     line_plies: int = 6
 
 
 class MoveAssessment(NamedTuple):
-    """One move. `lost` is what it gave away, and only an error has a `why`."""
+    """The review's verdict on one move."""
 
     side: int
     square: int
-    before: SearchResult
-    after: SearchResult
-    lost: float
-    judgement: str
-    kind: str | None = None
-    why: str | None = None
+    before: SearchResult  # the value and best line of the position before the move
+    after: SearchResult  # the same for the position after it
+    value_lost: float  # what the move gave away, from 0 to 2
+    judgement: str  # "best" or "good"; or for an error, "inaccuracy", "mistake" or "blunder"
+    error_kind: str | None = None  # such as "gave-board"; some errors are of no known kind
+    explanation: str | None = None  # every error has one, and no other move does
 
     @property
     def is_proved(self) -> bool:
         return bool(self.before.result and self.after.result)
 
 
-def names_in_sentences(record: GameTree) -> tuple[str, str]:
-    x, o = (record.tags.get(side, "") for side in SIDES)
-    return (x, o) if x != o and _PLAIN_NAME.fullmatch(x) and _PLAIN_NAME.fullmatch(o) else SIDES
+def _names_for_comments(game: GameTree) -> tuple[str, str]:
+    """Return the names of X's and O's players if both are plain and they differ. Otherwise return "X" and "O"."""
+    x_name, o_name = (game.tags.get(side, "") for side in SIDES)
+    if x_name != o_name and _PLAIN_NAME.fullmatch(x_name) and _PLAIN_NAME.fullmatch(o_name):
+        return x_name, o_name
+    return SIDES
 
 
 class GameReview:
-    """`moves` has an item for each ply of the main line. Plies are counted from 1."""
+    """The review of one game's main line. The constructor does the searching. Raises UtttError for a recursive game.
 
-    def __init__(self, record: GameTree, budget: ReviewBudget, stop: bytes | bytearray = NEVER) -> None:
-        require_searchable(record.rules)
-        self._record, self._states, self._names = record, record.positions(), names_in_sentences(record)
-        squares = record.main.squares
-        self._engine = Engine(budget.for_the_search(len(squares)), budget.nodes, budget.seed, stop)
+    Attributes, in which plies count from 1:
+        moves: a MoveAssessment for each ply.
+        deciding_ply: the last move that is proved to have changed the result, or None.
+        turning_ply: the loser's worst error since they were last still in the game, or None.
+        accuracies: those of X and O, from 0 to 100. One is None if that side never had a choice that mattered.
+    """
+
+    def __init__(self, game: GameTree, budget: ReviewBudget, stop: bytes | bytearray = NEVER_STOP) -> None:
+        require_searchable(game.rules)
+        self._game = game
+        self._states = game.positions()
+        self._names = _names_for_comments(game)
+        squares = game.main.squares
+        self._engine = Engine(budget.total_evaluations(len(squares)), budget.nodes, budget.seed, stop)
         self._values = game_values(self._engine, self._states, squares, budget)
-        self.moves = [self._judged(ply, square) for ply, square in enumerate(squares, 1)]
-        self.deciding_ply = max((ply for ply, move in self._plies() if move.is_proved and move.lost), default=None)
-        self.turning_ply = self._turning_ply()
+
+        self.moves = [self._assess_move(ply, square) for ply, square in enumerate(squares, 1)]
+        proved_errors = [ply for ply, move in enumerate(self.moves, 1) if move.is_proved and move.value_lost]
+        self.deciding_ply = max(proved_errors, default=None)
+        self.turning_ply = self._find_turning_ply()
         self.accuracies = self._accuracy(X), self._accuracy(O)
 
-    def _plies(self) -> list[tuple[int, MoveAssessment]]:
-        return list(enumerate(self.moves, 1))
-
-    def _judged(self, ply: int, square: int) -> MoveAssessment:
-        state, before, after = self._states[ply - 1], self._values[ply - 1], self._values[ply]
-        lost = max(round(value_for_side(state.turn, before.value - after.value), 2), 0)
-        # No estimate is a whole point from both a win and a loss, so proofs are judged by the same measure.
-        if lost >= Thresholds.mistake:
-            judgement = "blunder" if value_for_side(state.turn, after.value) <= Thresholds.lost else "mistake"
-        elif lost >= Thresholds.inaccuracy:
-            judgement = "inaccuracy"
-        else:
+    def _assess_move(self, ply: int, square: int) -> MoveAssessment:
+        state = self._states[ply - 1]
+        before, after = self._values[ply - 1], self._values[ply]
+        value_lost = max(round(value_for_side(state.turn, before.value - after.value), 2), 0)
+        if value_lost < Thresholds.inaccuracy:
             delays_a_win = not self._states[ply].result and winning_move(state) is not None
-            return MoveAssessment(
-                state.turn, square, before, after, lost, "good" if lost >= Thresholds.good or delays_a_win else "best"
-            )
-        kind, why = explain_error(ErrorContext(state, square, before.line[0], after.best, self._names))
-        return MoveAssessment(state.turn, square, before, after, lost, judgement, kind, why)
+            judgement = "good" if value_lost >= Thresholds.good or delays_a_win else "best"
+            return MoveAssessment(state.turn, square, before, after, value_lost, judgement)
+
+        # Proofs need no rule of their own: a move that changes a proved result loses 1 or 2, so it is at least a
+        # mistake.
+        if value_lost < Thresholds.mistake:
+            judgement = "inaccuracy"
+        elif value_for_side(state.turn, after.value) <= Thresholds.lost:
+            judgement = "blunder"
+        else:
+            judgement = "mistake"
+        kind, explanation = explain_error(ErrorContext(state, square, before.line[0], after.best, self._names))
+        return MoveAssessment(state.turn, square, before, after, value_lost, judgement, kind, explanation)
 
     def _accuracy(self, side: int) -> int | None:
-        """From 0 to 100. Forced moves do not count, nor do those in a position that is proved lost."""
+        """Return a side's accuracy. Forced moves do not count, and nor do moves in a position that is proved lost."""
         losses = [
-            move.lost
+            move.value_lost
             for move, state in zip(self.moves, self._states, strict=False)
             if move.side == side and len(state.legal_moves()) > 1 and value_for_side(side, move.before.value) > -1
         ]
-        return round(100 * 0.5 ** (sum(losses) / len(losses) / Thresholds.halving)) if losses else None
-
-    def _turning_ply(self) -> int | None:
-        """The loser's greatest error since they last held their own."""
-        if self._record.result not in (X_WINS, O_WINS):
+        if not losses:
             return None
-        loser = O if self._record.result == X_WINS else X
-        held = max(
-            (ply for ply, found in enumerate(self._values) if value_for_side(loser, found.value) >= Thresholds.holding),
-            default=0,
+        mean_loss = sum(losses) / len(losses)
+        accuracy: float = 100 * 0.5 ** (mean_loss / Thresholds.halving)
+        return round(accuracy)
+
+    def _find_turning_ply(self) -> int | None:
+        if self._game.result not in (X_WINS, O_WINS):
+            return None
+        loser = O if self._game.result == X_WINS else X
+        values_for_loser = [value_for_side(loser, position.value) for position in self._values]
+        last_holding_ply = max(
+            (ply for ply, value in enumerate(values_for_loser) if value >= Thresholds.holding), default=0
         )
-        errors = [(move.lost, ply) for ply, move in self._plies()[held:] if move.side == loser and move.why]
-        return max(errors)[1] if errors else None
+        later_errors = [
+            (move.value_lost, ply)
+            for ply, move in enumerate(self.moves, 1)
+            if ply > last_holding_ply and move.side == loser and move.explanation
+        ]
+        if not later_errors:
+            return None
+        _, worst_ply = max(later_errors)  # of equally bad errors, this takes the last
+        return worst_ply
 
     def annotated_tree(self) -> GameTree:
-        """The record with values, glyphs, reasons and better lines. Those of an earlier review are replaced."""
-        plies = iter(self._plies())
-        moves = [move if move.square == PASS else self._noted(move, *next(plies)) for move in self._record.main.moves]
-        comments = [text for text in self._record.main.comments if not is_from_a_review(text)]
-        return replace(self._record, main=Variation(moves, [*comments, *self._summary()]))
+        """Return the game with a value on every move, and a glyph, a reason and a better line on every error.
 
-    def _noted(self, move: MoveNode, ply: int, judged: MoveAssessment) -> MoveNode:
+        The annotations of an earlier review are replaced. All others are kept.
+        """
+        moves = []
+        ply = 0
+        for move in self._game.main.moves:
+            if move.square == PASS:
+                moves.append(move)
+            else:
+                ply += 1
+                moves.append(self._annotate_move(move, ply))
+        comments = [comment for comment in self._game.main.comments if not is_from_a_review(comment)]
+        return replace(self._game, main=Variation(moves, [*comments, *self._summary_comments()]))
+
+    def _annotate_move(self, move: MoveNode, ply: int) -> MoveNode:
         variations = [line for line in move.variations if not is_a_better_line(line)]
-        glyphs = move.glyphs[1:] if len(variations) < len(move.variations) else list(move.glyphs)
-        comments = [text for text in move.comments if not is_from_a_review(text)]
-        comments.append(eval_comment(judged.after.result, judged.after.value))
-        if judged.why:
+        was_marked_as_error = len(variations) < len(move.variations)
+        glyphs = move.glyphs[1:] if was_marked_as_error else list(move.glyphs)  # a review puts its glyph first
+        comments = [comment for comment in move.comments if not is_from_a_review(comment)]
+
+        assessment = self.moves[ply - 1]
+        comments.append(eval_comment(assessment.after.result, assessment.after.value))
+        if explanation := assessment.explanation:
+            judgement = assessment.judgement
             is_turning = ply == self.turning_ply
-            comments.append(error_comment(judged.judgement, judged.kind, is_turning, judged.is_proved, judged.why))
-            glyphs.insert(0, ERROR_GLYPHS[judged.judgement])
-            variations.append(self._better_line(ply, judged.before))
+            comments.append(
+                error_comment(judgement, assessment.error_kind, is_turning, assessment.is_proved, explanation)
+            )
+            glyphs.insert(0, ERROR_GLYPHS[judgement])
+            variations.append(self._better_line(ply, assessment.before))
         return replace(move, comments=comments, glyphs=glyphs, variations=variations)
 
-    def _better_line(self, ply: int, found: SearchResult) -> Variation:
-        squares = found.line[: Thresholds.line_plies]
-        if found.result and len(squares) == 1:
-            squares += self._engine.proved_line(self._states[ply - 1].play(squares[0]), Thresholds.line_plies - 1)
+    def _better_line(self, ply: int, best: SearchResult) -> Variation:
+        """Return the variation that should have been played instead of the move at `ply`."""
+        squares = best.line[: Thresholds.line_plies]
+        if best.result and len(squares) == 1:  # a proof comes with only its first move
+            after_best_move = self._states[ply - 1].play(squares[0])
+            squares += self._engine.proved_line(after_best_move, Thresholds.line_plies - 1)
         line = Variation([MoveNode(square) for square in squares], [BETTER])
-        line.moves[0].comments.append(eval_comment(found.result, found.value))
+        line.moves[0].comments.append(eval_comment(best.result, best.value))
         return line
 
-    def _summary(self) -> list[str]:
-        scores = [
-            f"{name} {score}%" for name, score in zip(self._names, self.accuracies, strict=True) if score is not None
+    def _summary_comments(self) -> list[str]:
+        """Return the comment that goes before the first move, or no comment if neither side has an accuracy."""
+        accuracies = [
+            f"{name} {accuracy}%"
+            for name, accuracy in zip(self._names, self.accuracies, strict=True)
+            if accuracy is not None
         ]
-        if not scores:
+        if not accuracies:
             return []
-        words = f"Accuracy: {', '.join(scores)}."
+        text = f"Accuracy: {', '.join(accuracies)}."
         if self.turning_ply:
-            words += f" The game turned at ply {self.turning_ply}."
-        elif self._record.result in (X_WINS, O_WINS):
-            words += " No turning point was found."
-        return [summary_comment(self.accuracies, words)]
+            text += f" The game turned at ply {self.turning_ply}."
+        elif self._game.result in (X_WINS, O_WINS):
+            text += " No turning point was found."
+        return [summary_comment(self.accuracies, text)]

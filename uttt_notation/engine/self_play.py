@@ -1,4 +1,8 @@
-"""Seeded games between random players and searches. Game n depends only on the seed, n, the rules and its players."""
+"""Plays reproducible games between the built-in players, for `uttt generate`.
+
+Game n depends only on the seed, on n, on the rules and on its two players. So the games can be shared among threads,
+and are the same on any number of cores.
+"""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -13,7 +17,7 @@ from ..basics.threads import run_in_order
 from ..game.rules import Rules
 from ..game.state import SIDES, State, X
 from ..kernel.library import Array
-from ..kernel.search import UNLIMITED, self_play
+from ..kernel.search import UNLIMITED, play_by_playouts
 from ..kernel.string_column import offsets_from_sizes
 from ..notations.moves import default_square_names
 from ..records.batch import Batch
@@ -23,76 +27,90 @@ from ..referee.origins import Origin
 from ..referee.read_settings import ReadSettings
 from ..referee.validation_result import ValidationResult
 from .builtin_players import BuiltinPlayer
-from .engine import NEVER, require_searchable, search_with_playouts
+from .engine import NEVER_STOP, require_searchable, search_with_playouts
 
-# The engine would play the same few games. So it makes the first moves by a short search with random playouts.
-_VARIED_PLIES, _VARIED_SIMULATIONS = 4, 50
+# Left to itself, the engine would play the same few games. So in the first plies it moves by a short search with random
+# playouts.
+_VARIED_PLIES = 4
+_VARIED_SIMULATIONS = 50
 
-# The starter and the other player.
+# One thread plays one batch of games at a time. A batch is smaller if the players are slow, or if there would otherwise
+# be too few batches to keep the cores busy.
+_MAX_BATCH_GAMES = 5000
+_MAX_BATCH_BUDGET = 20_000  # the games times the budget per move
+_MIN_BATCHES = 16
+
+# The player who starts, and the other player.
 Pairing = tuple[BuiltinPlayer, BuiltinPlayer]
 
 
 def parse_seeded_player(name: str | int) -> BuiltinPlayer:
-    """One whose games depend on no clock. Raises UtttError."""
+    """Return the built-in player of this name. Raises UtttError if there is none, or if it needs a clock or a file."""
     player = BuiltinPlayer.from_name(str(name).strip().lower())
-    if player is None or player.work == UNLIMITED or player.weights is not None:
+    if player is None or player.budget == UNLIMITED or player.weights is not None:
         raise UtttError(
-            f"a player is random, a number of simulations a move, or engine-N for N evaluations, not {name!r}"
+            f"a player is random, a number of simulations per move, or engine-N for N evaluations, not {name!r}"
         )
     return player
 
 
 @dataclass(frozen=True)
 class SelfPlay:
-    """Each ordered pair of `players` plays in turn; a single player plays itself."""
+    """A set of games to generate. The ordered pairs of `players` take turns, and a single player plays itself."""
 
     games: int
     seed: int
     rules: Rules
     players: Sequence[BuiltinPlayer]
-    first: int = X
+    starter: int = X  # the side that moves first
 
     def play(self) -> Iterator[Batch]:
-        """The games in order, played on all cores."""
-        most_work = max(player.work for player in self.players)
-        if most_work:
+        """Play the games on all cores, and yield them in order. Raises UtttError if a player cannot play the rules."""
+        largest_budget = max(player.budget for player in self.players)
+        if largest_budget:
             require_searchable(self.rules)
-        size = max(1, min(5000, 20_000 // (most_work + 1), self.games // 16))
-        blocks = (range(start, min(start + size, self.games)) for start in range(0, self.games, size))
-        return run_in_order(partial(self._played, block) for block in blocks)
+        size = min(_MAX_BATCH_GAMES, _MAX_BATCH_BUDGET // (largest_budget + 1), self.games // _MIN_BATCHES)
+        size = max(size, 1)
+        batch_ranges = (range(start, min(start + size, self.games)) for start in range(0, self.games, size))
+        return run_in_order(partial(self._play_batch, games) for games in batch_ranges)
 
-    def _played(self, games: range) -> Batch:
-        pairs = list(permutations(self.players, 2)) or [(self.players[0], self.players[0])]
-        pairings = [pairs[game % len(pairs)] for game in games]
-        squares, plies = self._squares(games, pairings)
-        moves = numbers_to_move_lists(
-            squares, offsets_from_sizes(plies)[:-1], plies, default_square_names(self.rules.levels)
-        )
-        written = [self._tagged(game, pairing) for game, pairing in zip(games, pairings, strict=True)]
-        pile = replace(RawBatch.from_games(written), moves=moves)
+    def _play_batch(self, games: range) -> Batch:
+        """Play the games that have these indexes. They are then validated like any others, which gives the results."""
+        all_pairings = list(permutations(self.players, 2)) or [(self.players[0], self.players[0])]
+        pairings = [all_pairings[game % len(all_pairings)] for game in games]
+        squares, lengths = self._play_games(games, pairings)
+
+        starts = offsets_from_sizes(lengths)[:-1]
+        move_lists = numbers_to_move_lists(squares, starts, lengths, default_square_names(self.rules.levels))
+        raw_games = [self._game_with_tags(game, pairing) for game, pairing in zip(games, pairings, strict=True)]
+        raw_batch = replace(RawBatch.from_games(raw_games), moves=move_lists)
         origin = Origin("", range(games.start + 1, games.stop + 1), rules=self.rules.bits)
-        return ValidationResult(pile, [origin], ReadSettings(notation="grid", first=self.first)).batch
+        return ValidationResult(raw_batch, [origin], ReadSettings(notation="grid", first=self.starter)).batch
 
-    def _squares(self, games: range, pairings: list[Pairing]) -> tuple[Array, Array]:
-        """Those of all these games, and how many each has. Without the engine, the kernel plays whole games."""
-        if not any(player.is_engine for player in self.players):
-            simulations = np.array([(starter.work, other.work) for starter, other in pairings])
-            return self_play(self.rules.bits, self.seed, games, simulations)
-        played = [list(self._moves(game, pairing)) for game, pairing in zip(games, pairings, strict=True)]
-        return np.concatenate(played).astype(np.uint16), np.array(list(map(len, played)), np.int32)
+    def _play_games(self, games: range, pairings: list[Pairing]) -> tuple[Array, Array]:
+        """Return the squares of all these games end to end, and the length of each game."""
+        if not any(player.is_engine for player in self.players):  # the kernel can then play whole games by itself
+            simulations = np.array([(starter.budget, opponent.budget) for starter, opponent in pairings])
+            return play_by_playouts(self.rules.bits, self.seed, games, simulations)
+        main_lines = [list(self._play_moves(game, pairing)) for game, pairing in zip(games, pairings, strict=True)]
+        return np.concatenate(main_lines).astype(np.uint16), np.array(list(map(len, main_lines)), np.int32)
 
-    def _moves(self, game: int, pairing: Pairing) -> Iterator[int]:
-        chance, state = random.Random(f"{self.seed} {game}"), State(self.rules)
-        choosers = [player.for_a_game(chance, NEVER) for player in pairing]
+    def _play_moves(self, game: int, pairing: Pairing) -> Iterator[int]:
+        """Yield the moves of one game. It is played as if X started, since the moves are the same either way."""
+        rng = random.Random(f"{self.seed} {game}")
+        choosers = [player.make_chooser(rng, NEVER_STOP) for player in pairing]
+        state = State(self.rules)
         while not state.result:
             if pairing[state.turn].is_engine and state.playable_count() > 81 - _VARIED_PLIES:
-                square = search_with_playouts(state, _VARIED_SIMULATIONS, chance.getrandbits(64)).line[0]
+                search = search_with_playouts(state, _VARIED_SIMULATIONS, rng.getrandbits(64))
             else:
-                square = choosers[state.turn](state, 0).line[0]
+                search = choosers[state.turn](state, 0)
+            square = search.line[0]
             yield square
             state = state.play(square)
 
-    def _tagged(self, game: int, pairing: Pairing) -> RawGame:
-        names = list(map(str, pairing))
-        players = names[self.first], names[1 - self.first]
-        return RawGame(("Event", "Round", *SIDES), (f"uttt generate, seed {self.seed}", str(game + 1), *players))
+    def _game_with_tags(self, game: int, pairing: Pairing) -> RawGame:
+        """Return a game that has its tags but no moves yet."""
+        x_player, o_player = pairing if self.starter == X else pairing[::-1]
+        tag_values = f"uttt generate, seed {self.seed}", str(game + 1), str(x_player), str(o_player)
+        return RawGame(("Event", "Round", *SIDES), tag_values)

@@ -1,4 +1,4 @@
-"""The counts that go over every ply."""
+"""Wraps the kernel's counting loops, which serve the statistics that look at every ply of every game."""
 
 from typing import NamedTuple
 
@@ -7,39 +7,63 @@ import numpy as np
 from .library import INT, POINTER, SIZE, Array, address_of, bind_function
 from .writing import PlyColumns
 
-_count = bind_function("count_values", POINTER, SIZE, POINTER)
+# The number of strategy tips that src/opportunities.c knows.
+TIP_COUNT = 7
+_PHASES = 3
+
+_count_values = bind_function("count_values", POINTER, SIZE, POINTER)
 _count_plies = bind_function("count_plies", SIZE, POINTER, POINTER, POINTER, INT, INT, POINTER, POINTER, POINTER)
+_find_opportunities = bind_function("find_opportunities", SIZE, POINTER, POINTER, POINTER, INT, POINTER)
 
 
-def count_values(numbers: Array, size: int) -> Array:
-    """How often each number below `size` occurs in an array of uint16. np.bincount would first widen them."""
-    numbers, counts = np.ascontiguousarray(numbers, np.uint16), np.zeros(1 << 16, np.int64)
-    _count(address_of(numbers), len(numbers), address_of(counts))
+def count_values(values: Array, size: int) -> Array:
+    """Return how often each number below `size` occurs in an array of uint16.
+
+    This is np.bincount without its first step, which would copy the values into 64-bit integers.
+    """
+    values = np.ascontiguousarray(values, np.uint16)
+    counts = np.zeros(1 << 16, np.int64)
+    _count_values(address_of(values), len(values), address_of(counts))
     return counts[:size].copy()
 
 
 class PlyCounts(NamedTuple):
-    marks: Array  # by: a free choice given, being the last, the next mark winning a board, the mover, phase, square
-    falls: Array  # boards won, by board and ply
-    gifts: Array  # for each game, the free choices that X gave less those that O gave
+    """What one pass over the plies of a batch of games has counted."""
+
+    # The number of moves, on six axes: whether the move gave a free choice, whether it was the game's last, whether
+    # the next move won a board, the side that made it, the phase of the game, and the square.
+    move_counts: Array
+    # The number of boards that were won, by board and by ply (from 1).
+    board_wins: Array
+    # For each game, the free choices that X gave minus those that O gave.
+    free_choice_balance: Array
 
 
-def count_plies(plies: PlyColumns, squares: int, phase_plies: int) -> PlyCounts:
-    """For games on a board of so many `squares`. There are three phases, the first two of `phase_plies` each."""
-    games = len(plies.offsets) - 1
-    marks, falls = np.zeros((2, 2, 2, 2, 3, squares), np.int64), np.zeros((9, squares + 1), np.int64)
-    found = PlyCounts(marks, falls, np.empty(games, np.int32))
-    _count_plies(games, *map(address_of, plies), squares, phase_plies, *map(address_of, found))
-    return found
+def count_plies(main_lines: PlyColumns, square_count: int, phase_plies: int) -> PlyCounts:
+    """Count the moves of games that all have `square_count` squares: 81, or 729 for recursive games.
+
+    A game has three phases. The first two last `phase_plies` each, and the third is the rest.
+    """
+    game_count = len(main_lines.offsets) - 1
+    counts = PlyCounts(
+        move_counts=np.zeros((2, 2, 2, 2, _PHASES, square_count), np.int64),
+        board_wins=np.zeros((9, square_count + 1), np.int64),
+        free_choice_balance=np.empty(game_count, np.int32),
+    )
+    _count_plies(game_count, *map(address_of, main_lines), square_count, phase_plies, *map(address_of, counts))
+    return counts
 
 
-ADVICE_KINDS = 7
+def find_first_opportunities(offsets: Array, squares: Array, starters: Array, rule_bits: int) -> Array:
+    """Find the first opportunity in each game to follow each strategy tip.
 
-_opportunities = bind_function("find_opportunities", SIZE, POINTER, POINTER, POINTER, INT, POINTER)
-
-
-def find_first_opportunities(ends: Array, squares: Array, first: Array, rules: int) -> Array:
-    """By game and kind of advice: whose occasion it was (-1 for none), whether it was followed, and the lead."""
-    seen = np.empty((len(first), ADVICE_KINDS, 3), np.int8)
-    _opportunities(len(first), address_of(ends), address_of(squares), address_of(first), rules, address_of(seen))
-    return seen
+    `starters` has the side that moved first in each game. The result has the shape (games, TIP_COUNT, 3). The three
+    numbers are the side that had the opportunity (-1 if neither did), whether that side followed the tip, and its lead
+    in boards at the time (limited to between -2 and 2).
+    """
+    game_count = len(starters)
+    opportunities = np.empty((game_count, TIP_COUNT, 3), np.int8)
+    _find_opportunities(
+        game_count, address_of(offsets), address_of(squares), address_of(starters), rule_bits, address_of(opportunities)
+    )
+    return opportunities

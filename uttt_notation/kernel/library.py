@@ -1,4 +1,8 @@
-"""Loads the kernel, which is a plain shared library. Every call lets other threads run while it works."""
+"""Loads the compiled kernel, and has the helpers for calling its C functions through ctypes.
+
+The kernel is a plain shared library and not a Python extension. ctypes releases the GIL during each call, so other
+threads run while the kernel works.
+"""
 
 import ctypes
 import sys
@@ -8,56 +12,66 @@ from typing import Any
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-
 POINTER, SIZE, INT = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int
 
+# The same kernel compiled to WebAssembly, which is embedded in the HTML pages.
 WASM_PATH = Path(__file__).with_name("uttt.wasm")
-_LIBRARY = ctypes.CDLL(str(Path(__file__).with_name("libuttt.dll" if sys.platform == "win32" else "libuttt.so")))
+
+_LIBRARY_PATH = Path(__file__).with_name("libuttt.dll" if sys.platform == "win32" else "libuttt.so")
+_LIBRARY = ctypes.CDLL(str(_LIBRARY_PATH))
 
 
-def bind_function(name: str, *arguments: Any, returns: Any = None) -> Any:
-    """The C function `uttt_NAME`, with the types of its arguments."""
-    found = getattr(_LIBRARY, f"uttt_{name}")
-    found.argtypes = arguments
-    found.restype = returns
-    return found
+def bind_function(name: str, *argument_types: Any, returns: Any = None) -> Any:
+    """Return the C function `uttt_NAME` as a Python callable that has these ctypes signatures."""
+    function = getattr(_LIBRARY, f"uttt_{name}")
+    function.argtypes = argument_types
+    function.restype = returns
+    return function
 
 
 class _Buffer(ctypes.Structure):
-    _fields_ = (("data", POINTER), ("size", SIZE), ("room", SIZE), ("failed", ctypes.c_bool))
+    """Mirrors Buffer in src/buffer.h: a growing array of bytes that the kernel allocates."""
 
-    def content(self) -> bytes:
+    _fields_ = (("data", POINTER), ("size", SIZE), ("capacity", SIZE), ("failed", ctypes.c_bool))
+
+    def to_bytes(self) -> bytes:
         if self.failed:
             raise MemoryError
         return ctypes.string_at(self.data, self.size) if self.size else b""
 
 
-_release = bind_function("free_buffers", POINTER, SIZE)
+_free_buffers = bind_function("free_buffers", POINTER, SIZE)
 
 
-def call_with_buffers(call: Any, *arguments: Any, buffers: int) -> tuple[Any, list[bytes]]:
-    """Call a function whose last argument is an array of Buffers. Returns its value and what it put in them."""
-    out = (_Buffer * buffers)()
+def call_with_buffers(function: Any, *arguments: Any, buffers: int) -> tuple[Any, list[bytes]]:
+    """Call a C function whose last argument is an array of output buffers, of which it needs `buffers`.
+
+    Returns the function's own return value, and a copy of what it wrote into each buffer. Raises MemoryError if the
+    kernel ran out of memory.
+    """
+    outputs = (_Buffer * buffers)()
     try:
-        value = call(*arguments, out)
-        return value, [buffer.content() for buffer in out]
+        return_value = function(*arguments, outputs)
+        return return_value, [output.to_bytes() for output in outputs]
     finally:
-        _release(out, buffers)
+        _free_buffers(outputs, buffers)
 
 
 def address_of(data: bytes | Array) -> int:
-    """Where the bytes start. The caller must keep `data` for as long as it uses the address."""
+    """Return the address of the first byte of `data`. The caller must keep `data` alive while it uses the address."""
     if isinstance(data, bytes):
         return POINTER.from_buffer(ctypes.c_char_p(data)).value or 0
     return int(data.__array_interface__["data"][0])
 
 
 def retain_freed_memory() -> None:
-    """Have the allocator reuse each batch's memory for the next, instead of faulting in fresh pages every time.
+    """Make the C allocator keep freed memory, so that each batch reuses the pages of the one before.
 
-    It changes the whole process, so the command does this and the library does not.
+    Otherwise every batch pays for page faults on fresh memory. The setting affects the whole process, so the commands
+    call this and the library does not.
     """
     bind_function("retain_freed_memory")()
 
 
+# This fills the kernel's lookup tables, which every other function needs.
 bind_function("initialise")()

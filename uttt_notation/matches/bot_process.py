@@ -1,4 +1,8 @@
-"""A bot's process. Nothing that it does can block the match, or fill its memory."""
+"""Starts, talks to and ends the processes of bots.
+
+Nothing that a bot does can block the match or fill its memory. Threads read the bot's output as it comes, keep only a
+bounded amount, and leave the game's own thread free to wait with a deadline.
+"""
 
 import os
 import queue
@@ -16,101 +20,129 @@ from ..basics.errors import UtttError
 from ..game.rules import Rules
 from . import reaper
 
-_LONGEST_LINE = 4096
-_WAITING_LINES = 256
-_LAST_WORDS = 1000
+_MAX_LINE_BYTES = 4096  # the rest of a longer line is dropped
+_MAX_QUEUED_LINES = 256
+_STDERR_TAIL_BYTES = 1000
+_STDERR_READ_BYTES = 1 << 16
 _GRACE_SECONDS = 0.2
-# Out of reach of the terminal's Ctrl-C, which is the match's to deal with.
-_APART: dict[str, Any] = {
+
+# These arguments of Popen put a process in a group of its own, on Unix and on Windows. The terminal's Ctrl-C then
+# reaches only the match, which saves its games and ends the bots itself.
+_NEW_PROCESS_GROUP: dict[str, Any] = {
     "start_new_session": True,
     "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
 }
 
 
 class OutputLine(NamedTuple):
-    """`text` is None at the end of the output. `time` is when it came, by `perf_counter`."""
+    """One line of a bot's standard output."""
 
-    text: str | None
-    time: float
+    text: str | None  # None stands for the end of the output
+    time: float  # when it arrived, by time.perf_counter
 
 
 class ProcessSupervisor:
-    """Starts bots, and has the reaper end any that are left when the match ends."""
+    """Starts the bots of one match, and makes sure that none of them outlives it.
+
+    With the first bot it also starts reaper.py as a separate process. That ends the bots even if this process is
+    killed.
+    """
 
     def __init__(self, rules: Rules) -> None:
-        self.stop = bytearray(1)  # set once the match has ended
+        self.stop = bytearray(1)  # a flag that is set once the match has ended; searches watch it too
         self._environment = {**os.environ, "UTTT_RULES": str(rules)}
-        self._mark = os.urandom(8).hex()
-        self._numbers = count()
+        self._match_marker = os.urandom(8).hex()
+        self._bot_numbers = count()
         self._lock = threading.Lock()
         self._reaper: subprocess.Popen[bytes] | None = None
 
-    def start(self, command: Sequence[str]) -> "BotProcess":
-        """Raises UtttError."""
-        mark, pipe = f"{self._mark} {next(self._numbers)}.", subprocess.PIPE
-        environment = self._environment | {reaper.MARK: mark}
+    def start_bot(self, command: Sequence[str]) -> "BotProcess":
+        """Start a bot, without a shell. Raises UtttError if it cannot be started."""
+        # Markers are matched by how they begin. The full stop keeps that of bot 1 from matching bot 10.
+        marker = f"{self._match_marker} {next(self._bot_numbers)}."
+        environment = self._environment | {reaper.MARKER_VARIABLE: marker}
+        pipe = subprocess.PIPE
         with self._lock:
             if self.stop[0]:
                 raise UtttError("the match has ended")
             if self._reaper is None:
-                script = [sys.executable, "-P", reaper.__file__, self._mark]
-                self._reaper = subprocess.Popen(script, 0, stdin=pipe, stdout=subprocess.DEVNULL, **_APART)
+                self._reaper = self._start_reaper()
             try:
-                bot = subprocess.Popen(command, 0, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, **_APART)
+                process = subprocess.Popen(
+                    command, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, **_NEW_PROCESS_GROUP
+                )
             except OSError as error:
                 raise UtttError(f"{command[0]} cannot be started: {error.strerror}") from None
-            self._tell_reaper(bot.pid)
-        return BotProcess(bot, mark, self)
+            self._report_to_reaper(process.pid)
+        return BotProcess(process, marker, self)
 
-    def end(self, pid: int) -> None:
+    def kill_bot(self, pid: int) -> None:
+        """Kill a bot together with its children."""
         with self._lock:
-            reaper.end_family(pid)
+            reaper.kill_with_children(pid)
             if not self.stop[0]:
-                self._tell_reaper(pid)
-
-    def _tell_reaper(self, pid: int) -> None:
-        if self._reaper and self._reaper.stdin:
-            self._reaper.stdin.write(b"%d\n" % pid)
+                self._report_to_reaper(pid)
 
     def close(self) -> None:
+        """End the match, and wait until the reaper has killed every process that is left."""
         with self._lock:
             self.stop[0] = 1
         if self._reaper:
             self._reaper.communicate(b"\n")
 
+    def _start_reaper(self) -> "subprocess.Popen[bytes]":
+        # -P keeps the script's folder off the import path, where this package's modules could hide others.
+        command = [sys.executable, "-P", reaper.__file__, self._match_marker]
+        return subprocess.Popen(
+            command, bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, **_NEW_PROCESS_GROUP
+        )
+
+    def _report_to_reaper(self, pid: int) -> None:
+        """Tell the reaper that a bot has started. A second report of the same id says that it has been killed."""
+        if self._reaper and self._reaper.stdin:
+            self._reaper.stdin.write(b"%d\n" % pid)
+
 
 class BotProcess:
-    def __init__(self, bot: "subprocess.Popen[bytes]", mark: str, warden: ProcessSupervisor) -> None:
-        self._bot, self._mark, self._warden = bot, mark, warden
-        self._input = cast(FileIO, bot.stdin)
-        self._lines: queue.Queue[OutputLine] = queue.Queue(_WAITING_LINES)
-        self._errors = b""
-        self._is_ended = False
-        self._readers = [threading.Thread(target=read, daemon=True) for read in (self._read_output, self._read_errors)]
+    """The running process of one bot, for one game."""
+
+    def __init__(self, process: "subprocess.Popen[bytes]", marker: str, supervisor: ProcessSupervisor) -> None:
+        self._process = process
+        self._marker = marker
+        self._supervisor = supervisor
+        self._stdin = cast(FileIO, process.stdin)
+        self._lines: queue.Queue[OutputLine] = queue.Queue(_MAX_QUEUED_LINES)
+        self._stderr_tail = b""
+        self._is_killed = False
+        self._readers = [threading.Thread(target=read, daemon=True) for read in (self._read_stdout, self._read_stderr)]
         for reader in self._readers:
             reader.start()
 
-    def _read_output(self) -> None:
-        with BufferedReader(cast(FileIO, self._bot.stdout)) as stream:
-            while not self._is_ended and (start := stream.readline(_LONGEST_LINE)):
-                rest = start
-                while rest and not rest.endswith(b"\n"):
-                    rest = stream.readline(_LONGEST_LINE)
-                self._lines.put(OutputLine(start.decode(errors="replace").strip(), time.perf_counter()))
+    def _read_stdout(self) -> None:
+        with BufferedReader(cast(FileIO, self._process.stdout)) as stream:
+            while not self._is_killed and (line := stream.readline(_MAX_LINE_BYTES)):
+                last_piece = line
+                while last_piece and not last_piece.endswith(b"\n"):  # skip the rest of an overlong line
+                    last_piece = stream.readline(_MAX_LINE_BYTES)
+                self._lines.put(OutputLine(line.decode(errors="replace").strip(), time.perf_counter()))
         self._lines.put(OutputLine(None, time.perf_counter()))
 
-    def _read_errors(self) -> None:
-        with cast(FileIO, self._bot.stderr) as stream:
-            while chunk := stream.read(1 << 16):
-                self._errors = (self._errors + chunk)[-_LAST_WORDS:]
+    def _read_stderr(self) -> None:
+        with cast(FileIO, self._process.stderr) as stream:
+            while chunk := stream.read(_STDERR_READ_BYTES):
+                self._stderr_tail = (self._stderr_tail + chunk)[-_STDERR_TAIL_BYTES:]
 
     def send(self, text: str) -> None:
-        """All that a game sends fits into the pipe, read or not. A bot that has gone is noticed by its output."""
-        with suppress(OSError):
-            self._input.write(text.encode())
+        """Write to the bot's standard input.
 
-    def line_by(self, deadline: float) -> OutputLine | None:
-        """None if none came in time."""
+        This cannot block, because all that a game sends fits into the pipe even if the bot reads none of it. If the bot
+        has exited, the write fails silently, and the end of its output reveals that.
+        """
+        with suppress(OSError):
+            self._stdin.write(text.encode())
+
+    def read_line(self, deadline: float) -> OutputLine | None:
+        """Return the bot's next line, or None if none arrives by `deadline`, which is a time.perf_counter value."""
         try:
             line = self._lines.get(timeout=max(deadline - time.perf_counter(), 0))
         except queue.Empty:
@@ -118,27 +150,27 @@ class BotProcess:
         return line if line.time <= deadline else None
 
     def exit_code(self) -> int | None:
-        """None if it is still running a moment later."""
+        """Return the bot's exit code, or None if it is still running after a short wait."""
         with suppress(subprocess.TimeoutExpired):
-            self._bot.wait(_GRACE_SECONDS / 4)
-        return self._bot.returncode
+            self._process.wait(_GRACE_SECONDS / 4)
+        return self._process.returncode
 
-    def wait(self) -> None:
-        """Give it a moment to end by itself."""
+    def wait_for_exit(self) -> None:
+        """Give the bot a moment to exit by itself."""
         with suppress(subprocess.TimeoutExpired):
-            self._bot.wait(_GRACE_SECONDS)
+            self._process.wait(_GRACE_SECONDS)
 
-    def end(self) -> str:
-        """End it with its children. Returns the last of what it wrote to standard error."""
-        self._is_ended = True
-        self._warden.end(self._bot.pid)
-        self._bot.kill()
-        self._bot.wait()
-        self._input.close()
-        while not self._lines.empty():
+    def kill(self) -> str:
+        """Kill the bot and its children, and return the end of what it wrote to standard error."""
+        self._is_killed = True
+        self._supervisor.kill_bot(self._process.pid)
+        self._process.kill()
+        self._process.wait()
+        self._stdin.close()
+        while not self._lines.empty():  # the reader may be waiting for room in the queue
             self._lines.get()
         for reader in self._readers:
             reader.join(_GRACE_SECONDS)
-            if reader.is_alive():  # a child that left the group still holds the pipe
-                reaper.end_marked(self._mark)
-        return self._errors.decode(errors="replace")
+            if reader.is_alive():  # a child that left the process group still has the pipe open
+                reaper.kill_marked(self._marker)
+        return self._stderr_tail.decode(errors="replace")

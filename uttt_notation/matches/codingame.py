@@ -1,4 +1,8 @@
-"""CodinGame's protocol: each turn gives the opponent's last move and the legal ones, as ROW COL."""
+"""Speaks the protocol of CodinGame's Ultimate Tic-Tac-Toe contest, both as the runner and as a bot.
+
+Each turn, the runner sends the opponent's last move, the number of legal moves, and those moves, one per line. The bot
+answers with one of them. A move is "ROW COL" on the whole grid, counted from 0.
+"""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -11,17 +15,21 @@ from ..game.state import State
 from .clocks import DEFAULT_MOVE_TIME, Clock, TimeControl
 from .engine_bot import EngineBot
 from .player_adapters import Turn
-from .program_adapter import ProgramAdapter, pair_and_message
+from .program_adapter import BotAnswer, ProgramAdapter, parse_number_pair
 
-_TEXTS = ["{} {}".format(*row_column(square)) for square in range(81)]
-_SQUARES = {text: square for square, text in enumerate(_TEXTS)}
-_NO_MOVE = "-1 -1"
-_FIRST_REPLY = 10
+_MOVE_TEXTS = ["{} {}".format(*row_column(square)) for square in range(81)]
+_SQUARES_BY_TEXT = {text: square for square, text in enumerate(_MOVE_TEXTS)}
+_NO_LAST_MOVE = "-1 -1"
+# As on CodinGame, a bot's first move may take this many times as long as its others.
+_FIRST_MOVE_TIME_FACTOR = 10
 
 
 class CodinGame(ProgramAdapter):
-    protocol, notation, example = "codingame", "row-col", "4 4"
-    # It is told only the last move, so an opening is forced by listing one legal move.
+    protocol = "codingame"
+    notation = "row-col"
+    example_answer = "4 4"
+    # The bot is told only the last move, so it must take part in the opening. Each opening move is forced on it by
+    # listing no other legal move.
     is_asked_in_openings = True
 
     @staticmethod
@@ -31,39 +39,45 @@ class CodinGame(ProgramAdapter):
         return "lost turns or recursive games" if rules.lose_turn or rules.recursive else ""
 
     @staticmethod
-    def clock(timing: TimeControl) -> Clock:
-        clock = timing.clock()
-        clock.left *= _FIRST_REPLY if clock.is_fixed else 1
+    def new_clock(time_control: TimeControl) -> Clock:
+        clock = time_control.new_clock()
+        if clock.is_fixed:
+            clock.time_left *= _FIRST_MOVE_TIME_FACTOR
         return clock
 
-    def question(self, turn: Turn) -> str:
-        legal = [_TEXTS[square] for square in (turn.state.legal_moves() if turn.forced is None else [turn.forced])]
-        self.chance.shuffle(legal)
-        last = _TEXTS[turn.squares[-1]] if turn.squares else _NO_MOVE
-        return "\n".join([last, str(len(legal)), *legal, ""])
+    def format_request(self, turn: Turn) -> str:
+        squares = turn.state.legal_moves() if turn.opening_move is None else [turn.opening_move]
+        legal_moves = [_MOVE_TEXTS[square] for square in squares]
+        self.rng.shuffle(legal_moves)
+        last_move = _MOVE_TEXTS[turn.squares[-1]] if turn.squares else _NO_LAST_MOVE
+        return "\n".join([last_move, str(len(legal_moves)), *legal_moves, ""])
 
-    def answer(self, lines: Iterator[str]) -> tuple[str | None, dict[str, str], str]:
-        return pair_and_message("", next(lines))
+    def read_answer(self, lines: Iterator[str]) -> BotAnswer:
+        return parse_number_pair(next(lines))
 
     @staticmethod
     def serve(bot: EngineBot, lines: Iterator[str]) -> None:
+        # This protocol does not tell a bot how much time it has.
+        clock = None if bot.move_time else Clock.fixed(DEFAULT_MOVE_TIME)
         state = State(bot.rules)
-        for last in lines:
-            state = state if last == _NO_MOVE else state.play(_legal_square(last, state))
+        for last_move in lines:
+            if last_move != _NO_LAST_MOVE:
+                state = state.play(_parse_legal_square(last_move, state))
             count = next(lines, "")
             if not count.isdecimal() or state.result:
-                raise UtttError(f"expected how many moves are legal under {bot.rules} rules, not {count[:40]!r}")
-            listed = [_legal_square(text, state) for text in islice(lines, min(int(count), 81))]
-            if len(listed) == 1:
-                square, message = listed[0], ""
+                raise UtttError(f"expected the number of legal moves under {bot.rules} rules, but got {count[:40]!r}")
+            offered_moves = [_parse_legal_square(text, state) for text in islice(lines, min(int(count), 81))]
+            if len(offered_moves) == 1:
+                square = offered_moves[0]
+                bot.send(_MOVE_TEXTS[square])
             else:
-                found = bot.think(state, None if bot.move_time else TimeControl(DEFAULT_MOVE_TIME, None, 0).clock())
-                square, message = found.line[0], f" eval={round_for_display(found).value:.2f} nodes={found.work}"
-            bot.say(_TEXTS[square] + message)
+                search = bot.think(state, clock)
+                square = search.line[0]
+                bot.send(f"{_MOVE_TEXTS[square]} eval={round_for_display(search).value:.2f} nodes={search.nodes}")
             state = state.play(square)
 
 
-def _legal_square(text: str, state: State) -> int:
-    if text not in _SQUARES or state.move_error(_SQUARES[text]):
+def _parse_legal_square(text: str, state: State) -> int:
+    if text not in _SQUARES_BY_TEXT or state.move_error(_SQUARES_BY_TEXT[text]):
         raise UtttError(f"{text[:40]!r} is not the ROW COL of a legal move under {state.rules} rules")
-    return _SQUARES[text]
+    return _SQUARES_BY_TEXT[text]

@@ -1,4 +1,4 @@
-"""Plays several games at once, a thread for each."""
+"""Plays the games of a match several at a time, each in a thread of its own."""
 
 import queue
 import threading
@@ -11,35 +11,39 @@ from .single_game import PlayedGame, play_game
 
 
 def play_games(
-    plan: MatchPlan, done: Container[int], concurrency: int, score: MatchScore
+    plan: MatchPlan, finished_numbers: Container[int], concurrency: int, score: MatchScore
 ) -> Generator[PlayedGame, None, None]:
-    """The games that are not `done`, as they end. Closing it ends every bot.
+    """Play the games that are not already finished. Add each to `score` and yield it, in the order in which they end.
 
-    Once the SPRT is decided, no further pair starts, unless the games that were under way undo the decision.
+    Once the match's SPRT (its statistical stopping rule) is decided, no new pair of games starts. The games that are
+    under way are played out, and if they undo the decision the match goes on. Closing the generator ends every bot.
     """
-    waiting = (fixture for fixture in plan.scheduled_games() if fixture.number not in done)
-    ended: queue.SimpleQueue[PlayedGame | BaseException] = queue.SimpleQueue()
-    warden = ProcessSupervisor(plan.rules)
-    following, running = next(waiting, None), 0
+    pending = (game for game in plan.scheduled_games() if game.number not in finished_numbers)
+    outcomes: queue.SimpleQueue[PlayedGame | BaseException] = queue.SimpleQueue()
+    supervisor = ProcessSupervisor(plan.rules)
 
-    def play_in_thread(fixture: ScheduledGame, opening: Opening) -> None:
+    def play_in_thread(game: ScheduledGame, opening: Opening) -> None:
         try:
-            ended.put(play_game(plan, fixture, opening, warden))
-        except BaseException as error:
-            ended.put(error)
+            outcomes.put(play_game(plan, game, opening, supervisor))
+        except BaseException as error:  # it is raised again in the caller's thread
+            outcomes.put(error)
 
+    next_game = next(pending, None)
+    running_count = 0
     try:
         while True:
-            while following and running < concurrency and (following.is_second or not score.is_decided):
-                arguments = following, plan.opening(following.cycle)
-                threading.Thread(target=play_in_thread, args=arguments, daemon=True).start()
-                following, running = next(waiting, None), running + 1
-            if not running:
+            while next_game and running_count < concurrency and (next_game.is_second_of_pair or not score.is_decided):
+                opening = plan.opening_for_cycle(next_game.cycle)
+                threading.Thread(target=play_in_thread, args=(next_game, opening), daemon=True).start()
+                running_count += 1
+                next_game = next(pending, None)
+            if not running_count:
                 return
-            played, running = ended.get(), running - 1
-            if isinstance(played, BaseException):
-                raise played
-            score.add(played.tree.tags, played.tree.result)
-            yield played
+            outcome = outcomes.get()
+            running_count -= 1
+            if isinstance(outcome, BaseException):
+                raise outcome
+            score.add(outcome.tree.tags, outcome.tree.result)
+            yield outcome
     finally:
-        warden.close()
+        supervisor.close()

@@ -1,4 +1,4 @@
-"""Keeps each game of a match on disk as soon as it ends, and finds them again."""
+"""Saves each game of a match to disk as soon as it ends, and reads those games back when the match is resumed."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,36 +17,53 @@ from ..pipeline.validation import detach_batch, validate_files
 from ..pipeline.writer import GameWriter
 from ..records.batch import Batch, concatenate_batches
 from ..referee.read_settings import ReadSettings
-from .schedule import EVENT, MatchPlan
+from .schedule import MATCH_EVENT, MatchPlan
 
-_APPENDABLE = ("upgn", "jsonl")
+_APPENDABLE_FORMATS = ("upgn", "jsonl")
+_RESUME_ADVICE = "resume the match with the command that began it"
 
 
 class MatchFile:
-    """It is the output itself if games can be added to that one by one, and otherwise a file beside it."""
+    """The file, at `path`, that a match's games are appended to.
+
+    This is the user's `output` itself if games can be appended to that. Otherwise it is OUTPUT.unfinished.upgn, and the
+    output is written when the match ends.
+    """
 
     def __init__(self, output: str, writer: GameWriter) -> None:
-        self._output, self._writer = output, writer
-        is_own = writer.format.name in _APPENDABLE and not compression_suffix(output)
-        self.path = Path(output if is_own else f"{output}.unfinished.upgn")
-        format, notation = (writer.format, writer.notation) if is_own else (FORMATS["upgn"], None)
-        self._appender = GameWriter(format, notation, Notes())
+        self._output = output
+        self._output_writer = writer
+        if writer.format.name in _APPENDABLE_FORMATS and not compression_suffix(output):
+            self.path = Path(output)
+            self._append_writer = GameWriter(writer.format, writer.notation, Notes())
+        else:
+            self.path = Path(f"{output}.unfinished.upgn")
+            self._append_writer = GameWriter(FORMATS["upgn"], None, Notes())
 
-    def earlier_games(self, plan: MatchPlan, resume: bool) -> Batch:
-        """Raises UtttError, rather than lose any that are not to be resumed."""
-        found = next((path for path in (self.path, Path(self._output)) if path.exists() and path.stat().st_size), None)
-        if found is None:
+    def read_earlier_games(self, plan: MatchPlan, resume: bool) -> Batch:
+        """Return the games that an earlier run of this match has saved.
+
+        No saved game is ever overwritten. So this raises UtttError if there are games and `resume` is false, or if they
+        are not games of this plan.
+        """
+        candidates = self.path, Path(self._output)
+        path = next((path for path in candidates if path.exists() and path.stat().st_size), None)
+        if path is None:
             return concatenate_batches([])
         if not resume:
-            raise UtttError(f"{found} exists; add --resume to go on with its match, or choose another name")
-        games = _whole_games(found)
-        _check_games(games, plan, found)
+            raise UtttError(f"{path} already exists; add --resume to continue its match, or choose another name")
+        games = _read_complete_games(path)
+        _check_games_fit_plan(games, plan, path)
         return games
 
     @contextmanager
-    def opened(self, earlier: Batch) -> Iterator[IO[bytes]]:
+    def open_for_appending(self, earlier_games: Batch) -> Iterator[IO[bytes]]:
+        """Give a stream for `append`. If no game has been saved when it is closed, the file is removed.
+
+        The file is first rewritten with just `earlier_games`, which drops a last game that was only partly saved.
+        """
         with atomic_write(self.path) as stream:
-            self.add(earlier, stream)
+            self.append(earlier_games, stream)
         try:
             with self.path.open("ab") as stream:
                 yield stream
@@ -54,45 +71,62 @@ class MatchFile:
             if not self.path.stat().st_size:
                 self.path.unlink()
 
-    def add(self, games: Batch, stream: IO[bytes]) -> None:
+    def append(self, games: Batch, stream: IO[bytes]) -> None:
         if len(games):
-            self._appender.write([games], stream)
+            self._append_writer.write([games], stream)
             stream.flush()
 
     def finish(self, games: Batch) -> None:
+        """Write all the games to the output. The unfinished file is removed, unless the output left some games out."""
         with atomic_write(self._output) as stream:
-            self._writer.write([games], stream, self._output)
-        if self.path != Path(self._output) and not self._writer.left_out:
+            self._output_writer.write([games], stream, self._output)
+        if self.path != Path(self._output) and not self._output_writer.left_out:
             self.path.unlink()
 
 
-def _whole_games(path: Path) -> Batch:
-    """A full disk or a power cut may have cut the last one short. It is then played again."""
-    parts = list(validate_files(list_game_files([str(path)], Notes()), ReadSettings(), detach_batch))
-    count = sum(part.game_count for part in parts)
-    for part in parts:
-        for error in [*part.errors, *(bad.to_exception() for bad in part.problems if bad.game < count or count == 1)]:
-            raise error
-    games = concatenate_batches([part.value for part in parts if part.value])
-    is_whole = games.is_finished | games.tag_values("Termination")[1]
-    return games.take(is_whole | (games["game"] < count) | (count == 1))
+def _read_complete_games(path: Path) -> Batch:
+    """Read a match's file. Raises UtttError if it has an invalid game, unless that is the last of several.
+
+    A full disk or a power cut may have cut the last game short. That game is left out, so that it is played again. A
+    file's only game is never left out, because the file might then not be from a match at all.
+    """
+    chunks = list(validate_files(list_game_files([str(path)], Notes()), ReadSettings(), detach_batch))
+    game_count = sum(chunk.game_count for chunk in chunks)
+    has_one_game = game_count == 1
+    for chunk in chunks:
+        if chunk.errors:
+            raise chunk.errors[0]
+        for problem in chunk.problems:
+            if problem.game < game_count or has_one_game:
+                raise problem.to_exception()
+
+    games = concatenate_batches([chunk.value for chunk in chunks if chunk.value])
+    _, is_forfeited = games.tag_values("Termination")
+    is_before_last = games["game"] < game_count
+    return games.take(games.is_finished | is_forfeited | is_before_last | has_one_game)
 
 
-def _check_games(games: Batch, plan: MatchPlan, path: Path) -> None:
-    waiting = {}
+def _check_games_fit_plan(games: Batch, plan: MatchPlan, path: Path) -> None:
+    """Raise UtttError unless each game is one that the plan schedules, with the same players, rules and clock."""
+    unchecked_tags = {}  # by the game's Round tag
     for row, tags in enumerate(games.tag_table().as_dicts()):
-        if tags.get("Event") != EVENT or tags.get("Round") in waiting or not games["result"][row]:
-            raise UtttError(f"{path}: game {row + 1} is not one of this match, so it cannot be resumed")
-        waiting[tags.get("Round")] = tags
+        is_repeated = tags.get("Round") in unchecked_tags
+        if tags.get("Event") != MATCH_EVENT or is_repeated or not games["result"][row]:
+            raise UtttError(f"{path}: game {row + 1} is not one of this match, so the match cannot be resumed")
+        unchecked_tags[tags.get("Round")] = tags
     if np.any(games["rules"] != plan.rules.bits):
-        raise UtttError(f"{path}: its games are not under {plan.rules} rules; resume it with the command that began it")
-    for fixture in plan.scheduled_games():
-        if not waiting:
+        raise UtttError(f"{path}: its games are not under {plan.rules} rules; {_RESUME_ADVICE}")
+
+    for scheduled in plan.scheduled_games():
+        if not unchecked_tags:
             return
-        planned = fixture.tags(plan.time_control)
-        tags = waiting.pop(planned["Round"], planned)
-        for name in (name for name, value in planned.items() if tags.get(name) != value):
-            difference = f"round {fixture.number} has {name} {tags.get(name)!r:.60}, and not {planned[name]!r}"
-            raise UtttError(f"{path}: {difference}; resume it with the command that began it")
-    if waiting:
-        raise UtttError(f"{path} has rounds beyond the {plan.total_games:,} games that are asked for; raise --games")
+        saved_tags = unchecked_tags.pop(str(scheduled.number), None)
+        if saved_tags is None:
+            continue
+        for name, planned_value in scheduled.tags(plan.time_control).items():
+            saved_value = saved_tags.get(name)
+            if saved_value != planned_value:
+                difference = f"round {scheduled.number} has {name} {saved_value!r:.60} instead of {planned_value!r}"
+                raise UtttError(f"{path}: {difference}; {_RESUME_ADVICE}")
+    if unchecked_tags:
+        raise UtttError(f"{path} has rounds beyond the {plan.total_games:,} games that were asked for; raise --games")

@@ -1,4 +1,4 @@
-"""The openings of a match, in their order, and round again when they run out."""
+"""Turns games into the openings of a match, and hands those out in order."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -13,39 +13,47 @@ from ..records.game_tree import GameTree
 from .schedule import Opening
 
 
-def opening_from_tree(record: GameTree, rules: Rules) -> Opening:
-    """Under the rules of the match, with X starting unless it has a start position. Raises UtttError."""
-    where = f"{record.file}: game {record.number}"
-    if record.rules.levels != rules.levels:
-        raise UtttError(f"{where} is on a board of another size")
+def opening_from_tree(game: GameTree, rules: Rules) -> Opening:
+    """Return a game's main line as an opening for a match under `rules`.
+
+    X starts the opening, unless the game has a start position. Raises UtttError if the moves are not legal under those
+    rules, or if they finish the game.
+    """
+    label = f"{game.file}: game {game.number}"
+    if game.rules.levels != rules.levels:
+        raise UtttError(f"{label} cannot be an opening, because its board is not the size that this match uses")
     try:
-        start = read_position(to_ufen(record.start), rules) if record.has_position else None
+        start = read_position(to_ufen(game.start), rules) if game.has_position else None
     except UtttError as error:
-        raise UtttError(f"{where}: {error}") from None
+        raise UtttError(f"{label}: {error}") from None
+
     state = start or State(rules)
-    for square in record.main.squares:
+    for square in game.main.squares:
         if state.move_error(square):
-            raise UtttError(f"{where} is not legal under {rules} rules, which this match has")
+            raise UtttError(f"{label} is not legal under {rules} rules, which this match uses")
         state = state.play(square)
     if state.result:
-        raise UtttError(f"{where} is over, so it is no opening; `uttt suite` makes some")
-    return Opening(tuple(record.main.squares), start)
+        raise UtttError(f"{label} is over, so it cannot be an opening; `uttt suite` makes a set of openings")
+    return Opening(tuple(game.main.squares), start)
 
 
 class OpeningSupply:
-    """They are taken from `more` only when they are needed."""
+    """A function from a match's cycle (from 0) to its opening. When the openings run out, they start again.
 
-    def __init__(self, more: Iterator[Opening], notes: Notes) -> None:
-        self._more, self._notes = more, notes
-        self._found: list[Opening] = []
+    Openings are taken from `source` only as they are needed, because finding balanced ones takes time.
+    """
+
+    def __init__(self, source: Iterator[Opening], notes: Notes) -> None:
+        self._source = source
+        self._notes = notes
+        self._openings: list[Opening] = []
 
     def __call__(self, cycle: int) -> Opening:
-        found = self._found
-        found += islice(self._more, max(cycle + 1 - len(found), 0))
-        if not found:
+        missing = max(cycle + 1 - len(self._openings), 0)
+        self._openings.extend(islice(self._source, missing))
+        count = len(self._openings)
+        if not count:
             raise UtttError("there are no openings to play")
-        if cycle >= len(found):
-            self._notes.add(
-                "openings", f"the match is longer than its {format_count(len(found), 'opening')}, so they repeat"
-            )
-        return found[cycle % len(found)]
+        if cycle >= count:
+            self._notes.add("openings", f"the match has only {format_count(count, 'opening')}, so openings repeat")
+        return self._openings[cycle % count]

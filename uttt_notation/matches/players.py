@@ -1,4 +1,7 @@
-"""Who plays in a match. A command comes only from the caller, and is started without a shell."""
+"""Player describes one participant in a match: an outside program, a Python function, or a built-in player.
+
+A program's command comes only from the caller and never from a file of games. It is started without a shell.
+"""
 
 import os
 import random
@@ -9,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..basics.errors import UtttError
-from ..engine.builtin_players import RANDOM, BuiltinPlayer
+from ..engine.builtin_players import RANDOM_PLAYER, BuiltinPlayer
 from ..engine.engine import require_searchable
 from ..game.rules import Rules
 from ..game.state import State
@@ -19,62 +22,73 @@ from .player_adapters import BuiltinAdapter, FunctionAdapter, PlayerAdapter, Tur
 from .program_adapter import ProgramAdapter
 from .protocols import PROTOCOLS
 
+_DEFAULT_PROTOCOL = "codingame"
+
 
 @dataclass(frozen=True)
 class Player:
-    """A program, a function, or else one of our own."""
+    """A program if it has a `protocol` and a `command`, a function if it has a `function`, and otherwise `builtin`."""
 
     name: str
     protocol: type[ProgramAdapter] | None = None
     command: tuple[str, ...] = ()
     function: Callable[[Turn], object] | None = None
-    own: BuiltinPlayer = RANDOM
+    builtin: BuiltinPlayer = RANDOM_PLAYER
 
     @classmethod
     def from_text(cls, name: str, text: str) -> "Player":
-        """From a command with or without its protocol, or a built-in player's name. Raises UtttError."""
-        if own := BuiltinPlayer.from_name(text):
-            return cls(name, own=own)
+        """Make a player from text such as "engine-200", "python3 bot.py" or "ugi:./bot".
+
+        Raises UtttError if the text is neither a built-in player nor a command that can be started.
+        """
+        if builtin := BuiltinPlayer.from_name(text):
+            return cls(name, builtin=builtin)
         protocol, _, command = text.partition(":")
         if protocol not in PROTOCOLS:
-            protocol, command = "codingame", text
-        return cls(name, PROTOCOLS[protocol], _words(name, command))
+            protocol, command = _DEFAULT_PROTOCOL, text
+        return cls(name, PROTOCOLS[protocol], _split_command(name, command))
 
-    def check(self, rules: Rules, start: State | None = None) -> None:
-        """Raises UtttError if it cannot play under these rules, or from this start position."""
-        if self.own.work:
+    def check_can_play(self, rules: Rules, start: State | None = None) -> None:
+        """Raise UtttError if this player cannot play under these rules, or from this start position."""
+        if self.builtin.budget:
             require_searchable(rules)
-        if self.protocol and (lack := self.protocol.unsupported_feature(rules, start)):
-            raise UtttError(f"{self.name} speaks {self.protocol.protocol}, which cannot tell it of {lack}")
+        if self.protocol and (feature := self.protocol.unsupported_feature(rules, start)):
+            raise UtttError(f"{self.name} uses the {self.protocol.protocol} protocol, which cannot express {feature}")
 
-    def clock(self, timing: TimeControl) -> Clock:
-        return self.protocol.clock(timing) if self.protocol else timing.clock()
+    def new_clock(self, time_control: TimeControl) -> Clock:
+        """Return this player's clock at the start of a game."""
+        return self.protocol.new_clock(time_control) if self.protocol else time_control.new_clock()
 
-    def seated(self, side: int, timing: TimeControl, chance: random.Random, warden: ProcessSupervisor) -> PlayerAdapter:
+    def make_adapter(
+        self, side: int, time_control: TimeControl, rng: random.Random, supervisor: ProcessSupervisor
+    ) -> PlayerAdapter:
+        """Return an adapter for one game. For a program, this starts its process, and raises UtttError if it cannot."""
         if self.protocol:
-            return self.protocol(warden.start(self.command), side, timing, chance)
-        return (
-            FunctionAdapter(self.function)
-            if self.function
-            else BuiltinAdapter(self.own.for_a_game(chance, warden.stop))
-        )
+            return self.protocol(supervisor.start_bot(self.command), side, time_control, rng)
+        if self.function:
+            return FunctionAdapter(self.function)
+        return BuiltinAdapter(self.builtin.make_chooser(rng, supervisor.stop))
 
 
-def _words(name: str, command: str) -> tuple[str, ...]:
+def _split_command(player_name: str, command: str) -> tuple[str, ...]:
+    """Split a command into words as a shell would. Raises UtttError unless its program exists."""
+    if os.name == "nt":  # a backslash in a Windows path is not an escape
+        command = command.replace("\\", "\\\\")
     try:
-        words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
+        words = shlex.split(command)
     except ValueError as error:
-        raise UtttError(f"the command of {name} cannot be split into words: {str(error).lower()}") from None
+        raise UtttError(f"the command of {player_name} cannot be split into words: {str(error).lower()}") from None
     if not words:
-        raise UtttError(f"{name} needs a command, or one of random, engine, engine-N, search and search-N")
-    if not shutil.which(words[0]):
-        raise UtttError(f"{name}: {words[0]} cannot be started: {_why_not(words[0])}")
+        raise UtttError(f"{player_name} needs a command, or one of random, engine, engine-N, search and search-N")
+    program = words[0]
+    if not shutil.which(program):
+        raise UtttError(f"{player_name}: {program} cannot be started: {_explain_missing_program(program)}")
     return tuple(words)
 
 
-def _why_not(program: str) -> str:
-    if os.path.isfile(program):  # noqa: PTH113 - unlike Path's, it takes any text
-        return "give a script's interpreter, as in 'python3 bot.py', or ./ before an executable in this folder"
-    if re.match(r"\w\w+:", program):
-        return f"the protocols are {', '.join(PROTOCOLS)}"
+def _explain_missing_program(program: str) -> str:
+    if os.path.isfile(program):  # noqa: PTH113 - unlike Path.is_file, this accepts any text
+        return "name a script's interpreter, as in 'python3 bot.py', or put ./ before an executable in this folder"
+    if re.match(r"\w\w+:", program):  # a single letter before the colon would be a Windows drive
+        return f"that is not a known protocol; the protocols are {', '.join(PROTOCOLS)}"
     return "there is no such program"

@@ -1,4 +1,8 @@
-"""An outside program as a seat: what all protocols share."""
+"""Defines ProgramAdapter, which lets an outside program play in a match through its standard input and output.
+
+This base class has what all protocols share: waiting for an answer, timing it, and explaining what went wrong. Each
+protocol is a subclass, which says how to ask for a move and how to read the answer.
+"""
 
 import random
 import re
@@ -6,119 +10,150 @@ import signal
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from ..game.rules import Rules
 from ..game.state import State
 from .bot_process import BotProcess, OutputLine
 from .clocks import Clock, TimeControl
 from .engine_bot import EngineBot
-from .player_adapters import ABANDONED, ILLEGAL_MOVE, TIME_FORFEIT, Forfeit, PlayerAdapter, Reply, Turn, square_of
+from .player_adapters import ABANDONED, ILLEGAL_MOVE, TIME_FORFEIT, Forfeit, PlayerAdapter, Reply, Turn, parse_answer
 
-_LONGEST_REMARK = 200
-_FIGURE = re.compile(r"([A-Za-z]\w*) ?[=:] ?([^\s,;\]]+)[\s,;]*")
-_TO_STANDARD_ERROR = "write anything but moves to standard error"
+_MAX_REMARK_LENGTH = 200
+# A metric in the text after a move, such as "depth=9" or "score: -3", with the separator that follows it.
+_METRIC = re.compile(r"([A-Za-z]\w*) ?[=:] ?([^\s,;\]]+)[\s,;]*")
+_USE_STDERR_ADVICE = "write anything other than moves to standard error"
+
+
+class BotAnswer(NamedTuple):
+    """What a program has answered, before its move is checked."""
+
+    move: str | None  # in the protocol's notation, or None if the answer does not have the protocol's form
+    metrics: dict[str, str]
+    remark: str
 
 
 class ProgramAdapter(PlayerAdapter):
-    """A protocol says what `question` asks for a move, and how to take the `answer` from the bot's lines."""
+    """An outside program for the length of one game. A subclass implements `format_request` and `read_answer`."""
 
-    protocol: ClassVar[str]
-    notation: ClassVar[str]
-    example: ClassVar[str]  # of an answer
+    protocol: ClassVar[str]  # the protocol's name, as users write it
+    notation: ClassVar[str]  # the notation of the moves that `read_answer` returns
+    example_answer: ClassVar[str]  # for error messages
 
-    def __init__(self, process: BotProcess, side: int, timing: TimeControl, chance: random.Random) -> None:
-        self.process, self.side, self.timing, self.chance = process, side, timing, chance
-        self._sent = ""
-        self._asked_at = 0.0
-        self._last_line = OutputLine(None, 0)
+    def __init__(self, process: BotProcess, side: int, time_control: TimeControl, rng: random.Random) -> None:
+        self.process = process
+        self.side = side
+        self.time_control = time_control
+        self.rng = rng
+        self._last_sent = ""
+        self._sent_at = 0.0
+        self._last_line = OutputLine(None, 0)  # until the program has written a line
 
     @staticmethod
     def unsupported_feature(rules: Rules, start: State | None) -> str:
-        """What of these rules, or of this start position, the protocol cannot tell a bot."""
+        """Return words for what the protocol cannot express about these rules or this start position, or else ""."""
         return ""
 
     @staticmethod
-    def clock(timing: TimeControl) -> Clock:
-        return timing.clock()
+    def new_clock(time_control: TimeControl) -> Clock:
+        """Return a bot's clock at the start of a game. Some protocols have their own conventions about time."""
+        return time_control.new_clock()
 
     @staticmethod
     def serve(bot: EngineBot, lines: Iterator[str]) -> None:
-        """The other end: our own bot, until the lines end."""
+        """Speak the bot's side of the protocol: have our engine answer another runner's `lines` until they end."""
         raise NotImplementedError
 
-    def question(self, turn: Turn) -> str:
+    def format_request(self, turn: Turn) -> str:
+        """Return the text that asks the program for a move."""
         raise NotImplementedError
 
-    def answer(self, lines: Iterator[str]) -> tuple[str | None, dict[str, str], str]:
-        """The move's text, which is None if the line has another form; figures; and a remark."""
+    def read_answer(self, lines: Iterator[str]) -> BotAnswer:
+        """Read as many of the program's lines as make up one answer."""
         raise NotImplementedError
 
-    def ask(self, text: str, allowed: float) -> Iterator[str]:
-        """Send a text, and give the bot's lines for so many milliseconds. After that they raise Forfeit."""
-        self._sent, self._asked_at = text, time.perf_counter()
-        self.process.send(text)
-        return self._lines(allowed)
+    def ask(self, request: str, time_limit: float) -> Iterator[str]:
+        """Send a request, and return an iterator over the lines that the program writes.
 
-    def _lines(self, allowed: float) -> Iterator[str]:
-        deadline = self._asked_at + (allowed + self.timing.margin) / 1000
-        while (line := self.process.line_by(deadline)) and line.text is not None:
+        The iterator raises Forfeit if the program exits, or once `time_limit` milliseconds and the margin have passed.
+        """
+        self._last_sent = request
+        self._sent_at = time.perf_counter()
+        self.process.send(request)
+        return self._read_lines(time_limit)
+
+    def _read_lines(self, time_limit: float) -> Iterator[str]:
+        margin = self.time_control.margin
+        deadline = self._sent_at + (time_limit + margin) / 1000
+        while (line := self.process.read_line(deadline)) and line.text is not None:
             self._last_line = line
             yield line.text
-        if (code := self.process.exit_code()) is not None:
-            raise Forfeit(ABANDONED, _ending(code), self._sent)
-        if line:
-            raise Forfeit(ABANDONED, "closed its standard output", self._sent)
-        cause = f"gave no answer within {allowed:,.0f} ms and a margin of {self.timing.margin:,}"
+
+        exit_code = self.process.exit_code()
+        if exit_code is not None:
+            raise Forfeit(ABANDONED, _describe_exit(exit_code), self._last_sent)
+        if line is not None:
+            raise Forfeit(ABANDONED, "closed its standard output", self._last_sent)
+        cause = f"gave no answer within {time_limit:,.0f} ms plus a margin of {margin:,} ms"
         if self._last_line.text is None:
-            cause += f", start-up included. Does it flush its output, and does it speak {self.protocol}?"
-        raise Forfeit(TIME_FORFEIT, cause, self._sent)
+            cause += f", including its start-up time. Does it flush its output, and does it speak {self.protocol}?"
+        raise Forfeit(TIME_FORFEIT, cause, self._last_sent)
 
-    def reply(self, turn: Turn) -> Reply:
-        move, figures, remark = self.answer(self.ask(self.question(turn), turn.clock.left))
+    def request_move(self, turn: Turn) -> Reply:
+        lines = self.ask(self.format_request(turn), turn.clock.time_left)
+        move, metrics, remark = self.read_answer(lines)
         if move is None:
-            cause = f"answered {self._last_line.text!r:.80}, and not a move such as {self.example!r}"
-            raise Forfeit(ILLEGAL_MOVE, f"{cause}; {_TO_STANDARD_ERROR}", self._sent)
+            cause = f"answered {self._last_line.text!r:.80}, which is not a move such as {self.example_answer!r}"
+            raise Forfeit(ILLEGAL_MOVE, f"{cause}; {_USE_STDERR_ADVICE}", self._last_sent)
         try:
-            square = square_of(move, self.notation, turn)
+            square = parse_answer(move, self.notation, turn)
         except Forfeit as forfeit:
-            raise Forfeit(ILLEGAL_MOVE, forfeit.cause + self._hint(move, turn), self._sent) from None
-        return Reply(square, max(1000 * (self._last_line.time - self._asked_at), 0), figures, remark)
+            raise Forfeit(ILLEGAL_MOVE, forfeit.cause + self._likely_cause(move, turn), self._last_sent) from None
+        milliseconds = max(1000 * (self._last_line.time - self._sent_at), 0)
+        return Reply(square, milliseconds, metrics, remark)
 
-    def _hint(self, move: str, turn: Turn) -> str:
-        """The usual slip that would explain an illegal move."""
-        if self._last_line.time < self._asked_at:
-            return f". It wrote that before it was asked; write one line a turn, and {_TO_STANDARD_ERROR}"
-        if not (numbers := re.fullmatch("([0-9]),([0-9])", move)):
+    def _likely_cause(self, move: str, turn: Turn) -> str:
+        """Return a further sentence if a common bug would explain an illegal move, and otherwise ""."""
+        if self._last_line.time < self._sent_at:
+            return f". It wrote that before it was asked; write one line per turn, and {_USE_STDERR_ADVICE}"
+        digits = re.fullmatch("([0-9]),([0-9])", move)
+        if not digits:
             return ""
-        one, other = map(int, numbers.groups())
-        slips = {
-            "Are its row and column exchanged?": (f"{other},{one}", self.notation),
-            "Does it count from 1, and not from 0?": (f"{one - 1},{other - 1}", self.notation),
-            "Does it give a board and a cell, and not a row and a column of the whole grid?": (move, "board-cell0"),
+        first, second = map(int, digits.groups())
+        # For each bug, the move that the program would have meant, and its notation.
+        intended_moves = {
+            "Are its row and column exchanged?": (f"{second},{first}", self.notation),
+            "Does it count from 1 instead of from 0?": (f"{first - 1},{second - 1}", self.notation),
+            "Does it give a board and a cell instead of a row and a column of the whole grid?": (move, "board-cell0"),
         }
-        for question, meant in slips.items():
+        for question, (intended_move, notation) in intended_moves.items():
             with suppress(Forfeit):
-                square_of(*meant, turn)
+                parse_answer(intended_move, notation, turn)
                 return f". {question}"
         return ""
 
-    def leave(self) -> str:
-        return self.process.end()
+    def close(self) -> str:
+        return self.process.kill()
 
 
-def _ending(code: int) -> str:
-    if code < 0:
-        return f"was ended by a signal: {signal.strsignal(-code)}"
-    return f"ended with exit code {code}" + ("; it must go on reading turns until the game is over" if not code else "")
+def _describe_exit(exit_code: int) -> str:
+    if exit_code < 0:
+        return f"was ended by a signal: {signal.strsignal(-exit_code)}"
+    if exit_code == 0:
+        return "ended with exit code 0; it must keep reading turns until the game is over"
+    return f"ended with exit code {exit_code}"
 
 
-def pair_and_message(pattern: str, line: str) -> tuple[str | None, dict[str, str], str]:
-    """An answer of two numbers. A message after them that is all like "depth=9 score=-3" gives figures."""
-    match = re.fullmatch(rf"{pattern}(-?[0-9]+) +(-?[0-9]+)(?:\s+(.*))?", line)
+def parse_number_pair(line: str, prefix_pattern: str = "") -> BotAnswer:
+    """Read an answer of two numbers, such as "4 4 depth=9", which may follow a prefix such as "place_move".
+
+    The text after the numbers gives metrics if it consists only of those. Otherwise it is a remark.
+    """
+    match = re.fullmatch(rf"{prefix_pattern}(-?[0-9]+) +(-?[0-9]+)(?:\s+(.*))?", line)
     if match is None:
-        return None, {}, ""
-    move, message = f"{match[1]},{match[2]}", (match[3] or "")[:_LONGEST_REMARK]
-    if _FIGURE.sub("", message):
-        return move, {}, message
-    return move, dict(_FIGURE.findall(message)), ""
+        return BotAnswer(None, {}, "")
+    move = f"{match[1]},{match[2]}"
+    message = (match[3] or "")[:_MAX_REMARK_LENGTH]
+    if _METRIC.sub("", message):
+        return BotAnswer(move, {}, message)
+    return BotAnswer(move, dict(_METRIC.findall(message)), "")

@@ -1,4 +1,4 @@
-"""A trial of one bot against random moves, explained in words."""
+"""Tries out a bot against random moves, and explains in words what it gets wrong. This is `uttt match --check`."""
 
 import random
 from collections.abc import Iterator
@@ -6,58 +6,82 @@ from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..game.state import SIDES, State
+from ..game.state import SIDES, State, X, score_sheet_label
 from ..records.metrics import parse_metrics
 from .bot_process import ProcessSupervisor
+from .player_adapters import Forfeit
 from .players import Player
 from .schedule import MatchPlan, Opening
 from .single_game import PlayedGame, play_game
 
-_SHOWN_LINES = 6
+_MAX_QUOTED_LINES = 6
+# This is long enough that a bot which ignores openings will hardly follow one by chance.
+_OPENING_PLIES = 4
 
 
 class CheckResult(NamedTuple):
+    """How a bot did in one trial game."""
+
     is_fault: bool
     text: str
 
 
 def check_bot(bot: Player, plan: MatchPlan) -> Iterator[CheckResult]:
-    """It starts one game from the empty board, and takes the other side after a forced opening."""
-    plan = replace(plan, players=(bot, Player("")), games=2)
-    with closing(ProcessSupervisor(plan.rules)) as warden:
-        for side, fixture in enumerate(plan.scheduled_games()):
-            played = play_game(plan, fixture, _odd_opening(plan) if side else Opening(), warden)
+    """Have the bot play as X from the empty board, and then as O after an opening. Stops at its first forfeit."""
+    random_player = Player("")
+    plan = replace(plan, players=(bot, random_player), games_per_pairing=2)
+    with closing(ProcessSupervisor(plan.rules)) as supervisor:
+        for side, scheduled in enumerate(plan.scheduled_games()):
+            opening = Opening() if side == X else _random_opening(plan)
+            played = play_game(plan, scheduled, opening, supervisor)
             if played.forfeit:
-                yield CheckResult(True, _fault(played, side))
+                yield CheckResult(is_fault=True, text=_describe_forfeit(played, played.forfeit, side))
                 return
-            yield CheckResult(False, _well_played(played, side, bot.name))
+            yield CheckResult(is_fault=False, text=_describe_success(played, side, bot.name))
 
 
-def _odd_opening(plan: MatchPlan) -> Opening:
-    """Long enough that a bot will hardly follow it by chance."""
-    chance, state, squares = random.Random(plan.seed), State(plan.rules), []
-    for _ in range(4):
-        squares.append(chance.choice(state.legal_moves()))
-        state = state.play(squares[-1])
+def _random_opening(plan: MatchPlan) -> Opening:
+    rng = random.Random(plan.seed)
+    state = State(plan.rules)
+    squares = []
+    for _ in range(_OPENING_PLIES):
+        square = rng.choice(state.legal_moves())
+        squares.append(square)
+        state = state.play(square)
     return Opening(tuple(squares))
 
 
-def _fault(played: PlayedGame, side: int) -> str:
-    assert played.forfeit
-    forfeit = played.forfeit
-    lines = [f"As {SIDES[side]}, at ply {len(played.tree.main.moves) + 1}, {played.loser} {forfeit.cause}"]
-    sent = forfeit.sent.splitlines()
-    if len(sent) > _SHOWN_LINES:
-        sent[_SHOWN_LINES - 1 :] = [f"... and {len(sent) - _SHOWN_LINES + 1} more lines"]
-    for title, quoted in (("It had been sent:", sent), ("Its standard error ends:", forfeit.stderr_tail.splitlines())):
-        lines += [title, *(f"    {line}" for line in quoted)] if quoted else []
+def _describe_forfeit(played: PlayedGame, forfeit: Forfeit, side: int) -> str:
+    states = played.tree.positions()
+    # A bot can fail when it is not its turn only in the handshake that comes before the first move.
+    when = f"At {score_sheet_label(states)}" if states[-1].turn == side else f"Before its game as {SIDES[side]}"
+    lines = [f"{when}, {played.forfeited_by} {forfeit.cause}"]
+
+    sent_lines = forfeit.last_sent.splitlines()
+    if len(sent_lines) > _MAX_QUOTED_LINES:
+        shown = _MAX_QUOTED_LINES - 1
+        sent_lines[shown:] = [f"... and {len(sent_lines) - shown} more lines"]
+    lines += _quote_lines("It had been sent:", sent_lines)
+    lines += _quote_lines("Its standard error ends:", forfeit.stderr_tail.splitlines())
     return "\n".join(lines)
 
 
-def _well_played(played: PlayedGame, side: int, name: str) -> str:
-    record = played.tree
-    own = [move for move, state in zip(record.main.moves, record.positions(), strict=False) if state.turn == side]
-    first, *later = [float(parse_metrics(move.comments)["time_ms"]) for move in own if move.comments] or [0]
-    times = f"its first took {first:,.0f} ms, and the slowest of the others {max(later, default=0):,.0f} ms"
-    straying = "\nIt ignores the list of legal moves, so it cannot take openings." if played.opening_ignored_by else ""
-    return f"As {SIDES[side]}, {name} made {len(own)} legal moves in time; {times}.{straying}"
+def _quote_lines(heading: str, lines: list[str]) -> list[str]:
+    """Return the lines indented under a heading, or nothing if there are none."""
+    return [heading, *(f"    {line}" for line in lines)] if lines else []
+
+
+def _describe_success(played: PlayedGame, side: int, name: str) -> str:
+    game = played.tree
+    bot_moves = [move for move, state in zip(game.main.moves, game.positions(), strict=False) if state.turn == side]
+    # A move of the opening has no comments, and so no time, if the bot was not asked for it.
+    times = [float(parse_metrics(move.comments)["time_ms"]) for move in bot_moves if move.comments]
+    first_time = times[0] if times else 0
+    slowest_later_time = max(times[1:], default=0)
+    text = (
+        f"As {SIDES[side]}, {name} made {len(bot_moves)} legal moves in time. "
+        f"The first took {first_time:,.0f} ms, and the slowest of the others took {slowest_later_time:,.0f} ms."
+    )
+    if played.opening_ignored_by:
+        text += "\nIt ignores the list of legal moves, so it cannot take openings."
+    return text

@@ -1,8 +1,14 @@
-"""The protocols by name. Each is a `Program` for a runner, with a `serve` for our own bot."""
+"""Lists the protocols that bots can speak, by name.
+
+Each is a subclass of ProgramAdapter. An instance talks to an outside program in a match, and the static method `serve`
+has our own engine speak the same protocol as a bot.
+"""
 
 from .codingame import CodinGame
 from .program_adapter import ProgramAdapter
-from .riddles import Riddles
-from .ugi import Ugi
+from .riddles import RiddlesAdapter
+from .ugi import UgiAdapter
 
-PROTOCOLS: dict[str, type[ProgramAdapter]] = {each.protocol: each for each in (CodinGame, Riddles, Ugi)}
+PROTOCOLS: dict[str, type[ProgramAdapter]] = {
+    adapter.protocol: adapter for adapter in (CodinGame, RiddlesAdapter, UgiAdapter)
+}

@@ -47,14 +47,14 @@ class MatchRunner:
         """
         if resume and not match_file:
             raise UtttError("a match is resumed from its output file, so name one")
-        earlier_games = match_file.earlier_games(self.plan, resume) if match_file else concatenate_batches([])
+        earlier_games = match_file.read_earlier_games(self.plan, resume) if match_file else concatenate_batches([])
         self._joined_batches.append(earlier_games)
         for tags, result in zip(earlier_games.tag_table().as_dicts(), earlier_games["result"].tolist(), strict=True):
             self.score.add(tags, result)
         finished_rounds = set(_round_numbers(earlier_games))
 
         with ExitStack() as stack:
-            stream = stack.enter_context(match_file.opened(earlier_games)) if match_file else None
+            stream = stack.enter_context(match_file.open_for_appending(earlier_games)) if match_file else None
             played = stack.enter_context(closing(play_games(self.plan, finished_rounds, self._concurrency, self.score)))
             trees = self._note_failures(played)
             if not match_file:
@@ -62,7 +62,7 @@ class MatchRunner:
             for tree in trees:
                 batch = trees_to_batch([tree])
                 if match_file and stream:
-                    match_file.add(batch, stream)
+                    match_file.append(batch, stream)
                 self._remember(batch)
                 yield batch
         if match_file:
@@ -80,7 +80,7 @@ class MatchRunner:
                 message = f"game {game.tree.number}, {forfeit.kind}: {game.tree.tags['Fault']}"
                 if error_lines := forfeit.stderr_tail.splitlines():
                     message += f"; its last line on standard error was: {error_lines[-1]}"
-                self._notes.add(f"{game.loser} {forfeit.kind}", printable_text(message))
+                self._notes.add(f"{game.forfeited_by} {forfeit.kind}", printable_text(message))
             if bot := game.opening_ignored_by:
                 message = (
                     f"{bot} ignores the list of legal moves, so it cannot take openings; "

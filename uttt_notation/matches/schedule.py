@@ -1,4 +1,8 @@
-"""The games of a match, in order. Game n depends only on the plan, so that a match can be resumed."""
+"""Lists the games of a match in order. Game n depends only on the match's plan, so a match can be resumed.
+
+A match is played in *cycles*. In each cycle, every pairing of two players plays one *pair* of games, with the sides
+exchanged for the second. All the games of a cycle start with the same opening.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -10,62 +14,68 @@ from ..game.state import SIDES, State
 from .clocks import TimeControl
 from .players import Player
 
-EVENT = "uttt match"
+# The Event tag of every game of a match.
+MATCH_EVENT = "uttt match"
 
 
 class Opening(NamedTuple):
-    """Moves from the empty board, or from a start position."""
+    """How a game must begin: with these moves, from a start position or else from the empty board."""
 
     squares: tuple[int, ...] = ()
     start: State | None = None
 
 
 class ScheduledGame(NamedTuple):
-    """One game. The two of a `pair` have the same players and the opening of their `cycle`, which counts from 0."""
+    """One game of a match's schedule."""
 
-    number: int
-    pair: int
-    cycle: int
-    players: tuple[Player, Player]
-    is_second: bool
+    number: int  # from 1
+    pair: int  # from 1
+    cycle: int  # from 0
+    players: tuple[Player, Player]  # X and O
+    is_second_of_pair: bool
 
-    def tags(self, timing: TimeControl) -> dict[str, str]:
-        names = {side: player.name for side, player in zip(SIDES, self.players, strict=True)}
+    def tags(self, time_control: TimeControl) -> dict[str, str]:
+        """Return the tags that are known before the game is played."""
+        player_tags = {side: player.name for side, player in zip(SIDES, self.players, strict=True)}
         return {
-            "Event": EVENT,
+            "Event": MATCH_EVENT,
             "Round": str(self.number),
-            **names,
+            **player_tags,
             "GamePair": str(self.pair),
-            "TimeControl": str(timing),
+            "TimeControl": str(time_control),
         }
 
 
 @dataclass(frozen=True)
 class MatchPlan:
-    """`games` is for each pairing, and `opening` gives that of a cycle."""
+    """Everything that decides which games a match has."""
 
     players: tuple[Player, ...]
     rules: Rules
     time_control: TimeControl
-    games: int
-    is_gauntlet: bool = False
+    games_per_pairing: int
+    is_gauntlet: bool = False  # only the first player meets each of the others
     seed: int = 0
-    opening: Callable[[int], Opening] = lambda cycle: Opening()
+    opening_for_cycle: Callable[[int], Opening] = lambda cycle: Opening()
 
     @property
     def pairings(self) -> list[tuple[Player, Player]]:
-        everyone = list(combinations(self.players, 2))
-        return everyone[: len(self.players) - 1] if self.is_gauntlet else everyone
+        """The players who meet, two at a time."""
+        if self.is_gauntlet:
+            return [(self.players[0], opponent) for opponent in self.players[1:]]
+        return list(combinations(self.players, 2))
 
     @property
     def total_games(self) -> int:
-        return self.games * len(self.pairings)
+        return self.games_per_pairing * len(self.pairings)
 
     def scheduled_games(self) -> Iterator[ScheduledGame]:
-        numbers, pairs = count(1), count(1)
-        for cycle in range((self.games + 1) // 2):
-            for one, other in self.pairings:
-                pair = next(pairs)
-                yield ScheduledGame(next(numbers), pair, cycle, (one, other), False)
-                if 2 * cycle + 1 < self.games:
-                    yield ScheduledGame(next(numbers), pair, cycle, (other, one), True)
+        """Yield the games in order. If `games_per_pairing` is odd, the pairs of the last cycle have only one game."""
+        game_numbers = count(1)
+        pair_numbers = count(1)
+        for cycle in range((self.games_per_pairing + 1) // 2):
+            for first, second in self.pairings:
+                pair = next(pair_numbers)
+                yield ScheduledGame(next(game_numbers), pair, cycle, (first, second), is_second_of_pair=False)
+                if 2 * cycle + 1 < self.games_per_pairing:
+                    yield ScheduledGame(next(game_numbers), pair, cycle, (second, first), is_second_of_pair=True)

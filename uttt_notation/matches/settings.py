@@ -17,7 +17,7 @@ from .codingame import CodinGame
 from .openings import OpeningSupply, opening_from_tree
 from .player_adapters import Turn
 from .players import Player
-from .riddles import Riddles
+from .riddles import RiddlesAdapter
 from .schedule import MatchPlan, Opening
 
 # A command, the name of a built-in player, or a function that chooses a move.
@@ -57,10 +57,10 @@ def plan_match(named_specs: list[tuple[str, PlayerSpec]], settings: MatchSetting
         games = _DEFAULT_GAMES if settings.sprt is None else _MAX_SPRT_GAMES
     check_count("games", games)
     for player in players:
-        player.check(rules)
+        player.check_can_play(rules)
 
     time_control = TimeControl.from_options(settings.move_time, settings.clock, settings.margin)
-    riddles_bots = sum(player.protocol is Riddles for player in players)
+    riddles_bots = sum(player.protocol is RiddlesAdapter for player in players)
     if not time_control.bank and 0 < riddles_bots < len(players):
         message = "a riddles bot also gets a time bank of 10 seconds; use --clock to give every player the same time"
         notes.add("bank", message)
@@ -100,5 +100,5 @@ def _read_openings(read: OpeningReader, rules: Rules, players: tuple[Player, ...
     openings = [opening_from_tree(tree, rules) for tree in islice(trees, limit)]
     start_position = next((opening.start for opening in openings if opening.start), None)
     for player in players:
-        player.check(rules, start_position)
+        player.check_can_play(rules, start_position)
     return openings

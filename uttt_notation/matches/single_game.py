@@ -1,4 +1,4 @@
-"""One game of a match, as a record."""
+"""Plays one game of a match between two players, and records it with its tags, times and metrics."""
 
 import random
 from contextlib import ExitStack
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from ..basics.text import clean_comment, printable_text
-from ..game.state import State, win_for
+from ..game.state import State, X, win_for
 from ..notations.moves import default_square_names
 from ..records.game_tree import GameTree, MoveNode, Variation
 from ..records.metrics import metrics_comment
@@ -17,92 +17,104 @@ from .schedule import MatchPlan, Opening, ScheduledGame
 
 @dataclass
 class PlayedGame:
-    """`loser` is the name of whoever forfeited, and `strayer` that of a bot that did not keep to the opening."""
+    """The record of a game, and anything that went wrong in it."""
 
     tree: GameTree
     forfeit: Forfeit | None = None
-    loser: str = ""
-    opening_ignored_by: str = ""
+    forfeited_by: str = ""  # the name of the player who forfeited
+    opening_ignored_by: str = ""  # the name of a bot that left the prescribed opening
 
 
-def play_game(plan: MatchPlan, fixture: ScheduledGame, opening: Opening, warden: ProcessSupervisor) -> PlayedGame:
-    """Raises UtttError if a bot cannot be started."""
-    game = _Game(plan, fixture, opening)
-    last_words = ["", ""]
+def play_game(plan: MatchPlan, scheduled: ScheduledGame, opening: Opening, supervisor: ProcessSupervisor) -> PlayedGame:
+    """Play a game to its end. A player who fails loses by forfeit. Raises UtttError if a bot cannot be started."""
+    game = _GameInProgress(plan, scheduled, opening)
+    stderr_tails = ["", ""]
 
-    def leave(side: int, seat: PlayerAdapter) -> None:
-        last_words[side] = seat.leave()
+    def close_adapter(side: int, adapter: PlayerAdapter) -> None:
+        stderr_tails[side] = adapter.close()
 
     with ExitStack() as stack:
-        seats = []
-        for side, player in enumerate(fixture.players):
-            chance = random.Random(f"{plan.seed} {fixture.number} {side}")
-            seats.append(player.seated(side, plan.time_control, chance, warden))
-            stack.callback(leave, side, seats[side])
+        adapters = []
+        for side, player in enumerate(scheduled.players):
+            rng = random.Random(f"{plan.seed} {scheduled.number} {side}")
+            adapter = player.make_adapter(side, plan.time_control, rng, supervisor)
+            stack.callback(close_adapter, side, adapter)
+            adapters.append(adapter)
         try:
-            game.play(seats, warden.stop)
+            game.play(adapters, supervisor.stop)
         except Forfeit as forfeit:
-            stack.close()
-            forfeit.stderr_tail = (forfeit.stderr_tail or last_words[game.side]).strip()
-            game.end_by(forfeit)
+            stack.close()  # a bot's standard error is complete only once the bot has ended
+            forfeit.stderr_tail = (forfeit.stderr_tail or stderr_tails[game.awaited_side]).strip()
+            game.record_forfeit(forfeit)
     return game.played
 
 
-class _Game:
-    """`side` is that of the player who is being waited for."""
+class _GameInProgress:
+    """A game that is being played. Its record so far is `played`."""
 
-    def __init__(self, plan: MatchPlan, fixture: ScheduledGame, opening: Opening) -> None:
-        self._names = [player.name for player in fixture.players]
-        self._clocks = [player.clock(plan.time_control) for player in fixture.players]
-        self._opening = opening.squares
-        tags = fixture.tags(plan.time_control) | {"Date": f"{date.today():%Y.%m.%d}"}
+    def __init__(self, plan: MatchPlan, scheduled: ScheduledGame, opening: Opening) -> None:
+        self._names = [player.name for player in scheduled.players]
+        self._clocks = [player.new_clock(plan.time_control) for player in scheduled.players]
+        self._opening_moves = opening.squares
+        self.awaited_side = X  # the side that is being waited for, and so the one to blame for a forfeit
+
+        tags = scheduled.tags(plan.time_control) | {"Date": f"{date.today():%Y.%m.%d}"}
         if opening.squares:
-            tags["Opening"] = " ".join(default_square_names(plan.rules.levels)[square] for square in opening.squares)
+            square_names = default_square_names(plan.rules.levels)
+            tags["Opening"] = " ".join(square_names[square] for square in opening.squares)
         start = opening.start or State(plan.rules)
-        self.played = PlayedGame(
-            GameTree(Variation(), start, opening.start is not None, tags=tags, number=fixture.number)
-        )
-        self.side = 0
+        tree = GameTree(Variation(), start, has_position=opening.start is not None, tags=tags, number=scheduled.number)
+        self.played = PlayedGame(tree)
 
-    def play(self, seats: list[PlayerAdapter], stop: bytearray) -> None:
-        for self.side, seat in enumerate(seats):
-            seat.get_ready()
-        record = self.played.tree
-        state = record.start
+    def play(self, adapters: list[PlayerAdapter], stop: bytearray) -> None:
+        """Play until the game is over or the match is stopped. Raises Forfeit."""
+        for side, adapter in enumerate(adapters):
+            self.awaited_side = side
+            adapter.start()
+
+        tree = self.played.tree
+        state = tree.start
         squares: list[int] = []
         while not (state.result or stop[0]):
-            self.side = state.turn
-            forced = self._opening[len(squares)] if len(squares) < len(self._opening) else None
-            move = self._move(seats[state.turn], Turn(record.start, squares, state, self._clocks, forced))
-            record.main.moves.append(move)
+            self.awaited_side = state.turn
+            ply = len(squares)
+            opening_move = self._opening_moves[ply] if ply < len(self._opening_moves) else None
+            move = self._next_move(adapters[state.turn], Turn(tree.start, squares, state, self._clocks, opening_move))
+            tree.main.moves.append(move)
             squares.append(move.square)
             state = state.play(move.square)
-        record.result = state.result
+        tree.result = state.result
 
-    def _move(self, seat: PlayerAdapter, turn: Turn) -> MoveNode:
-        if turn.forced is not None and not seat.is_asked_in_openings:
-            return MoveNode(turn.forced)
-        reply = seat.reply(turn)
+    def _next_move(self, adapter: PlayerAdapter, turn: Turn) -> MoveNode:
+        if turn.opening_move is not None and not adapter.is_asked_in_openings:
+            return MoveNode(turn.opening_move)
+        reply = adapter.request_move(turn)
         turn.clock.spend(reply.time)
-        if turn.forced not in (None, reply.square):
-            self.played.opening_ignored_by, self._opening = self._names[self.side], ()
+        if turn.opening_move is not None and reply.square != turn.opening_move:
+            # The move is legal, so this is no forfeit. The game goes on from it, without an opening.
+            self.played.opening_ignored_by = self._names[self.awaited_side]
+            self._opening_moves = ()
             del self.played.tree.tags["Opening"]
-        return MoveNode(reply.square, _comments(reply))
+        return MoveNode(reply.square, _reply_comments(reply))
 
-    def end_by(self, forfeit: Forfeit) -> None:
-        played = self.played
-        played.forfeit, played.loser = forfeit, self._names[self.side]
-        played.tree.result = win_for(1 - self.side)
-        played.tree.tags |= {"Termination": forfeit.kind, "Fault": _tidy(f"{played.loser} {forfeit.cause}")}
+    def record_forfeit(self, forfeit: Forfeit) -> None:
+        """End the game as a loss for the side that was being waited for."""
+        loser = self._names[self.awaited_side]
+        self.played.forfeit = forfeit
+        self.played.forfeited_by = loser
+        tree = self.played.tree
+        tree.result = win_for(1 - self.awaited_side)
+        tree.tags |= {"Termination": forfeit.kind, "Fault": _make_printable(f"{loser} {forfeit.cause}")}
         if forfeit.stderr_tail:
-            played.tree.tags["LastWords"] = " | ".join(map(_tidy, forfeit.stderr_tail.splitlines()))
+            tree.tags["LastWords"] = " | ".join(map(_make_printable, forfeit.stderr_tail.splitlines()))
 
 
-def _comments(reply: Reply) -> list[str]:
-    """The runner's time stands, whatever the bot calls its own."""
-    figures = {**reply.metrics, "time_ms": round(reply.time, 1)}
-    return [_tidy(text) for text in (metrics_comment(figures), reply.remark) if text]
+def _reply_comments(reply: Reply) -> list[str]:
+    """Return the comments for a move. If the bot reports a `time_ms` of its own, the measured time replaces it."""
+    metrics = {**reply.metrics, "time_ms": round(reply.time, 1)}
+    return [_make_printable(text) for text in (metrics_comment(metrics), reply.remark) if text]
 
 
-def _tidy(text: str) -> str:
+def _make_printable(text: str) -> str:
+    """Return a bot's text without control characters, which could break a file or a terminal."""
     return text if text.isprintable() else printable_text(clean_comment(text))

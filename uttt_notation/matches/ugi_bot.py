@@ -1,4 +1,7 @@
-"""The Universal Game Interface, as our own bot speaks it. It searches in a thread, so that it can always answer."""
+"""Speaks the bot's side of the Universal Game Interface (UGI), so that our engine can play for another runner.
+
+The engine searches in a second thread. The first can then always respond to commands such as "isready" and "stop".
+"""
 
 import math
 import threading
@@ -8,6 +11,7 @@ from itertools import pairwise
 
 from .. import __version__
 from ..basics.errors import UtttError
+from ..engine.engine import value_for_side
 from ..game.rules import parse_rules
 from ..game.state import State, X
 from ..kernel.search import UNLIMITED
@@ -15,127 +19,155 @@ from ..notations.moves import GRID
 from ..notations.positions import read_position
 from .clocks import DEFAULT_MOVE_TIME, Clock
 from .engine_bot import EngineBot
-from .player_adapters import Forfeit, Turn, square_of
+from .player_adapters import Forfeit, parse_legal_move
 
-_RESULTS = ("none", "p1win", "p2win", "draw")
-_SUREST = 0.999
-# A score in centipawns is the lead in Elo that would expect as many points.
-_ELO = 400 / math.log(10)
+# The protocol's word for each of our results.
+_RESULT_NAMES = ("none", "p1win", "p2win", "draw")
+_MAX_DEPTH = 30
+
+# The protocol wants a score in centipawns. We give the lead in Elo rating that would expect the same share of points.
+_ELO_PER_LOG_ODDS = 400 / math.log(10)
+# A value is limited to this, so that a proved win has a finite score.
+_MAX_VALUE = 0.999
 
 
 def serve(bot: EngineBot, lines: Iterator[str]) -> None:
-    session = _Session(bot)
+    """Carry out the runner's commands until it sends "quit" or its lines end. An error is sent as an "info string"."""
+    session = _UgiSession(bot)
     try:
         for line in lines:
             if line == "quit":
                 return
             try:
-                session.obey(line.split())
+                session.run_command(line.split())
             except UtttError as error:
-                bot.say(f"info string {error}")
-        session.wait()
+                bot.send(f"info string {error}")
+        session.finish_search()
     finally:
-        session.stop()
+        session.stop_search()
 
 
-class _Session:
-    """`_state` is None after a position that could not be read."""
+class _UgiSession:
+    """The state of the conversation with one runner."""
 
     def __init__(self, bot: EngineBot) -> None:
         self._bot = bot
-        self._state: State | None = State(bot.rules)
-        self._search: threading.Thread | None = None
+        self._state: State | None = State(bot.rules)  # None after a position that could not be read
+        self._search_thread: threading.Thread | None = None
+        # After "go infinite" this is clear, because the best move must then not be sent until "stop".
         self._may_answer = threading.Event()
 
-    def obey(self, words: list[str]) -> None:
-        say = self._bot.say
+    def run_command(self, words: list[str]) -> None:
+        send = self._bot.send
         match words:
             case ["ugi"]:
-                say(f"id name uttt-notation {__version__}\nid author uttt-notation")
-                say(f"option name Rules type string default {self._bot.rules}\nugiok")
+                send(f"id name uttt-notation {__version__}\nid author uttt-notation")
+                send(f"option name Rules type string default {self._bot.rules}\nugiok")
             case ["isready"]:
-                say("readyok")
+                send("readyok")
             case ["setoption", "name", name, "value", *value] if name.lower() == "rules":
                 self._bot.rules = parse_rules(" ".join(value))
                 self._state = State(self._bot.rules)
             case ["uginewgame"]:
                 self._state = State(self._bot.rules)
-            case ["position", *rest]:
-                self._state = None
-                self._state = self._position(rest)
-            case ["go", *limits]:
-                self._go(limits)
+            case ["position", *arguments]:
+                self._state = None  # and it stays so if the next line raises
+                self._state = self._parse_position(arguments)
+            case ["go", *arguments]:
+                self._start_search(arguments)
             case ["stop"]:
-                self.stop()
-            case ["query", question]:
-                say(f"response {self._response(question)}")
+                self.stop_search()
+            case ["query", query]:
+                send(f"response {self._answer_query(query)}")
             case [command, *_]:
-                say(f"info string {command[:40]} is not understood")
+                send(f"info string {command[:40]} is not understood")
 
-    def _position(self, words: list[str]) -> State:
-        end = words.index("moves") if "moves" in words else len(words)
-        rules = self._bot.rules
-        state = State(rules) if words[:end] == ["startpos"] else read_position(" ".join(words[1:end]), rules)
-        for move in words[end + 1 :]:
+    def _parse_position(self, words: list[str]) -> State:
+        """Read "startpos" or "fen POSITION", which may be followed by "moves" and some moves."""
+        moves_index = words.index("moves") if "moves" in words else len(words)
+        if words[:moves_index] == ["startpos"]:
+            state = State(self._bot.rules)
+        else:
+            state = read_position(" ".join(words[1:moves_index]), self._bot.rules)
+        for move in words[moves_index + 1 :]:
             try:
-                state = state.play(square_of(move, "grid", Turn(state, [], state, [])))
+                state = state.play(parse_legal_move(move, "grid", state))
             except Forfeit:
                 raise UtttError(f"{move[:40]} is not a legal move in this game") from None
         return state
 
-    def _response(self, question: str) -> str:
-        if self._state is None:
-            raise UtttError("there is no position")
+    def _answer_query(self, query: str) -> str:
         state = self._state
-        responses = {"p1turn": state.turn == X, "gameover": bool(state.result), "result": _RESULTS[state.result]}
-        if question not in responses:
-            raise UtttError(f"the queries are {', '.join(responses)}")
-        return str(responses[question]).lower()
+        if state is None:
+            raise UtttError("there is no position")
+        answers = {"p1turn": state.turn == X, "gameover": bool(state.result), "result": _RESULT_NAMES[state.result]}
+        if query not in answers:
+            raise UtttError(f"the queries are {', '.join(answers)}")
+        return str(answers[query]).lower()
 
-    def _go(self, words: list[str]) -> None:
-        self.wait()
-        if self._state is None or self._state.result or self._state.rules.recursive:
-            self._bot.say("bestmove 0000")
+    def _start_search(self, words: list[str]) -> None:
+        """Carry out "go". The `words` after it are limits, such as "movetime 100", or "infinite"."""
+        self.finish_search()
+        state = self._state
+        if state is None or state.result or state.rules.recursive:
+            self._bot.send("bestmove 0000")  # the protocol's way to say that there is no move
             return
+
         limits = {name: int(value) for name, value in pairwise(words) if value.removeprefix("-").isdecimal()}
-        # The search has no depth, so each step of one doubles its evaluations.
-        nodes = limits.get("nodes", 1 << min(max(limits["depth"], 0), 30) if "depth" in limits else UNLIMITED)
-        clock = _clock(limits, f"p{1 + self._state.turn}")
+        evaluations = _evaluations_from_limits(limits)
+        clock = _clock_from_limits(limits, state.turn)
         self._bot.stop[0] = 0
         if "infinite" in words:
             self._may_answer.clear()
         else:
             self._may_answer.set()
-            clock = clock or (None if nodes < UNLIMITED else _clock({"movetime": DEFAULT_MOVE_TIME}, ""))
-        self._search = threading.Thread(target=self._think, args=(self._state, clock, max(nodes, 1)))
-        self._search.start()
+            if clock is None and evaluations >= UNLIMITED:
+                clock = Clock.fixed(DEFAULT_MOVE_TIME)
+        self._search_thread = threading.Thread(target=self._search, args=(state, clock, evaluations))
+        self._search_thread.start()
 
-    def _think(self, state: State, clock: Clock | None, nodes: int) -> None:
-        started = time.perf_counter()
-        found = self._bot.think(state, clock, nodes)
-        value = max(-_SUREST, min(found.value if state.turn == X else -found.value, _SUREST))
-        lead, spent = _ELO * math.log((1 + value) / (1 - value)), 1000 * (time.perf_counter() - started)
-        line = [GRID.square_names[square] for square in found.line]
-        self._bot.say(f"info score cp {round(lead)} nodes {found.work} time {spent:.0f} pv {' '.join(line)}")
+    def _search(self, state: State, clock: Clock | None, evaluations: int) -> None:
+        start_time = time.perf_counter()
+        search = self._bot.think(state, clock, evaluations)
+        milliseconds = 1000 * (time.perf_counter() - start_time)
+        score = _centipawns(value_for_side(state.turn, search.value))
+        line = [GRID.square_names[square] for square in search.line]
+        self._bot.send(f"info score cp {score} nodes {search.nodes} time {milliseconds:.0f} pv {' '.join(line)}")
         self._may_answer.wait()
-        self._bot.say(f"bestmove {line[0]}")
+        self._bot.send(f"bestmove {line[0]}")
 
-    def wait(self) -> None:
-        """For a search that ends by itself. An infinite one is stopped."""
-        if self._search and self._may_answer.is_set():
-            self._search.join()
-        self.stop()
+    def finish_search(self) -> None:
+        """Wait for the current search to end by itself. An infinite search is stopped instead."""
+        if self._search_thread and self._may_answer.is_set():
+            self._search_thread.join()
+        self.stop_search()
 
-    def stop(self) -> None:
+    def stop_search(self) -> None:
+        """End the current search now, and wait until it has sent its move."""
         self._bot.stop[0] = 1
         self._may_answer.set()
-        if self._search:
-            self._search.join()
+        if self._search_thread:
+            self._search_thread.join()
 
 
-def _clock(limits: dict[str, int], player: str) -> Clock | None:
+def _evaluations_from_limits(limits: dict[str, int]) -> int:
+    if "nodes" in limits:
+        return max(limits["nodes"], 1)
+    if "depth" in limits:  # our search has no depth, so each step of depth doubles its evaluations
+        return 1 << min(max(limits["depth"], 0), _MAX_DEPTH)
+    return UNLIMITED
+
+
+def _clock_from_limits(limits: dict[str, int], side: int) -> Clock | None:
+    player = f"p{1 + side}"
     if "movetime" in limits:
-        return Clock(*[limits["movetime"]] * 3)
+        return Clock.fixed(limits["movetime"])
     if f"{player}time" in limits:
         return Clock(limits[f"{player}time"], limits.get(f"{player}inc", 0))
     return None
+
+
+def _centipawns(value: float) -> int:
+    """Convert a value from -1 to 1 into the protocol's score."""
+    value = max(-_MAX_VALUE, min(value, _MAX_VALUE))
+    return round(_ELO_PER_LOG_ODDS * math.log((1 + value) / (1 - value)))

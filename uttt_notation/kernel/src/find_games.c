@@ -7,7 +7,7 @@
 
 enum { MAX_TAGS = 64 };
 
-/* How the games of a text are separated. Python's `Arrangement` has the same values. */
+/* How the games of a text are separated. Python's `GameLayout` has the same values. */
 enum { TAGGED, GAME_PER_LINE, PARAGRAPHS };
 
 /* The buffers that `uttt_find_games` fills. */

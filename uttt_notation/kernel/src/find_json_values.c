@@ -7,7 +7,7 @@
 /* basics/limits.py has this limit as well. */
 enum { MAX_JSON_DEPTH = 500 };
 
-/* Why no more values were found. Python's `Stop` has the same values. */
+/* Why no more values were found. Python's `JsonStopReason` has the same values. */
 enum {
     AT_OTHER_TEXT, /* no well-formed array or object comes next, or enough have been found */
     AT_OPEN_VALUE, /* the text ends before the next value is known to */

@@ -6,7 +6,7 @@
 
 enum { UPGN_LINE_WIDTH = 79 };
 
-/* Python's `Style` has the same values. */
+/* Python's `MoveTextStyle` has the same values. */
 enum {
     NUMBERED,   /* canonical UPGN, with all annotations: 1. e5 d6! {good} 1-0 */
     SPACED,     /* the main line: e5 d6 */

@@ -7,7 +7,7 @@ from support import write_file
 import uttt_notation as uttt
 from uttt_notation.matches.clocks import TimeControl
 from uttt_notation.matches.codingame import CodinGame
-from uttt_notation.matches.riddles import Riddles
+from uttt_notation.matches.riddles import RiddlesAdapter
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,7 @@ from uttt_notation.matches.riddles import Riddles
         (["a='open", "b=random"], "no closing quotation"),
         (["a=random", "A=random"], "name of its own"),
         (["a=random"], "two players"),
-        ([f"a={faulty_bot_command('none')}", "b=random", "--rules", "lose-turn"], "cannot tell it of lost turns"),
+        ([f"a={faulty_bot_command('none')}", "b=random", "--rules", "lose-turn"], "cannot express lost turns"),
         (["a=random", "b=random", "--clock", "1:00"], "10000+100"),
         (["a=random", "b=random", "--resume"], "name one"),
         (["a=random", "b=random", "c=random", "--sprt", "0", "5"], "two players"),
@@ -53,16 +53,16 @@ def test_a_pair_of_games_shares_its_opening(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("clock", "left"),
+    ("clock", "expected_times"),
     [
-        (CodinGame.clock(TimeControl(100, None, 0)), [1000, 100, 100]),
-        (Riddles.clock(TimeControl(100, None, 0)), [10_000, 10_000, 9950]),
-        (TimeControl(100, 500, 0).clock(), [500, 590, 540]),
+        (CodinGame.new_clock(TimeControl(100, None, 0)), [1000, 100, 100]),
+        (RiddlesAdapter.new_clock(TimeControl(100, None, 0)), [10_000, 10_000, 9950]),
+        (TimeControl(100, 500, 0).new_clock(), [500, 590, 540]),
     ],
 )
-def test_each_clock_adds_and_spends_time_correctly(clock, left):
-    readings = [clock.left]
+def test_each_clock_adds_and_spends_time_correctly(clock, expected_times):
+    readings = [clock.time_left]
     for spent in (10, 150):
         clock.spend(spent)
-        readings.append(clock.left)
-    assert readings == left
+        readings.append(clock.time_left)
+    assert readings == expected_times
