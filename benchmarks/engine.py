@@ -1,11 +1,12 @@
-"""The engine's strength and the solver's speed, each on one core.
+"""Measures the engine's strength, the solver's speed, and how well the engine's values predict results.
 
     python benchmarks/engine.py match [OPPONENT ...] [--games 200] [--move-time 90] [--keep FOLDER]
     python benchmarks/engine.py solver PYTHON [--playable 44] [--positions 40] [--seconds 20]
     python benchmarks/engine.py calibration [--games 1000]
 
-An OPPONENT is as for `uttt match`: NAME=COMMAND, or by default the built-in search by playouts. PYTHON is an
-interpreter that has another release of this package.
+An OPPONENT is NAME=COMMAND, as for `uttt match`. The default is the built-in search by playouts. PYTHON is an
+interpreter that has another release of this package, whose solver is compared with this one. Each player and each
+solver uses one core.
 """
 
 import argparse
@@ -18,6 +19,7 @@ from pathlib import Path
 from statistics import geometric_mean, median
 
 import pandas as pd
+from markdown_table import print_heading, print_row
 from timing import UTTT
 
 import uttt_notation as uttt
@@ -25,98 +27,131 @@ from uttt_notation.api.game import game_to_tree
 from uttt_notation.render.text_format import format_interval, format_percent
 from uttt_notation.stats import intervals
 
-# Reads positions, and prints the value of each and the CPU seconds that it took. It runs under every release.
-SOLVE_EACH = """
+# This script reads positions, and prints the value of each and the CPU seconds that it took. It uses only the public
+# API, so that it runs under every release.
+SOLVER_SCRIPT = """
 import json, sys, time, uttt_notation as uttt
-uttt.solve(uttt.Position(), seconds=0.01)
+uttt.solve(uttt.Position(), seconds=0.01)  # loads the engine, which must not be timed
 for line in sys.stdin:
-    started = time.process_time()
+    start_time = time.process_time()
     value = uttt.solve(line.strip(), seconds=float(sys.argv[1])).value
-    print(json.dumps([value, time.process_time() - started]))
+    print(json.dumps([value, time.process_time() - start_time]))
 """
 
 
-def match(opponents, games, move_time, keep):
-    """From the empty board, since contest bots take no openings. The margin is for their long first moves."""
-    print("| opponent | won, drawn, lost | score | different games | forfeits |\n|---|---|---|---|---|")
+def measure_strength(opponents, games, move_time, keep):
+    """Play a match against each opponent. The games are kept, and can be resumed, if `keep` names a folder.
+
+    They start from the empty board, because contest bots take no openings. The wide margin allows for the long first
+    moves of those bots.
+    """
+    flags = f"--rules most-boards --games {games} --move-time {move_time} --margin 200 -j 1 --resume".split()
+    print_heading("opponent", "won, drawn, lost", "score", "different games", "forfeits")
     for opponent in opponents:
         name = opponent.partition("=")[0]
         with tempfile.TemporaryDirectory() as folder:
             output = Path(keep or folder, f"{name}.upgn")
-            words = f"--rules most-boards --games {games} --move-time {move_time} --margin 200 -j 1 --resume -o"
-            subprocess.run([UTTT, "match", "engine", opponent, *words.split(), output], capture_output=True, check=True)
-            played, ours = list(uttt.read(output)), uttt.standings(output).set_index("player").loc["engine"]
-        score, low, high = map(float, intervals.score(ours.wins, ours.draws, ours.losses))
-        cells = [
-            f"{ours.wins}, {ours.draws}, {ours.losses}",
+            subprocess.run([UTTT, "match", "engine", opponent, *flags, "-o", output], capture_output=True, check=True)
+            played = list(uttt.read(output))
+            engine = uttt.standings(output).set_index("player").loc["engine"]
+        score, low, high = map(float, intervals.score(engine.wins, engine.draws, engine.losses))
+        print_row(
+            name,
+            f"{engine.wins}, {engine.draws}, {engine.losses}",
             f"{format_percent(score)} ({format_interval(low, high)})",
             len({tuple(game.moves) for game in played}),
             sum(not game.finished for game in played),
-        ]
-        print(f"| {name} | {' | '.join(map(str, cells))} |", flush=True)
+        )
 
 
-def strong_games(count, evaluations, rules="standard", plies=4):
-    """The engine against itself, after random openings."""
-    openings = [uttt.Game(game.moves[:plies], rules=rules) for game in uttt.generate(count, seed=1)]
+def play_strong_games(count, evaluations, rules="standard", opening_plies=4):
+    """Return games of the engine against itself, each after a different random opening."""
+    openings = [uttt.Game(game.moves[:opening_plies], rules=rules) for game in uttt.generate(count, seed=1)]
     players = dict.fromkeys("ab", f"engine-{evaluations}")
-    return uttt.match(players, 2 * count, rules=rules, openings=openings)[::2]
+    games = uttt.match(players, 2 * count, rules=rules, openings=openings)
+    return games[::2]  # a match plays each opening twice
 
 
-def solver(python, playable, positions, seconds):
-    games = strong_games(4 * positions, 3000)
-    plies = ((game, ply) for game in games for ply in range(len(game.moves)))
-    found = (
-        game.position(ply) for game, ply in plies if game_to_tree(game).positions()[ply].playable_count() == playable
-    )
-    text = "".join(f"{position.text()}\n" for position in islice(found, positions))
+def positions_with_playable_squares(games, playable):
+    """Yield the positions of these games that have exactly this many playable squares."""
+    for game in games:
+        for ply, state in enumerate(game_to_tree(game).positions()[:-1]):
+            if state.playable_count() == playable:
+                yield game.position(ply)
 
-    def solved_by(interpreter):
-        command = [interpreter, "-P", "-c", SOLVE_EACH, str(seconds)]
-        lines = subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout.splitlines()
-        return zip(*map(json.loads, lines), strict=True)
 
-    (their_values, theirs), (our_values, ours) = solved_by(python), solved_by(sys.executable)
-    both = [place for place, values in enumerate(zip(their_values, our_values, strict=True)) if all(values)]
-    assert all(their_values[place] == our_values[place] for place in both), "the two solvers disagree"
-    print(f"{len(ours)} positions with {playable} playable squares, within {seconds} s each")
-    for name, values, times in (("the other release", their_values, theirs), ("this one", our_values, ours)):
+def solve_with(interpreter, positions, seconds):
+    """Return the value that this interpreter's release finds for each position (or None), and the time for each."""
+    command = [interpreter, "-P", "-c", SOLVER_SCRIPT, str(seconds)]
+    text = "".join(f"{position.text()}\n" for position in positions)
+    output = subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
+    values, times = zip(*map(json.loads, output.splitlines()), strict=True)
+    return values, times
+
+
+def compare_solvers(python, playable, positions, seconds):
+    # Not every game passes through the wanted number of playable squares, so more games are played.
+    games = play_strong_games(4 * positions, evaluations=3000)
+    sample = list(islice(positions_with_playable_squares(games, playable), positions))
+    their_values, their_times = solve_with(python, sample, seconds)
+    our_values, our_times = solve_with(sys.executable, sample, seconds)
+    solved_by_both = [index for index in range(len(sample)) if their_values[index] and our_values[index]]
+    assert all(their_values[index] == our_values[index] for index in solved_by_both), "the two solvers disagree"
+
+    print(f"{len(sample)} positions with {playable} playable squares, within {seconds} s each")
+    for name, values, times in (("the other release", their_values, their_times), ("this one", our_values, our_times)):
         print(f"{name} proves {sum(map(bool, values))}, in a median of {median(times):.2f} s")
-    print(f"The ratio of the medians is {median(theirs) / median(ours):.1f}.")
-    ratios = [theirs[place] / ours[place] for place in both]
-    print(f"Where both succeed, the geometric mean of the ratios is {geometric_mean(ratios):.1f}")
-    print(f"and the ratio of the totals {sum(theirs[i] for i in both) / sum(ours[i] for i in both):.1f}.")
+    print(f"The ratio of the medians is {median(their_times) / median(our_times):.1f}.")
+    ratios = [their_times[index] / our_times[index] for index in solved_by_both]
+    their_total = sum(their_times[index] for index in solved_by_both)
+    our_total = sum(our_times[index] for index in solved_by_both)
+    print(f"Where both succeed, the geometric mean of the ratios is {geometric_mean(ratios):.1f},")
+    print(f"and the ratio of the totals is {their_total / our_total:.1f}.")
 
 
-def calibration(games):
-    """Each side's own estimates against the points that it went on to get."""
-    print("| rules | eval | positions | points expected | points got |\n|---|---|---|---|---|")
+def measure_calibration(games):
+    """Compare the engine's estimates during its games with the points that the favoured side went on to get."""
+    print_heading("rules", "eval", "positions", "points expected", "points got")
     for rules in ("standard", "most-boards"):
         rows = []
-        for game in strong_games(games, 10_000, rules, plies=6):
-            points = {"1-0": 1, "0-1": 0}.get(game.result, 0.5)
+        for game in play_strong_games(games, 10_000, rules, opening_plies=6):
+            x_points = {"1-0": 1, "0-1": 0}.get(game.result, 0.5)
             values = [ply.figures.get("eval") for ply in game.plies]
             estimates = [value for value in values if isinstance(value, float) and 0 < abs(value) < 1]
-            rows += [(abs(value), points if value > 0 else 1 - points) for value in estimates]
+            rows += [(abs(value), x_points if value > 0 else 1 - x_points) for value in estimates]
         frame = pd.DataFrame(rows, columns=["value", "points"])
-        for near, some in frame.groupby((frame.value * 5).round() / 5):
-            expected = (1 + some.value.mean()) / 2
-            print(f"| `{rules}` | {near:.1f} | {len(some)} | {expected:.0%} | {some.points.mean():.0%} |", flush=True)
+        nearest_fifth = (frame.value * 5).round() / 5
+        for value, group in frame.groupby(nearest_fifth):
+            expected_points = (1 + group.value.mean()) / 2
+            print_row(f"`{rules}`", f"{value:.1f}", len(group), f"{expected_points:.0%}", f"{group.points.mean():.0%}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    commands = parser.add_subparsers(required=True)
+
+    match = commands.add_parser("match")
+    match.set_defaults(benchmark=measure_strength)
+    match.add_argument("opponents", nargs="*", default=["search"])
+    match.add_argument("--games", type=int, default=200)
+    match.add_argument("--move-time", type=int, default=90, help="in milliseconds")
+    match.add_argument("--keep", default="", help="a folder to keep the games in")
+
+    solver = commands.add_parser("solver")
+    solver.set_defaults(benchmark=compare_solvers)
+    solver.add_argument("python")
+    solver.add_argument("--playable", type=int, default=44, help="how many playable squares each position has")
+    solver.add_argument("--positions", type=int, default=40)
+    solver.add_argument("--seconds", type=int, default=20, help="the time limit for each position")
+
+    calibration = commands.add_parser("calibration")
+    calibration.set_defaults(benchmark=measure_calibration)
+    calibration.add_argument("--games", type=int, default=1000)
+
+    arguments = vars(parser.parse_args())
+    benchmark = arguments.pop("benchmark")
+    benchmark(**arguments)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parts = parser.add_subparsers(required=True)
-    for part, positional, options in (
-        (match, {"opponents": {"nargs": "*", "default": ["search"]}}, {"games": 200, "move-time": 90, "keep": ""}),
-        (solver, {"python": {}}, {"playable": 44, "positions": 40, "seconds": 20}),
-        (calibration, {}, {"games": 1000}),
-    ):
-        words = parts.add_parser(part.__name__)
-        words.set_defaults(part=part)
-        for name, details in positional.items():
-            words.add_argument(name, **details)
-        for name, default in options.items():
-            words.add_argument(f"--{name}", type=type(default), default=default)
-    arguments = vars(parser.parse_args())
-    arguments.pop("part")(**arguments)
+    main()

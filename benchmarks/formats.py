@@ -1,35 +1,39 @@
-"""What a game costs to read and write in each format: CPU time net of start-up, beside tidy UPGN in the same run.
+"""Measures the CPU time that it takes to read and to write one game in each format.
 
     python benchmarks/formats.py [--games 200000] [--runs 3] [--only PATTERN] [--against OTHER_UTTT]
 
-The inputs are made once, in benchmarks/data (about 2 GB for 200,000 games).
+The time for starting up is subtracted. Each format is also compared with tidy UPGN in the same run, which makes the
+results comparable between machines. The inputs are made once, in benchmarks/data (about 2 GB for 200,000 games).
 """
 
 import argparse
 import re
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from typing import NamedTuple
 
-from same_games import FEW_GAMES, write_all
+from format_inputs import MAX_COSTLY_GAMES, write_inputs
+from markdown_table import print_heading, print_row
 from timing import DATA, UTTT, compile_package, run
 
-READ = {
+# For each row of the reading table: its input, and any flags.
+READING_INPUTS = {
     "tidy UPGN": ["games.upgn"],
-    "`White` and `Black` tags": ["white.pgn"],
-    "glyphs": ["glyphs.upgn"],
-    "variations": ["variations.upgn"],
-    "start positions": ["starts.upgn"],
+    "UPGN with `White` and `Black` tags": ["white.pgn"],
+    "UPGN with glyphs": ["glyphs.upgn"],
+    "UPGN with variations": ["variations.upgn"],
+    "UPGN with start positions": ["starts.upgn"],
     "the output of `analyse`": ["analysed.upgn"],
     "UTN": ["games.utn"],
     "UGN": ["games.ugn"],
-    "text, a game a line": ["games.txt"],
-    "text, a move a line": ["lines.txt"],
+    "text, one game per line": ["games.txt"],
+    "text, one move per line": ["lines.txt"],
     "JSON Lines": ["games.jsonl"],
     "JSON Lines, moves as `[row, col]`": ["pairs.jsonl"],
     "JSON": ["games.json"],
-    "CSV, a game a row": ["games.csv"],
-    "CSV, a move a row": ["moves.csv"],
-    "CSV, a pandas frame with a move a cell": ["frame.csv"],
+    "CSV, one game per row": ["games.csv"],
+    "CSV, one move per row": ["moves.csv"],
+    "CSV, a pandas frame with one move per cell": ["frame.csv"],
     "text, digits run together and a result code": ["codes.txt"],
     "JSON Lines with unknown keys and result codes": ["keys.jsonl"],
     "npz": ["games.npz"],
@@ -38,59 +42,94 @@ READ = {
     "a folder of one-game files": ["files"],
     "every game kept by `--on-illegal forfeit`": ["illegal.upgn", "--on-illegal", "forfeit"],
 }
-WRITTEN = ("upgn", "utn", "jsonl", "csv", "parquet")
-COUNT_GAMES = "import sys, uttt_notation as uttt; print(sum(len(game.moves) for game in uttt.read(sys.argv[1])))"
+COSTLY_INPUTS = ("files", "illegal.upgn")  # these have at most MAX_COSTLY_GAMES games
+OUTPUT_FORMATS = ("upgn", "utn", "jsonl", "csv", "parquet")
+LIBRARY_SCRIPT = "import sys, uttt_notation as uttt; print(sum(len(game.moves) for game in uttt.read(sys.argv[1])))"
 
 
-def command_costs(commands, runs):
-    """For each command, its least CPU time and its peak memory. They take turns, since a machine's speed drifts."""
-    rounds = [[run(command, allowed=(0, 1)) for command in commands] for _ in range(runs)]
+class FormatJob(NamedTuple):
+    """One row of a table: a program that is run on an input."""
+
+    program: tuple
+    input_name: str
+    flags: tuple = ()
+
+    def command(self, folder):
+        return (*self.program, folder / self.input_name, *self.flags)
+
+    def start_up_command(self, folder):
+        """Return the same program on a tiny input, whose time is nearly all start-up."""
+        return (*self.program, folder / "start.upgn")
+
+
+def measure_commands(commands, runs):
+    """Return each command's least CPU time, and its highest peak memory, as two dicts.
+
+    The commands take turns, because a machine's speed drifts.
+    """
+    costs = {command: [] for command in commands}
+    for _ in range(runs):
+        for command in costs:
+            costs[command].append(run(command, exit_codes=(0, 1)))
+    cpu_seconds = {command: min(cost.cpu_seconds for cost in costs[command]) for command in costs}
+    megabytes = {command: max(cost.megabytes for cost in costs[command]) for command in costs}
+    return cpu_seconds, megabytes
+
+
+def print_table(heading, jobs, folder, arguments):
+    """Time the jobs that --only selects. The first job is always timed, because the others are compared with it."""
+    first_name = next(iter(jobs))
+    jobs = {
+        name: job for name, job in jobs.items() if name == first_name or re.search(arguments.only, f"{heading} {name}")
+    }
+    commands = [job.command(folder) for job in jobs.values()]
+    commands += [job.start_up_command(folder) for job in jobs.values()]
+    cpu_seconds, megabytes = measure_commands(commands, arguments.runs)
+
+    print()
+    print_heading(heading, "µs per game", "times the first row", "peak MB")
+    first_cost = None
+    for name, job in jobs.items():
+        games = min(arguments.games, MAX_COSTLY_GAMES) if job.input_name in COSTLY_INPUTS else arguments.games
+        seconds = cpu_seconds[job.command(folder)] - cpu_seconds[job.start_up_command(folder)]
+        cost = 1e6 * seconds / games
+        first_cost = first_cost or cost
+        print_row(name, f"{cost:.1f}", f"{cost / first_cost:.1f}", f"{megabytes[job.command(folder)]:.0f}")
+
+
+def reading_jobs(other_uttt):
+    jobs = {name: FormatJob((UTTT, "stats"), file, tuple(flags)) for name, (file, *flags) in READING_INPUTS.items()}
+    programs = {
+        "tidy UPGN with `--json`, which adjusts no scores": (UTTT, "stats", "--json"),
+        "tidy UPGN through `uttt.read`, taking each game's `moves`": (sys.executable, "-c", LIBRARY_SCRIPT),
+    }
+    if other_uttt:
+        programs["tidy UPGN, the other release"] = other_uttt, "stats"
+        programs["tidy UPGN with `--json`, the other release"] = other_uttt, "stats", "--json"
+    return jobs | {name: FormatJob(program, "games.upgn") for name, program in programs.items()}
+
+
+def writing_jobs():
     return {
-        command: (min(took.cpu_seconds for took in each), max(took.megabytes for took in each))
-        for command, each in zip(commands, zip(*rounds, strict=True), strict=True)
+        name: FormatJob((UTTT, "convert", "--to", name, "-o", DATA / "out"), "games.upgn") for name in OUTPUT_FORMATS
     }
 
 
-def print_table(heading, rows, folder, arguments):
-    """A row is a program, an input and flags. The first is what the others are measured by."""
-    chosen = [name for place, name in enumerate(rows) if not place or re.search(arguments.only, f"{heading} {name}")]
-    whole = {name: (*rows[name][0], folder / rows[name][1], *rows[name][2:]) for name in chosen}
-    start = {name: (*rows[name][0], folder / "start.upgn") for name in chosen}
-    costs = command_costs([*whole.values(), *dict.fromkeys(start.values())], arguments.runs)
-    print(f"\n| {heading} | µs a game | times the first row | peak MB |\n|---|---|---|---|")
-    base = None
-    for name in chosen:
-        games = min(arguments.games, FEW_GAMES) if rows[name][1] in ("files", "illegal.upgn") else arguments.games
-        seconds, megabytes = costs[whole[name]]
-        cost = 1e6 * (seconds - costs[start[name]][0]) / games
-        base = base or cost
-        print(f"| {name} | {cost:.1f} | {cost / base:.1f} | {megabytes:.0f} |", flush=True)
-
-
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--games", type=int, default=200_000)
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--only", default="", help="time only the rows that match this")
+    parser.add_argument("--only", default="", help="time only the rows that match this regular expression")
     parser.add_argument("--against", help="another release's uttt command, to time on tidy UPGN")
     arguments = parser.parse_args()
+
     folder = DATA / f"formats-{arguments.games}"
     compile_package()
-    with ProcessPoolExecutor(1) as pool:  # a child's peak memory starts from its parent's
-        pool.submit(write_all, folder, arguments.games).result()
-
-    reading = {name: ((UTTT, "stats"), *words) for name, words in READ.items()}
-    reading["tidy UPGN with `--json`, which adjusts no scores"] = (UTTT, "stats", "--json"), "games.upgn"
-    reading["tidy UPGN through `uttt.read`, taking each game's `moves`"] = (
-        (sys.executable, "-c", COUNT_GAMES),
-        "games.upgn",
-    )
-    if arguments.against:
-        reading["tidy UPGN, the other release"] = (arguments.against, "stats"), "games.upgn"
-        reading["tidy UPGN with `--json`, the other release"] = (arguments.against, "stats", "--json"), "games.upgn"
-    print_table("`stats` on", reading, folder, arguments)
-    writing = {format: ((UTTT, "convert", "--to", format, "-o", DATA / "out"), "games.upgn") for format in WRITTEN}
-    print_table("`convert` to", writing, folder, arguments)
+    # A child's peak memory starts from its parent's. So this process stays small, and another makes the inputs.
+    with ProcessPoolExecutor(1) as pool:
+        pool.submit(write_inputs, folder, arguments.games).result()
+    print_table("`stats` on", reading_jobs(arguments.against), folder, arguments)
+    print_table("`convert` to", writing_jobs(), folder, arguments)
 
 
 if __name__ == "__main__":
