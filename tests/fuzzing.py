@@ -104,8 +104,8 @@ def clean_prefix(format, notation=None):
 def read_in_blocks(text, options, block):
     """Read the text as a file is read, but `block` bytes at a time. Return the result of each chunk."""
     with (
-        patch.object(input_file, "HEAD", block),
-        patch.multiple(text_files, HEAD=block, BLOCK=block),
+        patch.object(input_file, "HEAD_BYTES", block),
+        patch.multiple(text_files, HEAD_BYTES=block, BLOCK_BYTES=block),
     ):
         source = Source(text_input(text), replace(options, encoding="utf-8"))
         source.head = re.sub("\r\n?", "\n", text).replace("\0", "\ufffd")
