@@ -1,6 +1,6 @@
-"""Checks that must pass for any input at all, and generators of mutated files to run them on.
+"""Mutates valid files at random, and checks the properties that must be true of any input at all.
 
-formats/test_fuzzing.py runs them briefly. To run them for longer:
+formats/test_fuzzing.py runs the checks briefly. To run them for longer:
 
     python tests/fuzzing.py SECONDS [SEED]
 """
@@ -27,8 +27,7 @@ from support import SOME_RULES, random_game
 import uttt_notation as uttt
 from uttt_notation.api.game import games_to_batch
 from uttt_notation.basics.notes import Notes
-from uttt_notation.files import input_file
-from uttt_notation.files import text_stream as text_files
+from uttt_notation.files import input_file, text_stream
 from uttt_notation.formats import FORMATS
 from uttt_notation.formats.source import Source, text_input
 from uttt_notation.notations.moves import NOTATIONS
@@ -65,12 +64,14 @@ def mutate(data, rng, changes):
     """Return the bytes with that many random insertions, deletions and replacements."""
     data = bytearray(data)
     for _ in range(changes):
-        at, other = rng.randrange(len(data) + 1), rng.randrange(len(data) + 1)
-        if rng.random() < 0.5:  # at the edge of a word or a line, where the interesting things happen
-            at = data.find(rng.choice([b" ", b"\n", b"\n["]), at) + rng.randrange(2)
-        at = max(at, 0)
-        new = rng.choice([rng.choice(PIECES), rng.choice(PIECES), b"", data[other : other + rng.randrange(12)]])
-        data[at : at + rng.choice([0, 0, 1, 3])] = new
+        offset = rng.randrange(len(data) + 1)
+        copy_from = rng.randrange(len(data) + 1)
+        if rng.random() < 0.5:  # move to the edge of a word or a line, where most bugs are
+            offset = data.find(rng.choice([b" ", b"\n", b"\n["]), offset) + rng.randrange(2)
+        offset = max(offset, 0)
+        choices = [rng.choice(PIECES), rng.choice(PIECES), b"", data[copy_from : copy_from + rng.randrange(12)]]
+        replacement = rng.choice(choices)
+        data[offset : offset + rng.choice([0, 0, 1, 3])] = replacement
     return bytes(data)
 
 
@@ -105,7 +106,7 @@ def read_in_blocks(text, options, block):
     """Read the text as a file is read, but `block` bytes at a time. Return the result of each chunk."""
     with (
         patch.object(input_file, "HEAD_BYTES", block),
-        patch.multiple(text_files, HEAD_BYTES=block, BLOCK_BYTES=block),
+        patch.multiple(text_stream, HEAD_BYTES=block, BLOCK_BYTES=block),
     ):
         source = Source(text_input(text), replace(options, encoding="utf-8"))
         source.head = re.sub("\r\n?", "\n", text).replace("\0", "\ufffd")
@@ -115,18 +116,23 @@ def read_in_blocks(text, options, block):
 
 def reading_outcome(text, options, block=1 << 20):
     """Return everything observable about reading the text: verdicts, errors, notes, counts and exported games."""
-    parts = read_in_blocks(text, options, block)
-    census, batches = ValidationSummary(), [part.value for part in parts if part.value is not None]
-    for part in parts:
-        census.add(part.summary)
+    results = read_in_blocks(text, options, block)
+    summary = ValidationSummary()
+    for result in results:
+        summary.add(result.summary)
+    batches = [result.value for result in results if result.value is not None]
     GameWriter(FORMATS["upgn"], None, Notes()).write(batches, stream := io.BytesIO())
-    problems = [problem for part in parts for problem in part.problems]
+    problems = [
+        (asdict(problem.error) | {"offset": 0}, problem.excerpt(), problem.offender, problem.is_kept)
+        for result in results
+        for problem in result.problems
+    ]
     return {
-        "verdicts": [row for part in parts for row in verdict_rows(part)],
-        "problems": [(asdict(bad.error) | {"offset": 0}, bad.excerpt(), bad.offender, bad.is_kept) for bad in problems],
-        "errors": [str(error) for part in parts for error in part.errors],
-        "notes": {note.key for part in parts for note in part.notes},
-        "census": census,
+        "verdicts": [row for result in results for row in verdict_rows(result)],
+        "problems": problems,
+        "errors": [str(error) for result in results for error in result.errors],
+        "notes": {note.key for result in results for note in result.notes},
+        "summary": summary,
         "games": stream.getvalue(),
     }
 
@@ -152,10 +158,8 @@ def check_round_trip(games):
 def fuzz_tokeniser(seed):
     """Compare the tokeniser with the grammar on one mutated file. Return how many of its games are valid."""
     rng = random.Random(seed)
-    format, notation = (
-        rng.choice(["upgn", "upgn", "upgn", "ugn", "text", "text", "csv"]),
-        rng.choice(["grid"] * 14 + list(NOTATIONS)),
-    )
+    format = rng.choice(["upgn", "upgn", "upgn", "ugn", "text", "text", "csv"])
+    notation = rng.choice(["grid"] * 14 + list(NOTATIONS))
     games = rng.sample(seed_games(), 4)
     head, tail = clean_prefix(format, notation), export_games(games, format, notation)
     if format == "text" and rng.random() < 0.5:
@@ -251,7 +255,8 @@ def fuzz_archive(seed):
     """
     rng = random.Random(seed)
     members = dict(rng.choice(seed_archives()))
-    name = rng.choice([name for name in members if "theme" not in name for _ in range(1 + 3 * ("sheets/" in name))])
+    weights = {name: 4 if "sheets/" in name else 1 for name in members if "theme" not in name}
+    name = rng.choice([name for name, weight in weights.items() for _ in range(weight)])
     if rng.random() < 0.5:
         members[name] = mutate(members[name], rng, rng.choice([0, 1, 2, 5]))
     else:  # a value alone, which leaves the XML or the array's header well-formed
@@ -282,16 +287,19 @@ def check_reader(data, on_illegal="skip"):
 
 
 if __name__ == "__main__":
-    deadline, first = time.monotonic() + float(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 1_000_000
-    failures, seed, slowest = 0, first, 0.0
+    deadline = time.monotonic() + float(sys.argv[1])
+    seed = first_seed = int(sys.argv[2]) if sys.argv[2:] else 1_000_000
+    failures = 0
+    slowest = 0.0
     while time.monotonic() < deadline:
         for case in (fuzz_tokeniser, fuzz_archive, *[fuzz_reader] * 3):
-            seed, started = seed + 1, time.monotonic()
+            seed += 1
+            started = time.monotonic()
             try:
                 case(seed)
             except Exception as error:
                 failures += 1
                 print(f"{case.__name__}({seed}): {type(error).__name__}: {error!s:.150}", flush=True)
             slowest = max(slowest, time.monotonic() - started)
-    print(f"{seed - first:,} inputs, {failures} failures, the slowest {slowest:.1f} s")
+    print(f"{seed - first_seed:,} inputs, {failures} failures, the slowest {slowest:.1f} s")
     sys.exit(bool(failures))

@@ -25,9 +25,9 @@ def test_a_few_mutated_files_pass_each_check(fuzz):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("first", [0, 60])
-def test_grammar_and_tokeniser_agree_on_valid_mutated_and_messy_games(first):
-    assert sum(map(fuzz_tokeniser, range(first, first + 60))) > 150
+@pytest.mark.parametrize("first_seed", [0, 60])
+def test_grammar_and_tokeniser_agree_on_valid_mutated_and_messy_games(first_seed):
+    assert sum(map(fuzz_tokeniser, range(first_seed, first_seed + 60))) > 150
 
 
 @pytest.mark.parametrize("format", slow_except(["upgn", "text", "json", "csv"], ["upgn"]))

@@ -12,7 +12,11 @@ from support import error_codes, write_file
 import uttt_notation as uttt
 
 JSON_GAMES = {
-    "ours": lambda number, game: {"tags": {"X": " a\0", "Round": f"{number}"}, "moves": game.moves, "uttt_format": 1},
+    "our own format": lambda number, game: {
+        "tags": {"X": " a\0", "Round": f"{number}"},
+        "moves": game.moves,
+        "uttt_format": 1,
+    },
     "plain values": lambda number, game: {"id": number, "x": None if number % 3 else 1.0, "moves": game.moves},
     "objects": lambda number, game: {"moves": [{"move": move, "eval": 0.5} for move in game.moves]},
     "sides": lambda number, game: {"moves": [{"move": move, "side": "XO"[number % 2]} for move in game.moves]},
@@ -81,7 +85,7 @@ def test_an_empty_array_is_never_lost_silently(cli, tmp_path):
 
 
 @pytest.mark.parametrize("move", ["[-1, -1]", "[3, -3]", '"3,"', '{"row": 3, "col": null}'])
-def test_a_pair_that_is_off_the_board_or_half_given_is_no_move(tmp_path, move):
+def test_a_pair_that_is_off_the_board_or_incomplete_is_not_a_move(tmp_path, move):
     assert error_codes(tmp_path, f'{{"moves": [[4, 4], {move}, "3"]}}', "a.jsonl", notation="row-col") == ["syntax"]
 
 

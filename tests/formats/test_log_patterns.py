@@ -11,16 +11,16 @@ from uttt_notation.game.squares import row_column
 
 # For each pattern, a function that writes a game as the lines of a log which that pattern reads.
 LOG_LINES = {
-    r"match (?P<game>\d+)|chose (?P<move>\d+)": lambda n, g: [
-        f"match {n}",
-        *(f"12:00 chose {s} in 3 ms" for s in square_numbers(g)),
+    r"match (?P<game>\d+)|chose (?P<move>\d+)": lambda number, game: [
+        f"match {number}",
+        *(f"12:00 chose {square} in 3 ms" for square in square_numbers(game)),
     ],
-    r"(?P<game>new game)|-> (?P<move>\d \d)": lambda n, g: [
+    r"(?P<game>new game)|-> (?P<move>\d \d)": lambda number, game: [
         "new game",
-        *("-> {} {}".format(*row_column(s)) for s in square_numbers(g)),
+        *("-> {} {}".format(*row_column(square)) for square in square_numbers(game)),
     ],
-    r"g(?P<game>\d):(?P<move>\w+)": lambda n, g: [" ".join(f"g{n}:{move}" for move in g.moves)],
-    r"(?P<move>[a-i]\d)$": lambda n, g: [f"bot plays {move}" for move in g.moves] * (n == 0),
+    r"g(?P<game>\d):(?P<move>\w+)": lambda number, game: [" ".join(f"g{number}:{move}" for move in game.moves)],
+    r"(?P<move>[a-i]\d)$": lambda number, game: [f"bot plays {move}" for move in game.moves] * (number == 0),
 }
 
 
@@ -31,12 +31,16 @@ def test_a_pattern_reads_any_log(pattern):
 
 
 def test_other_groups_of_a_pattern_are_tags_and_games_may_be_interleaved():
-    lines = [f"[{n}] {move}" for turn in zip_longest(*(g.moves[:9] for g in GAMES)) for n, move in enumerate(turn)]
+    lines = [
+        f"[{number}] {move}"
+        for turn in zip_longest(*(game.moves[:9] for game in GAMES))
+        for number, move in enumerate(turn)
+    ]
     games = uttt.loads(
         "\n".join([*lines, "[2] won by O"]), pattern=r"\[(?P<game>\d)\] (won by (?P<result>.)|(?P<move>..))"
     )
     assert [(game.moves, game.result) for game in games] == [
-        (g.moves[:9], "0-1" if n == 2 else "*") for n, g in enumerate(GAMES)
+        (game.moves[:9], "0-1" if number == 2 else "*") for number, game in enumerate(GAMES)
     ]
 
 

@@ -2,6 +2,7 @@
 
 import subprocess
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 from helpers.example_games import games_by_players
@@ -13,8 +14,6 @@ from uttt_notation.formats.tables import parquet
 
 
 def test_parquet_survives_pandas_and_its_edits_count(tmp_path):
-    import pandas as pd
-
     uttt.write(uttt.Game("e5 {hi} d6", tags={"X": "Ada", "Event": "Cup"}), path := tmp_path / "games.parquet")
     frame = pd.read_parquet(path)
     assert (frame.X[0], list(frame.moves[0])) == ("Ada", [40, 36])
@@ -43,7 +42,7 @@ def test_a_column_whose_statistics_do_not_fit_its_schema_is_refused(tmp_path):
 
 
 def test_parquet_is_written_in_groups_that_can_be_read_back(tmp_path, monkeypatch):
-    monkeypatch.setattr(parquet, "GROUP_BYTES", 20_000)
+    monkeypatch.setattr(parquet, "_GROUP_BYTES", 20_000)
     monkeypatch.setattr(limits, "PARQUET_BYTES", 160_000)
     games = games_by_players(*["a" * 3000] * 100, "b" * 30_000, *"c" * 50)
     uttt.write(games, tmp_path / "games.parquet")

@@ -83,17 +83,17 @@ def annotated_games(draw):
     rules = draw(st.sampled_from(ALL_RULES))
     plies = draw(st.sampled_from([0, 40]))
     start = random_squares(rules, draw(st.integers()), plies, draw(st.integers(0, 1)))[1]._replace(turn_was_lost=False)
-    record = GameTree(
+    tree = GameTree(
         draw(move_lines(start)),
         start=start,
         has_position=plies > 0,
         tags=draw(st.dictionaries(TAG_NAMES, TEXT.map(str.strip))),
     )
-    return tree_to_game(record)
+    return tree_to_game(tree)
 
 
 @given(annotated_games(), st.sampled_from(list(NOTATIONS)))
-def test_an_export_reads_back_as_the_same_record(game, notation):
+def test_an_export_reads_back_as_the_same_game_tree(game, notation):
     text = game.upgn(notation)
     [again] = uttt.loads(text)
     assert (game_to_tree(again).main, game_to_tree(again).start, again.tags) == (
@@ -118,17 +118,18 @@ def test_lossless_formats_lose_nothing(tmp_path_factory, games):
     "rules", slow_except(SOME_RULES, ["standard", "lose-turn most-boards open-boards", "recursive"])
 )
 def test_every_rule_set_reads_back_from_every_format_and_notation(tmp_path, format, rules):
-    games, path, spec = (
-        [random_game(rules, seed) for seed in range(1 if "recursive" in rules else 2)],
-        tmp_path / "games",
-        FORMATS[format],
-    )
+    games = [random_game(rules, seed) for seed in range(1 if "recursive" in rules else 2)]
+    path = tmp_path / "games"
+    spec = FORMATS[format]
     if "recursive" in rules and "recursive" not in spec.keeps:
-        with pytest.raises(uttt.UtttError, match="cannot hold"):
+        with pytest.raises(uttt.UtttError, match="cannot store"):
             uttt.write(games, path, to=format)
         return
-    fixed = spec.has_fixed_notation or format == "positions" or "recursive" in rules
-    for notation in [None] if fixed else NOTATIONS if rules in ("standard", "lose-turn") else ["grid", "index"]:
+    if spec.has_fixed_notation or format == "positions" or "recursive" in rules:
+        notations = [None]
+    else:
+        notations = NOTATIONS if rules in ("standard", "lose-turn") else ["grid", "index"]
+    for notation in notations:
         uttt.write(games, path, to=format, to_notation=notation)
         options = {} if "rules" in spec.keeps else {"rules": rules}
         options |= {"notation": notation} if format == "text" and notation and NOTATIONS[notation].mirror_of else {}

@@ -48,37 +48,54 @@ TABLES_WITH_NAMES = {
         ("X", "O", "Verlauf"),
         *((*names, " ".join(move_texts(game))) for game, names in GAMES_WITH_NAMES),
     ],
-    "player 1 and 2": [("Player 1", "Player 2", "Moves"), *((*n, " ".join(g.moves)) for g, n in GAMES_WITH_NAMES)],
+    "player 1 and 2": [
+        ("Player 1", "Player 2", "Moves"),
+        *((*names, " ".join(game.moves)) for game, names in GAMES_WITH_NAMES),
+    ],
     "first and second": [
         ("First player", "Second player", "Moves"),
-        *((*n, " ".join(g.moves)) for g, n in GAMES_WITH_NAMES),
+        *((*names, " ".join(game.moves)) for game, names in GAMES_WITH_NAMES),
     ],
-    "from p0": [("p0", "p1", "log"), *((*names, " ".join(game.moves)) for game, names in GAMES_WITH_NAMES)],
+    "players numbered from 0": [
+        ("p0", "p1", "log"),
+        *((*names, " ".join(game.moves)) for game, names in GAMES_WITH_NAMES),
+    ],
     "versus": [("Match", "Moves"), *((" v ".join(names), " ".join(game.moves)) for game, names in GAMES_WITH_NAMES)],
     "no headings": [(*names, game.result, " ".join(move_texts(game))) for game, names in GAMES_WITH_NAMES],
-    "no headings, across": [(*names, *game.moves) for game, names in GAMES_WITH_NAMES],
-    "counting headings": [("Round", "X", "O", *range(1, 82)), *((1, *n, *move_texts(g)) for g, n in GAMES_WITH_NAMES)],
+    "no headings, one move per cell": [(*names, *game.moves) for game, names in GAMES_WITH_NAMES],
+    "counting headings": [
+        ("Round", "X", "O", *range(1, 82)),
+        *((1, *names, *move_texts(game)) for game, names in GAMES_WITH_NAMES),
+    ],
     "X1 O1": [
-        ("X", "O", *(f"{s}{n}" for n in range(1, 42) for s in "XO")),
-        *((*n, *g.moves) for g, n in GAMES_WITH_NAMES),
+        ("X", "O", *(f"{side}{number}" for number in range(1, 42) for side in "XO")),
+        *((*names, *game.moves) for game, names in GAMES_WITH_NAMES),
     ],
     "one heading over many": [("X", "O", "Moves"), *((*names, *game.moves) for game, names in GAMES_WITH_NAMES)],
     "continued": [
         ("X", "O", "Moves", "Moves continued", "Notes"),
-        *((*n, " ".join(g.moves[:20]), " ".join(g.moves[20:]), "fun") for g, n in GAMES_WITH_NAMES),
+        *((*names, " ".join(game.moves[:20]), " ".join(game.moves[20:]), "fun") for game, names in GAMES_WITH_NAMES),
     ],
     "in three parts": [
         ("X", "O", "Moves", "Page two", "Page three"),
-        *((*n, *(" ".join(move_texts(g)[at : at + 25]) for at in (0, 25, 50))) for g, n in GAMES_WITH_NAMES),
+        *(
+            (*names, *(" ".join(move_texts(game)[start : start + 25]) for start in (0, 25, 50)))
+            for game, names in GAMES_WITH_NAMES
+        ),
     ],
-    "a side a cell": [
+    "one cell per side": [
         ("X", "O", "X moves", "O moves"),
-        *((*n, " ".join(g.moves[::2]), " ".join(g.moves[1::2])) for g, n in GAMES_WITH_NAMES),
+        *((*names, " ".join(game.moves[::2]), " ".join(game.moves[1::2])) for game, names in GAMES_WITH_NAMES),
     ],
-    "a game a column": from_columns(("X", "O", *range(1, 82)), *((*n, *move_texts(g)) for g, n in GAMES_WITH_NAMES)),
-    "a game a column, titled": from_columns(
-        ("", "Player X", "Player O", "Winner", *(f"Move {n}" for n in range(1, 82))),
-        *((f"Game {at}", *n, g.result, *g.moves) for at, (g, n) in enumerate(GAMES_WITH_NAMES, 1)),
+    "one game per column": from_columns(
+        ("X", "O", *range(1, 82)), *((*names, *move_texts(game)) for game, names in GAMES_WITH_NAMES)
+    ),
+    "one game per column, titled": from_columns(
+        ("", "Player X", "Player O", "Winner", *(f"Move {number}" for number in range(1, 82))),
+        *(
+            (f"Game {number}", *names, game.result, *game.moves)
+            for number, (game, names) in enumerate(GAMES_WITH_NAMES, 1)
+        ),
     ),
     "big and small": [
         ("Game", "Move", "Player", "Big square", "Small square"),
@@ -95,13 +112,13 @@ TABLES_WITH_NAMES = {
         *((*names, " ".join(game.moves)) for game, names in GAMES_WITH_NAMES),
     ],
     "actions": [("X", "O", "history"), *((*names, str(openspiel_actions(game))) for game, names in GAMES_WITH_NAMES)],
-    "printed fours": [
+    "printed four coordinates": [
         ("X", "O", "moves"),
         *((*names, str(four_coordinates(game))) for game, names in GAMES_WITH_NAMES),
     ],
     "boards with names": [
         ("x", "o", "state"),
-        *((*n, "".join(board)) for g, n in GAMES_WITH_NAMES for board in board_snapshots(g, ".XO")),
+        *((*names, "".join(board)) for game, names in GAMES_WITH_NAMES for board in board_snapshots(game, ".XO")),
     ],
     "numbered grids": [
         row for game, (x, o) in GAMES_WITH_NAMES for row in (("X", x), ("O", o), *numbered_grid(game), ())
@@ -109,7 +126,11 @@ TABLES_WITH_NAMES = {
     "grids with axes": [
         row
         for game, names in GAMES_WITH_NAMES
-        for row in ((" v ".join(names),), ("", *"abcdefghi"), *((9 - n, *r) for n, r in enumerate(numbered_grid(game))))
+        for row in (
+            (" v ".join(names),),
+            ("", *"abcdefghi"),
+            *((9 - number, *cells) for number, cells in enumerate(numbered_grid(game))),
+        )
     ],
 }
 
@@ -117,26 +138,44 @@ TABLES_WITHOUT_NAMES = {
     "row numbers": [(13 + number, *map(row_column, square_numbers(game))) for number, game in enumerate(GAMES)],
     "row numbers like moves": [(number, *square_numbers(game)) for number, game in enumerate(GAMES)],
     "ids": [(1000 + 7 * number, *square_numbers(game)) for number, game in enumerate(GAMES)],
-    "a code first": [(RESULT_CODES[game.result], *square_numbers(game)) for game in GAMES],
-    "a code last": [(*square_numbers(game), RESULT_CODES[game.result]) for game in GAMES],
-    "padded, then a code": [(*(square_numbers(game) + [-1] * 81)[:81], RESULT_CODES[game.result]) for game in GAMES],
-    "pairs across": [
-        (n, *(part for s in square_numbers(g) for part in row_column(s))) for n, g in enumerate(GAMES, 10)
+    "a result code first": [(RESULT_CODES[game.result], *square_numbers(game)) for game in GAMES],
+    "a result code last": [(*square_numbers(game), RESULT_CODES[game.result]) for game in GAMES],
+    "padded, then a result code": [
+        (*(square_numbers(game) + [-1] * 81)[:81], RESULT_CODES[game.result]) for game in GAMES
     ],
-    "columns alone": from_columns(*([f"Game {n}", *game.moves] for n, game in enumerate(GAMES, 1))),
-    "x and y": [("episode", "t", "x", "y"), *move_rows(lambda game, ply, s, _: (game, ply, *row_column(s)[::-1]))],
-    "no headings, down": move_rows(lambda game, ply, square, _: (game, ply, *row_column(square))),
+    "row and column in adjacent cells": [
+        (number, *(part for square in square_numbers(game) for part in row_column(square)))
+        for number, game in enumerate(GAMES, 10)
+    ],
+    "one game per column, without labels": from_columns(
+        *([f"Game {number}", *game.moves] for number, game in enumerate(GAMES, 1))
+    ),
+    "x and y": [
+        ("episode", "t", "x", "y"),
+        *move_rows(lambda game, ply, square, _: (game, ply, *row_column(square)[::-1])),
+    ],
+    "no headings, one move per row": move_rows(lambda game, ply, square, _: (game, ply, *row_column(square))),
     "only a counter": [("k", "wo"), *move_rows(lambda _, ply, square, __: (ply + 1, square))],
-    "only a seed": [("seed", "ms", "wo"), *move_rows(lambda game, ply, s, _: (9000 - game, ply * 37 % 100, s))],
-    "row ids": [("id", "ply", "move"), *((n, *row) for n, row in enumerate(move_rows(lambda _, ply, s, __: (ply, s))))],
+    "only a seed": [
+        ("seed", "ms", "wo"),
+        *move_rows(lambda game, ply, square, _: (9000 - game, ply * 37 % 100, square)),
+    ],
+    "row ids": [
+        ("id", "ply", "move"),
+        *((number, *row) for number, row in enumerate(move_rows(lambda _, ply, square, __: (ply, square)))),
+    ],
     "four columns": [
         ("game", "a", "b", "c", "d"),
         *((number, *four) for number, game in enumerate(GAMES) for four in four_coordinates(game, 1)),
     ],
     "boards": [board for game in GAMES for board in board_snapshots(game)],
     "boards beside numbers": [
-        ("game", "turn", *(f"c{n}" for n in range(81)), "z"),
-        *((0, ply % 2, *b, 1) for game in GAMES for ply, b in enumerate(board_snapshots(game, (0, 1, -1), False))),
+        ("game", "turn", *(f"c{number}" for number in range(81)), "z"),
+        *(
+            (0, ply % 2, *board, 1)
+            for game in GAMES
+            for ply, board in enumerate(board_snapshots(game, (0, 1, -1), False))
+        ),
     ],
     "marked grids with gaps": [
         (None, *row[:3], None, *row[3:6], None, *row[6:]) if row else ()
@@ -206,7 +245,7 @@ def test_an_unreadable_first_move_does_not_make_other_games_lose_theirs(tmp_path
 
 
 def test_a_title_over_games_in_columns_is_not_a_player(tmp_path):
-    rows = [["Spring term"], [f"Game {n}" for n in range(4)], *zip_longest(*map(move_texts, GAMES))]
+    rows = [["Spring term"], [f"Game {number}" for number in range(4)], *zip_longest(*map(move_texts, GAMES))]
     assert [game.tags.get("X") for game in uttt.read(write_csv(tmp_path, rows))] == [None] * 4
 
 
@@ -222,7 +261,7 @@ def test_a_table_of_results_without_moves_is_read(tmp_path, headings):
 def test_the_columns_option_names_headings_and_nested_keys(tmp_path):
     rows = [
         ("Kreuz", "Kreis", "moves", "A", "B"),
-        *((*n, 7, " ".join(g.moves[:3]), " ".join(g.moves[3:])) for g, n in GAMES_WITH_NAMES),
+        *((*names, 7, " ".join(game.moves[:3]), " ".join(game.moves[3:])) for game, names in GAMES_WITH_NAMES),
     ]
     assert_same_games(uttt.read(write_csv(tmp_path, rows, ";"), columns="X=Kreuz,O=kreis,moves=A+B"), True)
     for moves in (
@@ -233,3 +272,18 @@ def test_the_columns_option_names_headings_and_nested_keys(tmp_path):
         assert_same_games(uttt.loads(dump_lines(values), columns="X=who.one,O=who.two,moves=log.moves"), True)
     with pytest.raises(uttt.ReadError, match="names 'Zug', but the fields here are 'Kreuz', 'Kreis'"):
         list(uttt.read(write_csv(tmp_path, rows), columns="X=Kreuz,moves=Zug"))
+
+
+@pytest.mark.parametrize(
+    ("layout", "note"),
+    [
+        ("unknown heading", "the moves were taken from 'Verlauf', with one game per row"),
+        ("one game per column", "each column was read as one game"),
+        ("a result code last", "each row was read as the moves of one game followed by its result"),
+        ("big and small", "from 'Big square' and 'Small square', with one move per row"),
+        ("player 1 and 2", "reading 'Player 1' as player X, 'Player 2' as player O"),
+    ],
+)
+def test_a_note_says_how_the_table_was_read(cli, tmp_path, layout, note):
+    rows = (TABLES_WITH_NAMES | TABLES_WITHOUT_NAMES)[layout]
+    assert note in cli("convert", write_csv(tmp_path, rows), "--to", "upgn").stderr

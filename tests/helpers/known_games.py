@@ -1,4 +1,4 @@
-"""Four known games, and functions that write them in other shapes. Tests check that the same games are read back."""
+"""Provides four known games, and functions that write them in other layouts, for tests that read them back."""
 
 import json
 from itertools import zip_longest
@@ -33,21 +33,23 @@ def move_texts(game, notation="board-cell"):
 
 def four_coordinates(game, base=0):
     """Return each move as (board row, board column, cell row, cell column), counted from `base`."""
-    return [
-        tuple(base + n for n in (*divmod(square // 9, 3), *divmod(square % 9, 3))) for square in square_numbers(game)
-    ]
+    coordinates = ((*divmod(square // 9, 3), *divmod(square % 9, 3)) for square in square_numbers(game))
+    return [tuple(base + number for number in four) for four in coordinates]
 
 
 def openspiel_actions(game):
     """Return the game as OpenSpiel's actions: a cell for each move, preceded by a board when the choice is free."""
-    states = game_to_tree(game).positions()
-    pairs = zip(states, square_numbers(game), strict=False)
-    return [n for state, square in pairs for n in divmod(square, 9)[bool(state.target) :]]
+    actions = []
+    for state, square in zip(game_to_tree(game).positions(), square_numbers(game), strict=False):
+        board, cell = divmod(square, 9)
+        actions += [cell] if state.target else [board, cell]
+    return actions
 
 
 def board_snapshots(game, signs=(0, 1, 2), by_rows=True):
     """Return the 81 cells before each move and after the last. `signs` stand for empty, X and O."""
-    cells, snapshots = [signs[0]] * 81, []
+    cells = [signs[0]] * 81
+    snapshots = []
     for ply, square in enumerate(square_numbers(game)):
         snapshots.append(list(cells))
         row, column = row_column(square)
@@ -71,11 +73,11 @@ def numbered_grid(game, empty=None, mark=lambda ply: ply):
 def write_csv(folder, rows, delimiter=",", name="games.csv"):
     """Write the rows as a CSV file, and return its path."""
 
-    def cell(value):
+    def format_cell(value):
         text = "" if value is None else str(value)
         return f'"{text}"' if delimiter in text else text
 
-    return write_file(folder, "".join(delimiter.join(map(cell, row)) + "\n" for row in rows), name)
+    return write_file(folder, "".join(delimiter.join(map(format_cell, row)) + "\n" for row in rows), name)
 
 
 def write_xlsx(folder, rows):
@@ -100,14 +102,14 @@ def assert_same_games(games, names=False, expected=GAMES):
         assert [(game.tags["X"], game.tags["O"]) for game in games] == NAMES[: len(games)]
 
 
-def from_columns(*lists):
+def from_columns(*columns):
     """Return the rows of a table that has these columns."""
-    return list(zip_longest(*lists))
+    return list(zip_longest(*columns))
 
 
 def draw_grid(rows, empty=".", gap=" "):
     """Return nine rows as text, with lines between the small boards."""
     width = max(len(str(cell or empty)) for row in rows for cell in row)
     cells = [[str(cell or empty).rjust(width) for cell in row] for row in rows]
-    lines = [" | ".join(gap.join(row[at : at + 3]) for at in (0, 3, 6)) + "\n" for row in cells]
-    return "------+-------+------\n".join("".join(lines[at : at + 3]) for at in (0, 3, 6))
+    lines = [" | ".join(gap.join(row[start : start + 3]) for start in (0, 3, 6)) + "\n" for row in cells]
+    return "------+-------+------\n".join("".join(lines[start : start + 3]) for start in (0, 3, 6))

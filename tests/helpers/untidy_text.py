@@ -1,4 +1,4 @@
-"""Three games, and many untidy ways of writing them as text."""
+"""Provides three games, and many untidy ways of writing them as text, which must all read back the same."""
 
 import json
 import re
@@ -67,22 +67,30 @@ def numbered_pairs(moves):
 
 # Functions that lay out one game's list of moves as text.
 TEXT_LAYOUTS = {
-    "a game a line": lambda moves: " ".join(moves) + "\n",
+    "one game per line": lambda moves: " ".join(moves) + "\n",
     "commas": lambda moves: ",".join(moves) + "\n",
-    "semicolons": lambda moves: " ".join(f"{n}. {' '.join(pair)};" for n, pair in numbered_pairs(moves)) + "\n",
+    "semicolons": lambda moves: (
+        " ".join(f"{number}. {' '.join(pair)};" for number, pair in numbered_pairs(moves)) + "\n"
+    ),
     "arrows": lambda moves: " -> ".join(moves) + "\n",
     "a printed list": lambda moves: f"{moves}\n",
     "labelled": lambda moves: f"Game 1: {' | '.join(moves)}\n",
-    "a move a line": lambda moves: "\n".join(moves) + "\n\n",
+    "one move per line": lambda moves: "\n".join(moves) + "\n\n",
     "double-spaced": lambda moves: "\n\n".join(moves) + "\n\n\n\n",
-    "a pair a line": lambda moves: "".join(" ".join(pair) + "\n" for _, pair in numbered_pairs(moves)) + "\n",
-    "numbered with no gaps": lambda moves: "".join(f"{n})\t{' - '.join(pair)}\n" for n, pair in numbered_pairs(moves)),
-    "every ply numbered": lambda moves: "".join(f"{n}: {move}\n" for n, move in enumerate(moves, 1)) + "\n",
-    "numbered from 0": lambda moves: "".join(f"{n}: {move}\n" for n, move in enumerate(moves)) + "\n",
-    "dot and bracket": lambda moves: "".join(f"{n}.) {' '.join(pair)}\n" for n, pair in numbered_pairs(moves)) + "\n",
-    "in sentences": lambda moves: "".join(f"{'XO'[n % 2]} plays {move}\n" for n, move in enumerate(moves)) + "\n",
-    "sides named": lambda moves: "".join(f"{'XO'[n % 2]}: {move}\n" for n, move in enumerate(moves)) + "\n",
-    "wrapped": lambda moves: "".join(" ".join(moves[n : n + 10]) + "\n" for n in range(0, len(moves), 10)) + "\n",
+    "one pair per line": lambda moves: "".join(" ".join(pair) + "\n" for _, pair in numbered_pairs(moves)) + "\n",
+    "numbered with no gaps": lambda moves: "".join(
+        f"{number})\t{' - '.join(pair)}\n" for number, pair in numbered_pairs(moves)
+    ),
+    "every ply numbered": lambda moves: "".join(f"{number}: {move}\n" for number, move in enumerate(moves, 1)) + "\n",
+    "numbered from 0": lambda moves: "".join(f"{number}: {move}\n" for number, move in enumerate(moves)) + "\n",
+    "dot and bracket": lambda moves: (
+        "".join(f"{number}.) {' '.join(pair)}\n" for number, pair in numbered_pairs(moves)) + "\n"
+    ),
+    "in sentences": lambda moves: "".join(f"{'XO'[ply % 2]} plays {move}\n" for ply, move in enumerate(moves)) + "\n",
+    "sides named": lambda moves: "".join(f"{'XO'[ply % 2]}: {move}\n" for ply, move in enumerate(moves)) + "\n",
+    "wrapped": lambda moves: (
+        "".join(" ".join(moves[start : start + 10]) + "\n" for start in range(0, len(moves), 10)) + "\n"
+    ),
     "titled": lambda moves: "Friday's game\n=====\n" + "\n".join(moves) + "\n\n",
 }
 
@@ -90,24 +98,24 @@ TEXT_LAYOUTS = {
 def score_sheet_writer(headings, row="{},{}\n", joiner=","):
     """Return a function that writes a game as a score sheet, with these headings and this format of row."""
     return lambda game: (
-        headings + "".join(row.format(n, joiner.join(pair)) for n, pair in numbered_pairs(game.moves)) + "\n"
+        headings + "".join(row.format(number, joiner.join(pair)) for number, pair in numbered_pairs(game.moves)) + "\n"
     )
 
 
-# Functions that write one game with an unusual spelling of its moves, or as a small table.
+# Functions that write one game with its moves in an unusual form, or as a small table.
 GAME_WRITERS = {
     "run together": lambda game: "".join(game.moves) + "\n",
     "digits run together": lambda game: "".join(move_texts(game, "board-cell")).replace("-", "") + "\n",
-    "sides attached": lambda game: " ".join("XO"[n % 2] + move for n, move in enumerate(game.moves)) + "\n",
+    "sides attached": lambda game: " ".join("XO"[ply % 2] + move for ply, move in enumerate(game.moves)) + "\n",
     "spaced slashes": lambda game: ", ".join(move_texts(game, "compass")).replace("/", " / ") + "\n",
     "a markdown table": score_sheet_writer("| No. | X | O |\n|---|:---:|---|\n", "| {} | {} |\n", " | "),
     "players as headings": score_sheet_writer("Move,Player X,Player O\n"),
     "turns": score_sheet_writer("Turn,X's move,O's move\n"),
     "guarded from a spreadsheet": lambda game: (
-        "No.,move\n" + "".join(f'{n},="{move}"\n' for n, move in enumerate(move_texts(game, "board-cell"), 1))
+        "No.,move\n" + "".join(f'{number},="{move}"\n' for number, move in enumerate(move_texts(game, "board-cell"), 1))
     ),
     "numpy numbers": lambda game: (
-        f'X,moves\nAda,"[{", ".join(f"np.int64({n})" for n in move_texts(game, "index"))}]"\n'
+        f'X,moves\nAda,"[{", ".join(f"np.int64({number})" for number in move_texts(game, "index"))}]"\n'
     ),
     "padded": lambda game: json.dumps({"moves": [*map(int, move_texts(game, "index")), -1, -1]}) + "\n",
 }

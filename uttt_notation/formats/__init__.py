@@ -1,4 +1,16 @@
-"""The file formats. A format is one module with a `Format`, and one entry in FORMATS."""
+"""Lists the file formats, and detects which of them a file is in.
+
+Each format is a `Format` object (see base.py) with one entry in `FORMATS`. The subpackages import each other in one
+direction only, from the top of this list towards the bottom:
+
+    logs, numeric, tables
+    json_games
+    table_layouts
+    boards, pgn
+    bare_text
+
+The modules beside this file are shared by all of them, and import none of them.
+"""
 
 import re
 from functools import cache
@@ -6,59 +18,65 @@ from functools import cache
 from ..basics.errors import UtttError
 from ..files.input_file import file_extension
 from ..files.zip_archive import ZIP_MAGIC
-from .bare_text import text
+from .bare_text import text_format
 from .base import Format
-from .boards import text_grids
-from .json_games import writer as json_games
+from .boards import grids_format
+from .json_games import json_format
 from .logs import codingame, openspiel, pattern, positions, riddles
 from .numeric import arrays, npz
 from .pgn import portable, ugn, upgn, utn
 from .source import Source
-from .tables import csv_games, parquet, ply_table, xlsx
+from .tables import csv_format, parquet, ply_table, xlsx
 
-# The first that claims a file reads it, and bare text takes what is left.
-_BY_RECOGNITION = (
+# A file is read by the first of these formats that recognises it. Bare text recognises every file.
+_DETECTION_ORDER = (
     parquet.FORMAT,
     npz.FORMAT,
     xlsx.FORMAT,
     pattern.FORMAT,
     codingame.FORMAT,
-    json_games.JSON_LINES,
-    json_games.JSON,
-    csv_games.FORMAT,
+    json_format.JSON_LINES,
+    json_format.JSON,
+    csv_format.FORMAT,
     utn.FORMAT,
     ugn.FORMAT,
     openspiel.FORMAT,
     upgn.FORMAT,
     riddles.FORMAT,
     positions.FORMAT,
-    text_grids.FORMAT,
-    csv_games.UNHEADED,
-    text.FORMAT,
+    grids_format.FORMAT,
+    csv_format.WITHOUT_KNOWN_HEADINGS,
+    text_format.FORMAT,
 )
-_ONLY_WRITTEN = (portable.PGN, positions.LAST, ply_table.FORMAT, arrays.FORMAT)
-FORMATS = {format.name: format for format in (*_BY_RECOGNITION, *_ONLY_WRITTEN)}
-_NOT_GAMES = {
-    ZIP_MAGIC: "a zip archive; unpack it first (an OpenDocument or Word file must be saved as .xlsx or text)",
-    b"\xd0\xcf\x11\xe0": "an old Office file; save it as .xlsx or .csv",
+_WRITE_ONLY = (portable.PGN, positions.LAST_POSITIONS, ply_table.FORMAT, arrays.FORMAT)
+FORMATS = {format.name: format for format in (*_DETECTION_ORDER, *_WRITE_ONLY)}
+
+# The first bytes of files that people pass by mistake, and what the error message calls each.
+_OTHER_FILE_TYPES = {
+    ZIP_MAGIC: "a zip archive. Unpack it first (an OpenDocument or Word file must be saved as .xlsx or text)",
+    b"\xd0\xcf\x11\xe0": "an old Office file. Save it as .xlsx or .csv",
     b"%PDF": "a PDF",
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
     b"GIF8": "a picture",
-    b"{\\rtf": "rich text; save it as plain text",
+    b"{\\rtf": "rich text. Save it as plain text",
 }
 _CONTROL_CODE = re.compile(b"[\0-\x08]")
+# A file is binary data if its first characters include more than a few control codes.
+_BINARY_TEST_SIZE = 1000
+_MAX_CONTROL_CODES = 10
 
 
 def get_format(name: str) -> Format:
-    found = FORMATS.get(name.lower())
-    if found is None:
+    """Return the format of this name, in any case. Raises UtttError if there is none."""
+    format = FORMATS.get(name.lower())
+    if format is None:
         raise UtttError(f"unknown format {name!r}; the formats are {', '.join(sorted(FORMATS))}")
-    return found
+    return format
 
 
 def format_for_file_name(name: str) -> Format | None:
-    """The format that a file name's extension stands for."""
+    """Return the format that a file name's extension stands for, or None if the extension is unknown."""
     return _format_for_extension(file_extension(name))
 
 
@@ -67,23 +85,27 @@ def _format_for_extension(extension: str) -> Format | None:
     return next((format for format in FORMATS.values() if extension in format.extensions), None)
 
 
-def _refuse_other_files(source: Source) -> None:
-    head = source.input.head
-    if head.startswith(tuple(_NOT_GAMES)):
-        kind = next(kind for magic, kind in _NOT_GAMES.items() if head.startswith(magic))
-        raise source.error(f"this is not a file of games: it is {kind}")
-    if _CONTROL_CODE.search(head, 0, 1000):
-        text = head[:1000].decode("latin-1") if source.text.is_undecodable else source.head[:1000]
-        if len(re.findall("[\0-\x08\ufffd]", text)) > 10:
-            raise source.error("this is not a file of games: it is binary data")
-
-
 def detect_format(source: Source) -> Format:
-    """The format that the caller named, or else the one that the content shows. Raises ReadError for other files."""
+    """Return the format that the user named, or else the first one that recognises the content.
+
+    Raises ReadError for a file that cannot contain games, such as a PDF.
+    """
     if source.options.format:
         return get_format(source.options.format)
-    for format in _BY_RECOGNITION:
+    for format in _DETECTION_ORDER:
         if format.binary and format.recognise(source):
             return format
-    _refuse_other_files(source)
-    return next(format for format in _BY_RECOGNITION if not format.binary and format.recognise(source))
+    _check_is_text(source)
+    return next(format for format in _DETECTION_ORDER if not format.binary and format.recognise(source))
+
+
+def _check_is_text(source: Source) -> None:
+    head = source.input.head
+    if head.startswith(tuple(_OTHER_FILE_TYPES)):
+        file_type = next(file_type for magic, file_type in _OTHER_FILE_TYPES.items() if head.startswith(magic))
+        raise source.error(f"this is not a file of games: it is {file_type}")
+    if _CONTROL_CODE.search(head, 0, _BINARY_TEST_SIZE):
+        # UTF-16 text is full of zero bytes too, so the codes are counted after decoding.
+        text = head.decode("latin-1") if source.text.is_undecodable else source.head
+        if len(re.findall("[\0-\x08\ufffd]", text[:_BINARY_TEST_SIZE])) > _MAX_CONTROL_CODES:
+            raise source.error("this is not a file of games: it is binary data")

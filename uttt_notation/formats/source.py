@@ -1,4 +1,4 @@
-"""One open input, as a format's reader sees it."""
+"""Defines `Source`, an open input together with the settings and the notes that a format's reader needs."""
 
 import io
 import re
@@ -13,19 +13,23 @@ from ..files.input_file import HEAD_BYTES, InputFile, file_extension
 from ..files.text_stream import TextStream
 from ..referee.read_settings import ReadSettings
 
-# A comment after a move, or on a line of its own. It may quote any other format.
+# A {comment} after a move, or a line that starts with a semicolon.
 _COMMENT = re.compile(r"(?<=[0-9!?)\]])\s*+\{[^}]*+\}|(?m:^[ \t]*+;.*)")
 
 
 class Source:
-    def __init__(self, opened: InputFile, options: ReadSettings, notes: Notes | None = None) -> None:
-        self.input = opened
-        self.name = opened.name
-        self.extension = file_extension(opened.name)
+    """One input that is being read. Binary formats read `input`, and text formats read `text`."""
+
+    def __init__(self, input_file: InputFile, options: ReadSettings, notes: Notes | None = None) -> None:
+        self.input = input_file
+        self.name = input_file.name
+        self.extension = file_extension(input_file.name)
         self.options = options
         self.notes = notes or Notes()
-        self.empty_error: ReadError | None = None  # what to say if it proves to hold no games
-        self.tag_of: dict[str, str] = {}  # for the keys of JSON games, where their values have shown it
+        # A reader may put a helpful error here. It is reported if the file turns out to have no games.
+        self.empty_error: ReadError | None = None
+        # For JSON: the keys whose meaning was inferred from their values, and the tag that each gives.
+        self.inferred_tags: dict[str, str] = {}
 
     @cached_property
     def text(self) -> TextStream:
@@ -33,35 +37,42 @@ class Source:
 
     @property
     def is_text(self) -> bool:
-        """Whether it is being read as text."""
+        """Whether anything has started to read the input as text."""
         return "text" in self.__dict__
 
     @cached_property
     def head(self) -> str:
-        """The start of the text, to tell its format and layout by. Ask for it before reading."""
+        """The start of the text, for detecting its format and layout. It must be accessed before reading starts."""
         return self.text.buffer[:HEAD_BYTES].decode(errors="ignore")
 
     @cached_property
     def uncommented_head(self) -> str:
-        return _COMMENT.sub(" ", self.head) if "{" in self.head or ";" in self.head else self.head
+        """`head` without its comments, which might quote another format and so mislead detection."""
+        if "{" in self.head or ";" in self.head:
+            return _COMMENT.sub(" ", self.head)
+        return self.head
 
     def error(self, cause: str, line: int | None = None) -> ReadError:
+        """Return an error about this file, for the caller to raise."""
         return file_error(self.name, cause, line)
 
-    def columns_flag(self, columns: Mapping[str, str]) -> str:
-        """Quoted so that a shell takes the headings as text."""
-        return "--columns " + shlex.quote(",".join(f"{name}={heading[:40]}" for name, heading in columns.items()))
-
-    def ignore(self, text: str) -> None:
-        """Tell the user, once, that text outside the games was passed over."""
+    def note_ignored_text(self, text: str) -> None:
+        """Tell the user, once per file, that text outside the games was skipped."""
         if self.is_text:
             self.text.count_loose_line()
         self.notes.add("prose", f"text outside the games is ignored, such as {text.strip()[:60]!r}")
 
-    def not_read(self, field: Any) -> None:
+    def note_unread_field(self, field: Any) -> None:
+        """Tell the user that a column of a table, or a key of a JSON object, was skipped."""
         self.notes.add(f"field {field}", f"the field {str(field)[:40]!r} is not read")
 
 
 def text_input(text: str, name: str = "<text>") -> InputFile:
-    """A string as if it were a file in UTF-8."""
+    """Wrap a string so that it can be read like a UTF-8 file."""
     return InputFile(name, io.BytesIO(text.encode(errors="replace")))
+
+
+def columns_flag(columns: Mapping[str, str]) -> str:
+    """Return a --columns flag to suggest in a message, quoted so that it is safe to paste into a shell."""
+    pairs = (f"{name}={heading[:40]}" for name, heading in columns.items())
+    return "--columns " + shlex.quote(",".join(pairs))

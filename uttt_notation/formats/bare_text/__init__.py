@@ -1,1 +1,1 @@
-"""Bare moves, as people type them and programs print them."""
+"""Reads and writes bare text: moves without tag pairs, as people type them and simple programs print them."""

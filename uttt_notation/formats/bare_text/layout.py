@@ -1,4 +1,7 @@
-"""How a file of bare moves is arranged, told from whether its first lines follow from each other."""
+"""Detects whether a file of bare moves has one game per line or one game per paragraph.
+
+The test is the send rule: if the lines belong to one game, each line's first move answers the last move above it.
+"""
 
 import re
 from itertools import pairwise
@@ -13,103 +16,129 @@ from ...records.move_list import make_move_list
 from ...referee.notation_detection import RECURSIVE_BIT, SAMPLE_WORDS, make_kernel_games, notation_scores
 from ...referee.read_settings import ReadSettings
 from ...referee.tag_names import tag_for_label
-from ..prose import leading_number, looks_like_moves, words
-from ..respelling import AS_WRITTEN, Respelling, respellings_for
-from .lines import DOTTED, Kind, kind_of, undotted, without_label
-from .reading import SAMPLE_LINES, bare_reading
+from ..move_conversion import NO_CONVERSION, MoveConversion, candidate_conversions
+from ..move_words import leading_move_number, looks_like_moves, split_words
+from .line_kinds import DOTTED_MOVE, LineKind, blank_out_moves_label, classify_line, convert_dotted_moves
+from .text_fit import SAMPLE_LINES, measure_text_fit
 
 _SIDE_LABEL = re.compile(r"(?m)^\s*[XOxo] ?:.*")
+_EXAMINED_LINES = 400
+# A file with this few lines is never refused as hopeless, so its fit is only measured to choose a conversion.
+_SHORT_FILE_LINES = 8
 
 
-class Layout(NamedTuple):
-    """A game a line, or else how many blank lines part two games."""
+class TextLayout(NamedTuple):
+    """How the games in a file of bare moves are arranged."""
 
-    game_a_line: bool = True
-    gap: int = 1
-    sides_named: bool = False  # "X: e5" is a move, not a player
-    dotted: bool = False  # "5.3" or "5:3" is a move, not a move number and a digit
-    games_numbered: bool = False  # "2." starts the second game, not the second move
-    respelling: Respelling = AS_WRITTEN
-    is_hopeless: bool = False
+    one_game_per_line: bool = True
+    blank_lines_between_games: int = 1
+    moves_have_sides: bool = False  # "X: e5" is a move, not a player
+    has_dotted_moves: bool = False  # "5.3" or "5:3" is a move, not a move number and a digit
+    games_are_numbered: bool = False  # "2." starts the second game, not the second move
+    conversion: MoveConversion = NO_CONVERSION
+    is_hopeless: bool = False  # the lines are not games at all
 
 
-def layout_of(head: str, options: ReadSettings) -> Layout:
-    lines = head.split("\n", 400)[:400]
-    dotted = ("." in head or ":" in head) and is_dotted(lines)
-    if dotted:
-        lines = [undotted(line) for line in lines]
-    layout = Layout(sides_named=":" in head and _has_sides_named(lines), dotted=dotted)
-    if len(lines) > 8 or len(respellings_for(lines, options, has_dates=False)) > 1:
-        bare = bare_reading(lines, options)
-        lines = list(map(bare.respelling.change, lines))
-        is_typed = any(
-            leading_number(line) == 1 or tag_for_label(line.partition(":")[0]) for line in lines[:SAMPLE_LINES]
-        )
-        layout = layout._replace(
-            respelling=bare.respelling, is_hopeless=bare.is_hopeless and not (is_typed or options.notation)
-        )
-    rows = _rows_of_moves(lines, layout.sides_named) if "\n" in head.strip() else {}
-    if len(rows) < 2:
+def detect_text_layout(head: str, settings: ReadSettings) -> TextLayout:
+    """Return the layout of a file, given the start of its text."""
+    lines = head.split("\n", _EXAMINED_LINES)[:_EXAMINED_LINES]
+    is_dotted = ("." in head or ":" in head) and has_dotted_moves(lines)
+    if is_dotted:
+        lines = [convert_dotted_moves(line) for line in lines]
+    layout = TextLayout(moves_have_sides=":" in head and _moves_have_sides(lines), has_dotted_moves=is_dotted)
+
+    if len(lines) > _SHORT_FILE_LINES or len(candidate_conversions(lines, settings, may_have_dates=False)) > 1:
+        text_fit = measure_text_fit(lines, settings)
+        lines = list(map(text_fit.conversion.convert, lines))
+        is_hopeless = text_fit.is_hopeless and not (settings.notation or _looks_hand_typed(lines))
+        layout = layout._replace(conversion=text_fit.conversion, is_hopeless=is_hopeless)
+
+    move_lists = _sample_move_lists(lines, layout.moves_have_sides) if "\n" in head.strip() else {}
+    if len(move_lists) < 2:
         return layout
-    step = min(later - earlier for earlier, later in pairwise(rows))
-    follows, longest = _continuity(rows, step)
-    mostly_follow = 2 * sum(follows) > len(follows)
-    if longest > 1 and not mostly_follow:
-        numbers = [leading_number(lines[number]) for number in rows]
-        is_once_a_line = all(not re.search(r"\s[0-9]+\.", lines[number].strip()) for number in rows)
-        return layout._replace(games_numbered=longest > 4 and is_once_a_line and numbers[1] == 2)
-    # In a double-spaced file, one blank line parts nothing. A few lines are too little to tell that by.
-    return layout._replace(game_a_line=False, gap=step if len(follows) > 3 and mostly_follow else 1)
+    line_spacing = min(later - earlier for earlier, later in pairwise(move_lists))
+    continues, max_moves_per_line = _measure_continuity(move_lists, line_spacing)
+    mostly_continues = 2 * sum(continues) > len(continues)
+    if max_moves_per_line > 1 and not mostly_continues:
+        move_lines = [lines[index] for index in move_lists]
+        return layout._replace(games_are_numbered=max_moves_per_line > 4 and _numbers_count_lines(move_lines))
+    # In a double-spaced file, a single blank line does not end a game. A few lines are too little evidence for that.
+    trust_spacing = len(continues) > 3 and mostly_continues
+    return layout._replace(one_game_per_line=False, blank_lines_between_games=line_spacing if trust_spacing else 1)
 
 
-def is_dotted(lines: list[str]) -> bool:
-    """Whether nearly every move is written like "5.3", with first digits that do not count up as move numbers do."""
+def has_dotted_moves(lines: list[str]) -> bool:
+    """Return whether most moves are written like "5.3". The first digits must not count up as move numbers do."""
     lines = [line[:1000] for line in lines]
-    firsts = [int(match[1]) for match in DOTTED.finditer("\n".join(lines))]
-    counting_up = sum(later == earlier + 1 for earlier, later in pairwise(firsts))
-    if len(firsts) < 3 or 3 * counting_up >= 2 * len(firsts) - 2:
+    first_digits = [int(match[1]) for match in DOTTED_MOVE.finditer("\n".join(lines))]
+    dotted_count = len(first_digits)
+    increments = sum(later == earlier + 1 for earlier, later in pairwise(first_digits))
+    if dotted_count < 3 or 3 * increments >= 2 * (dotted_count - 1):
         return False
-    played = [line for line in lines if DOTTED.search(line) or looks_like_moves(line)]
-    return len(firsts) > 2 * sum(
-        is_move_in_any_notation(word) for line in played for word in words(DOTTED.sub(" ", line))
-    )
+    move_lines = [line for line in lines if DOTTED_MOVE.search(line) or looks_like_moves(line)]
+    other_words = (word for line in move_lines for word in split_words(DOTTED_MOVE.sub(" ", line)))
+    return dotted_count > 2 * sum(map(is_move_in_any_notation, other_words))
 
 
-def _has_sides_named(lines: list[str]) -> bool:
+def _moves_have_sides(lines: list[str]) -> bool:
     labelled = [line for line in lines if _SIDE_LABEL.match(line) and looks_like_moves(line)]
-    return len(set(labelled)) > 2 and any(map(is_move_in_any_notation, words(labelled[-1])))
+    # Two such lines might be two players whose names look like moves.
+    return len(set(labelled)) > 2 and any(map(is_move_in_any_notation, split_words(labelled[-1])))
 
 
-def _rows_of_moves(lines: list[str], sides_named: bool) -> dict[int, str]:
-    """The first lines of moves by their numbers, each as a list of its words."""
-    rows, size = {}, 0
-    for number, line in enumerate(lines):
-        if kind_of(line, sides_named) == Kind.MOVES and (found := words(without_label(line))):
-            rows[number] = make_move_list(found)
-            size += len(found)
-            if size > SAMPLE_WORDS and len(rows) > 3:
+def _looks_hand_typed(lines: list[str]) -> bool:
+    """Return whether there is a move number 1 or a label such as "X:", which shows that the text is meant as games."""
+    return any(leading_move_number(line) == 1 or tag_for_label(line.partition(":")[0]) for line in lines[:SAMPLE_LINES])
+
+
+def _numbers_count_lines(move_lines: list[str]) -> bool:
+    """Return whether the second line starts with "2.", and no line has a move number further along."""
+    has_inner_numbers = any(re.search(r"\s[0-9]+\.", line.strip()) for line in move_lines)
+    return not has_inner_numbers and leading_move_number(move_lines[1]) == 2
+
+
+def _sample_move_lists(lines: list[str], moves_have_sides: bool) -> dict[int, str]:
+    """Return the first lines of moves as move lists, keyed by the index of the line."""
+    move_lists = {}
+    word_count = 0
+    for index, line in enumerate(lines):
+        is_moves = classify_line(line, moves_have_sides) == LineKind.MOVES
+        if is_moves and (words := split_words(blank_out_moves_label(line))):
+            move_lists[index] = make_move_list(words)
+            word_count += len(words)
+            if word_count > SAMPLE_WORDS and len(move_lists) > 3:
                 break
-    return rows
+    return move_lists
 
 
-def _continuity(rows: dict[int, str], step: int) -> tuple[list[bool], int]:
-    """In the likeliest notation: whether each line goes on from the one `step` above, and the most moves in one."""
-    texts = list(rows.values())
-    above = np.array([place for place, (one, other) in enumerate(pairwise(rows)) if other - one == step])
-    found = _in_every_notation(texts + [texts[place] + texts[place + 1] for place in above])
-    alone, both = found[: len(texts)], found[len(texts) :]
-    first, second = alone[above], alone[above + 1]
-    is_sent = both["sends"] > first["sends"] + second["sends"]
-    shared_squares = both["repeats"] - first["repeats"] - second["repeats"]
-    follows = is_sent & (shared_squares <= second["words"] // 8)
-    fit = (alone["sends"] - alone["unread"]).sum(axis=0) + follows.sum(axis=0)
-    longest = alone["words"].max(axis=0)
-    best = np.lexsort((longest, follows.sum(axis=0), fit))[-1]
-    return follows[:, best].tolist(), int(longest[best])
+def _measure_continuity(move_lists: dict[int, str], line_spacing: int) -> tuple[list[bool], int]:
+    """For each two lines that are `line_spacing` apart, say whether the lower continues the game of the upper.
+
+    Also returns the largest number of moves in one line. Both are measured in the notation that fits best.
+    """
+    lines = list(move_lists.values())
+    gaps = (later - earlier for earlier, later in pairwise(move_lists))
+    upper_indexes = np.array([index for index, gap in enumerate(gaps) if gap == line_spacing])
+    joined_lines = [lines[index] + lines[index + 1] for index in upper_indexes]
+    scores = _score_in_every_notation(lines + joined_lines)
+    single, joined = scores[: len(lines)], scores[len(lines) :]
+    upper, lower = single[upper_indexes], single[upper_indexes + 1]
+
+    join_obeys_send_rule = joined["sends"] > upper["sends"] + lower["sends"]
+    # Two whole games share many squares. Two parts of one game share none, unless there are typos.
+    shared_squares = joined["repeats"] - upper["repeats"] - lower["repeats"]
+    continues = join_obeys_send_rule & (shared_squares <= lower["words"] // 8)
+
+    continuation_counts = continues.sum(axis=0)
+    notation_fits = (single["sends"] - single["unread"]).sum(axis=0) + continuation_counts
+    max_moves = single["words"].max(axis=0)
+    best_notation = np.lexsort((max_moves, continuation_counts, notation_fits))[-1]
+    return continues[:, best_notation].tolist(), int(max_moves[best_notation])
 
 
-def _in_every_notation(texts: list[str]) -> Array:
-    """Surveys by text and notation, the recursive one last."""
-    entries = make_kernel_games(texts, Syntax.MOVE_LIST)
-    numbers = np.broadcast_to(np.arange(len(NOTATIONS) + 1) % len(NOTATIONS), (len(texts), len(NOTATIONS) + 1))
-    return notation_scores(entries, numbers, rules=np.array([0] * len(NOTATIONS) + [RECURSIVE_BIT]))
+def _score_in_every_notation(move_lists: list[str]) -> Array:
+    """Return notation scores with one row per move list, one column per notation and a last for the recursive game."""
+    games = make_kernel_games(move_lists, Syntax.MOVE_LIST)
+    width = len(NOTATIONS) + 1
+    notation_numbers = np.broadcast_to(np.arange(width) % len(NOTATIONS), (len(move_lists), width))
+    return notation_scores(games, notation_numbers, rules=np.array([0] * len(NOTATIONS) + [RECURSIVE_BIT]))

@@ -1,1 +1,1 @@
-"""Games that are recorded as boards: one after each move, or one with its marks numbered."""
+"""Reads games that are recorded as boards: either one board after each move, or one board with numbered marks."""

@@ -1,1 +1,1 @@
-"""What other programs leave behind while they play."""
+"""Reads the logs and replays that other programs write while they play, and writes two of those formats."""

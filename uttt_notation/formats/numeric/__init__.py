@@ -1,1 +1,1 @@
-"""NumPy archives: self-play to read, and arrays to train on."""
+"""Reads self-play games from NumPy archives, and writes NumPy arrays for training networks."""

@@ -1,4 +1,4 @@
-"""NumPy arrays of positions, for training networks: a row for the position before each move."""
+"""Defines the `arrays` format: a NumPy archive with one row for the position before each move."""
 
 import shutil
 import tempfile
@@ -10,78 +10,102 @@ from typing import IO
 import numpy as np
 
 from ...game.rules import parse_rules, rules_from_bits
-from ...game.state import State
+from ...game.state import DRAW, State
 from ...kernel.library import Array
 from ...records.batch import BY_O, DREW_BOARD, SENT_TO_CLOSED, WON_BOARD, Batch, split_batches
 from ..base import Format, WriteTarget
 
+_NEVER = 99  # a ply after the end of every game
 
-def arrays_of(batch: Batch) -> dict[str, Array]:
-    """Marks are 1 for X and 2 for O; boards and results also have 3 for a draw. Squares are in `index` order."""
-    games, plies, squares, events = batch.game_of_ply, batch.ply_numbers, batch.squares, batch.events
+
+def position_arrays(batch: Batch) -> dict[str, Array]:
+    """Return the arrays, each with one row per move.
+
+    A mark is 1 for X and 2 for O. Boards and outcomes also have 3 for a draw. Squares are in `index` order.
+    """
+    games, squares, events = batch.game_of_ply, batch.squares, batch.events
     sides = (1 + (events & BY_O)).astype(np.int8)
-
-    def before_each(happened: Array, places: Array, values: Array, size: int) -> Array:
-        when, what = np.full((len(batch), size), 99, np.int8), np.zeros((len(batch), size), np.int8)
-        when[games[happened], places[happened]] = plies[happened]
-        what[games[happened], places[happened]] = values[happened]
-        return np.asarray(what[games] * (when[games] < plies[:, None]))
-
-    cells = before_each(plies > 0, squares, sides, 81)
-    boards = before_each(
-        events & (WON_BOARD | DREW_BOARD) > 0, squares // 9, np.where(events & DREW_BOARD, 3, sides), 9
-    )
-    # Without a free choice, the board of the move that was played is the only one allowed.
-    free = (np.roll(events, 1) & SENT_TO_CLOSED > 0)[:, None]
-    takes_marks = (boards == 0) | (batch["rules"] & parse_rules("open-boards free-anywhere").bits > 0)[games, None]
-    allowed = np.where(free, takes_marks, np.arange(9) == (squares // 9)[:, None])
-    legal = np.repeat(allowed, 9, axis=1) & (cells == 0)
-    for bits in np.unique(batch["rules"]).tolist():
-        legal[(plies == 1) & (batch["rules"] == bits)[games]] = np.isin(
-            range(81), State(rules_from_bits(bits)).legal_moves()
-        )
+    cells = _values_before_each_move(batch, batch.ply_numbers > 0, squares, sides, slot_count=81)
+    decides_board = events & (WON_BOARD | DREW_BOARD) > 0
+    board_results = np.where(events & DREW_BOARD, DRAW, sides)
+    boards = _values_before_each_move(batch, decides_board, squares // 9, board_results, slot_count=9)
     return {
         "cells": cells,
         "boards": boards,
         "turn": sides,
-        "legal": legal,
+        "legal": _legal_moves(batch, cells, boards),
         "move": squares.astype(np.int8),
         "outcome": batch["result"][games].astype(np.int8),
         "rules": batch["rules"][games],
         "game": batch["game"][games].astype(np.int32),
-        "ply": plies.astype(np.int8),
+        "ply": batch.ply_numbers.astype(np.int8),
     }
 
 
+def _values_before_each_move(batch: Batch, fills_slot: Array, slots: Array, values: Array, slot_count: int) -> Array:
+    """Return what each slot (a cell or a board) contained before each move, or 0 if it was still empty.
+
+    The three arrays have one item per move: whether that move fills a slot, which slot, and with what value.
+    """
+    games, plies = batch.game_of_ply, batch.ply_numbers
+    filled_at = np.full((len(batch), slot_count), _NEVER, np.int8)
+    final_values = np.zeros((len(batch), slot_count), np.int8)
+    filled = games[fills_slot], slots[fills_slot]
+    filled_at[filled] = plies[fills_slot]
+    final_values[filled] = values[fills_slot]
+    return np.asarray(final_values[games] * (filled_at[games] < plies[:, None]))
+
+
+def _legal_moves(batch: Batch, cells: Array, boards: Array) -> Array:
+    """Return a mask of the 81 squares for each move."""
+    games = batch.game_of_ply
+    is_free_choice = np.roll(batch.events, 1) & SENT_TO_CLOSED > 0
+    decided_boards_stay_open = batch["rules"] & parse_rules("open-boards free-anywhere").bits > 0
+    open_boards = (boards == 0) | decided_boards_stay_open[games, None]
+    # Without a free choice, the only allowed board is the one in which the move was actually played.
+    target_boards = np.arange(9) == (batch.squares // 9)[:, None]
+    allowed_boards = np.where(is_free_choice[:, None], open_boards, target_boards)
+    legal = np.repeat(allowed_boards, 9, axis=1) & (cells == 0)
+    # The first move depends on the rules alone.
+    for bits in np.unique(batch["rules"]).tolist():
+        is_first_move = (batch.ply_numbers == 1) & (batch["rules"] == bits)[games]
+        legal[is_first_move] = np.isin(range(81), State(rules_from_bits(bits)).legal_moves())
+    return np.asarray(legal)
+
+
 def write(batches: Iterable[Batch], target: WriteTarget) -> None:
-    write_npz(map(arrays_of, split_batches(batches)), target.stream)
+    write_npz(map(position_arrays, split_batches(batches)), target.stream)
 
 
-def write_npz(pieces: Iterable[dict[str, Array]], stream: IO[bytes]) -> None:
-    """An array's length stands in its header, so the rows wait in temporary files."""
+def write_npz(parts: Iterable[dict[str, Array]], stream: IO[bytes]) -> None:
+    """Write an archive whose arrays are the concatenation of the parts, without having them all in memory.
+
+    An array's header states its length, so the rows wait in temporary files until the last part is known.
+    """
     with ExitStack() as stack:
-        waiting: dict[str, IO[bytes]] = {}
-        last: dict[str, Array] = {}
-        rows = 0
-        for last in pieces:
-            rows += len(last["ply"])
-            for name, array in last.items():
-                if name not in waiting:
-                    waiting[name] = stack.enter_context(tempfile.TemporaryFile())
-                waiting[name].write(array.tobytes())
+        temporary_files: dict[str, IO[bytes]] = {}
+        part: dict[str, Array] = {}
+        row_count = 0
+        for part in parts:
+            row_count += len(part["ply"])
+            for name, array in part.items():
+                if name not in temporary_files:
+                    temporary_files[name] = stack.enter_context(tempfile.TemporaryFile())
+                temporary_files[name].write(array.tobytes())
         archive = stack.enter_context(zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1))
-        for name, file in waiting.items():
+        for name, file in temporary_files.items():
+            example = part[name]
+            header = {"descr": example.dtype.str, "fortran_order": False, "shape": (row_count, *example.shape[1:])}
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                header = {"descr": last[name].dtype.str, "fortran_order": False, "shape": (rows, *last[name].shape[1:])}
                 np.lib.format.write_array_header_1_0(member, header)
                 file.seek(0)
                 shutil.copyfileobj(file, member)
 
 
 FORMAT = Format(
-    "arrays",
-    "NumPy arrays of positions, for training networks",
-    "cells, boards, turn, legal, move, outcome, ...",
+    name="arrays",
+    summary="NumPy arrays with one row per position, for training networks",
+    example="cells, boards, turn, legal, move, outcome, ...",
     write=write,
     keeps=frozenset({"result", "rules", "first"}),
     binary=True,

@@ -1,4 +1,4 @@
-"""Training data as an npz. It has options of its own, so it is a command's format and not one of FORMATS."""
+"""Makes the format that `uttt training` writes. It has options of its own, so it is not listed in FORMATS."""
 
 from collections.abc import Iterable
 
@@ -8,8 +8,14 @@ from ..base import EVERYTHING, Format, WriteTarget
 from .arrays import write_npz
 
 
-def training_format(mirrored: bool, test_share: float) -> Format:
-    def write(batches: Iterable[Batch], target: WriteTarget) -> None:
-        write_npz(training_arrays(batches, mirrored, test_share), target.stream)
+def training_format(with_symmetries: bool, test_share: float) -> Format:
+    """Return a format that writes training data as a NumPy archive.
 
-    return Format("training data", "", "", write=write, keeps=EVERYTHING - {"recursive"}, binary=True)
+    With `with_symmetries`, each position is followed by its seven mirror images. `test_share`, from 0 to 1, is the
+    share of the data that is set aside for testing.
+    """
+
+    def write(batches: Iterable[Batch], target: WriteTarget) -> None:
+        write_npz(training_arrays(batches, with_symmetries, test_share), target.stream)
+
+    return Format("training data", summary="", example="", write=write, keeps=EVERYTHING - {"recursive"}, binary=True)

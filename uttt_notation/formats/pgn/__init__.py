@@ -1,1 +1,1 @@
-"""The formats made of tag pairs and moves: UPGN, UTN and UGN."""
+"""Reads and writes the formats that follow chess's PGN, with tag pairs above the moves: UPGN, UTN and UGN."""

@@ -1,4 +1,7 @@
-"""Says where a game of tag pairs and moves ends, so that each is read alone and a broken one costs only itself."""
+"""Finds where each game ends in a file of tag pairs and moves, even if the text is untidy or broken.
+
+Each game is then parsed by itself, so that an error in one game does not affect the others.
+"""
 
 import re
 from dataclasses import dataclass, field
@@ -8,237 +11,259 @@ from ...basics import limits
 from ...files.text_stream import TextLine
 from ...notations.moves import is_move_in_any_notation
 from ...notations.parsers import terminal_pattern
-from ..prose import leading_number, looks_like_moves, words
+from ..move_words import leading_move_number, looks_like_moves, split_words
 from ..source import Source
 
-_QUOTED = r"""[ \t]*(\w[\w.+#=:-]*+)[ \t\xa0]*(?:["“”„«»]|(?<=\s)['‘‚])"""
-# Much else stands in brackets, so a tag with no quotes is known by its name.
-_UNQUOTED = r"(Event|Site|Date|Round|X|O|White|Black|Player[XO]|Result|Variant|First|FEN) [^\[\]\n]++\]"
-_TAG_START = f"(?:{_QUOTED}|{_UNQUOTED})"
+# What follows the "[" of a tag: a name and an opening quote of any kind.
+_QUOTED_TAG_START = r"""[ \t]*(\w[\w.+#=:-]*+)[ \t\xa0]*(?:["“”„«»]|(?<=\s)['‘‚])"""
+# Many other things are written in brackets, so a tag without quotes must have a well-known name.
+_UNQUOTED_TAG = r"(Event|Site|Date|Round|X|O|White|Black|Player[XO]|Result|Variant|First|FEN) [^\[\]\n]++\]"
+_TAG_START = f"(?:{_QUOTED_TAG_START}|{_UNQUOTED_TAG})"
 TAG_LINE = re.compile(r"[ \t\ufeff]*\[" + _TAG_START)
-_TAG_OR_ATTEMPT = re.compile(TAG_LINE.pattern + r"|[ \t\ufeff]*\[[ \t]*([A-Za-z]{3,}|[XO])[ \t]")
-_CUT_TAG = re.compile(r'[ \t]*\[\w++ ?(?:"[^"\n]*?"?)?(?=\[\w++ "[^"\n]*+"\](?![^\[]*?"\]))')
-_ONCE_A_GAME = ("x", "o", "result", "white", "black", "playerx", "playero")
+# At the start of a line, a bracket and a word are enough to show that a tag was intended.
+_LIKELY_TAG_LINE = re.compile(TAG_LINE.pattern + r"|[ \t\ufeff]*\[[ \t]*([A-Za-z]{3,}|[XO])[ \t]")
+# A tag that was cut off and is directly followed by a whole one, as in: [Event "Cl[Event "Club"]
+_TRUNCATED_TAG = re.compile(r'[ \t]*\[\w++ ?(?:"[^"\n]*?"?)?(?=\[\w++ "[^"\n]*+"\](?![^\[]*?"\]))')
+_TAGS_THAT_NEVER_REPEAT = ("x", "o", "result", "white", "black", "playerx", "playero")
 _BLANK = re.compile(r"[\s\ufeff\x1a]*+")
-_LATER_NUMBER = re.compile(r"(?<![0-9])[2-9][.)]")
+_MOVE_NUMBER_ABOVE_ONE = re.compile(r"(?<![0-9])[2-9][.)]")
 
 
 @cache
-def _landmarks() -> re.Pattern[str]:
+def _structure_pattern() -> re.Pattern[str]:
+    """Return a pattern for the tokens that give a game its structure: comments, parentheses, tags and results."""
     return re.compile(rf"[{{;()]|\[(?={_TAG_START})|{terminal_pattern('upgn', 'RESULT').pattern}")
 
 
 @dataclass
 class GameText:
-    """The text of one game, which starts `indent` characters into `line`."""
+    """The text of one game, and what has been seen in it so far. It starts `indent` characters into `line`."""
 
     line: int
     indent: int = 0
     parts: list[str] = field(default_factory=list)
-    size: int = 0
-    tags: dict[str, None] = field(default_factory=dict)
-    has_gap: bool = False  # a blank line among its tags
+    size: int = 0  # in bytes, including any parts that were dropped for being over the limit
+    tag_names: dict[str, None] = field(default_factory=dict)  # an ordered set, in lower case
+    has_blank_among_tags: bool = False
     has_broken_tag: bool = False
     has_moves: bool = False
-    past_first_move: bool = False
-    closed: bool = False
-    depth: int = 0
-    landmarks: int = 0
+    is_past_first_move: bool = False
+    has_result: bool = False
+    variation_depth: int = 0
+    token_count: int = 0
 
     @property
-    def begun(self) -> bool:
-        return bool(self.tags) or self.has_moves
+    def has_started(self) -> bool:
+        return bool(self.tag_names) or self.has_moves
 
     def add(self, text: str) -> None:
         self.size += len(text) if text.isascii() else len(text.encode())
         if self.size <= limits.GAME_BYTES:
             self.parts.append(text)
 
-    def follow_words(self, text: str) -> None:
+    def track_words(self, text: str) -> None:
+        """Take account of the text between two structure tokens."""
         if not _BLANK.fullmatch(text):
-            # Moves straight after a result mean that the result is the slip, and the game goes on.
-            self.closed = self.closed and not any(map(is_move_in_any_notation, words(text)[:1]))
+            # If a move directly follows a result, then the result was a typo and the game goes on.
+            self.has_result = self.has_result and not any(map(is_move_in_any_notation, split_words(text)[:1]))
             self.has_moves = True
-            self.past_first_move = self.past_first_move or _LATER_NUMBER.search(text) is not None
+            self.is_past_first_move = self.is_past_first_move or _MOVE_NUMBER_ABOVE_ONE.search(text) is not None
 
-    def follow_sign(self, sign: str) -> None:
-        """A bracket of a variation, or a result."""
+    def track_token(self, token: str) -> None:
+        """Take account of a parenthesis or a result."""
         self.has_moves = True
-        if sign == "(":
-            self.depth += 1
-        elif sign == ")":
-            self.depth = max(self.depth - 1, 0)
-        else:
-            self.closed = self.closed or not self.depth
+        if token == "(":
+            self.variation_depth += 1
+        elif token == ")":
+            self.variation_depth = max(self.variation_depth - 1, 0)
+        elif not self.variation_depth:
+            self.has_result = True
 
 
-class _GameEnds(Exception):
-    """The text stands where the next game may start."""
+class _EndOfGame(Exception):
+    """Stops the splitter. The text is then at a place where the next game may start."""
 
 
-def next_game(source: Source) -> GameText | None:
-    """Read one game, and leave the text at its end. None if there was only text that is no game."""
-    splitter = _Splitter(source)
+def read_game_text(source: Source) -> GameText | None:
+    """Read the next game and leave the text at its end. Returns None if the text that was read is not a game."""
+    splitter = _PgnSplitter(source)
     try:
         while line := source.text.read_line():
-            splitter.take(line)
-    except _GameEnds:
+            splitter.feed(line)
+    except _EndOfGame:
         pass
+    if splitter.possible_titles:
+        source.note_ignored_text(splitter.possible_titles[0])
     game = splitter.game
-    if splitter.titles:
-        source.ignore(splitter.titles[0])
-    if game and not game.begun:
-        source.ignore("".join(game.parts[:1]))
-    return game if game and game.begun else None
+    if game and not game.has_started:
+        source.note_ignored_text("".join(game.parts[:1]))
+        return None
+    return game
 
 
-class _Splitter:
+class _PgnSplitter:
+    """Collects lines into `game`, and raises _EndOfGame when that game is over."""
+
     def __init__(self, source: Source) -> None:
-        self.source = source
+        self._source = source
+        self._after_blank = False
         self.game: GameText | None = None
-        self.after_blank = False
-        self.titles: list[str] = []  # lines after a game with no result: a title if a new game follows them
+        # Prose below a game that has no result. It is a title if a new game follows, and a typo if more moves do.
+        self.possible_titles: list[str] = []
 
-    def take(self, line: TextLine) -> None:
-        """Raises _GameEnds."""
-        is_blank = _BLANK.fullmatch(line.text) is not None
-        if is_blank or line.text.startswith("%"):
-            if not is_blank:
-                self.source.ignore(line.text)
-            self.after_blank |= is_blank
-            self._keep_line_end()
-            return
-        if _TAG_OR_ATTEMPT.match(line.text) or self._belongs(line):
-            self._scan(line)
-        self.after_blank = False
+    def feed(self, line: TextLine) -> None:
+        if _BLANK.fullmatch(line.text):
+            self._after_blank = True
+            self._add_blank_line()
+        elif line.text.startswith("%"):  # PGN's escape for lines that readers must skip
+            self._source.note_ignored_text(line.text)
+            self._add_blank_line()
+        else:
+            if _LIKELY_TAG_LINE.match(line.text) or self._accept_untagged_line(line):
+                self._scan_line(line)
+            self._after_blank = False
 
-    def _keep_line_end(self) -> None:
-        if self.titles:
-            self.titles.append("\n")
+    def _add_blank_line(self) -> None:
+        if self.possible_titles:
+            self.possible_titles.append("\n")
         elif self.game:
             self.game.add("\n")
 
     def _end_before(self, line: TextLine) -> None:
-        self.source.text.unread(line)
-        raise _GameEnds
+        self._source.text.unread(line)
+        raise _EndOfGame
 
-    def _belongs(self, line: TextLine) -> bool:
-        """Whether a line that does not start with a tag is part of the game."""
+    def _end_at(self, game: GameText, line: TextLine, offset: int) -> None:
+        game.add(line.text[:offset])
+        self._end_before(TextLine(line.number, line.text[offset:], line.indent + offset))
+
+    def _accept_untagged_line(self, line: TextLine) -> bool:
+        """Return True if a line that does not start with a tag is part of the game, and False if it may be a title."""
         game, text = self.game, line.text
         if text.lstrip().startswith(("{", ";")):
-            if game and game.closed and self.after_blank:
+            if game and game.has_result and self._after_blank:
                 self._end_before(line)
-        elif game is None or game.closed or not game.begun:
+        elif game is None or game.has_result or not game.has_started:
             if not looks_like_moves(text):
-                self.source.ignore(text)
-                raise _GameEnds
-            if game and game.closed and leading_number(text) in (None, 1):
+                self._source.note_ignored_text(text)
+                raise _EndOfGame
+            if game and game.has_result and leading_move_number(text) in (None, 1):
                 self._end_before(line)
-        elif game.has_moves and not game.depth:
-            if leading_number(text) == 1 and (game.past_first_move or self.after_blank) and looks_like_moves(text):
+        elif game.has_moves and not game.variation_depth:
+            numbering_restarts = leading_move_number(text) == 1 and (game.is_past_first_move or self._after_blank)
+            if numbering_restarts and looks_like_moves(text):
                 self._end_before(line)
-            if (self.after_blank or self.titles) and _is_title(text):
-                self.source.text.count_loose_line()
-                self.titles.append(text)
+            if (self._after_blank or self.possible_titles) and _may_be_title(text):
+                self._source.text.count_loose_line()
+                self.possible_titles.append(text)
                 return False
-        if game and self.titles:
-            game.add("".join(self.titles))
-            self.titles = []
+        if game and self.possible_titles:
+            game.add("".join(self.possible_titles))
+            self.possible_titles = []
         return True
 
-    def _scan(self, line: TextLine) -> None:
-        """Follow tags, comments, variations and results along a line, and on through a comment's further lines."""
+    def _scan_line(self, line: TextLine) -> None:
+        """Add a line to the game, and track its structure. A comment may carry the scan on into further lines."""
         game = self.game = self.game or GameText(line.number, line.indent)
-        place = 0
-        while place < len(line.text):
-            game.landmarks += 1
-            tag = (TAG_LINE if place else _TAG_OR_ATTEMPT).match(line.text, place)
-            if game.landmarks > 2 * limits.GAME_TOKENS and (place or not tag):  # it will be refused anyway
+        offset = 0
+        while offset < len(line.text):
+            game.token_count += 1
+            tag = (TAG_LINE if offset else _LIKELY_TAG_LINE).match(line.text, offset)
+            # A game that is this large will be refused, so only a tag that starts a line still matters.
+            if game.token_count > 2 * limits.GAME_TOKENS and (offset or not tag):
                 game.has_moves = True
                 break
             if tag:
-                place = self._past_tag(game, line, tag)
+                offset = self._scan_tag(game, line, tag)
             else:
-                line, place = self._past_landmark(game, line, place)
+                line, offset = self._scan_next_token(game, line, offset)
         game.add(line.text)
 
-    def _end_at(self, game: GameText, line: TextLine, place: int) -> None:
-        game.add(line.text[:place])
-        self._end_before(TextLine(line.number, line.text[place:], line.indent + place))
-
-    def _past_tag(self, game: GameText, line: TextLine, tag: re.Match[str]) -> int:
+    def _scan_tag(self, game: GameText, line: TextLine, tag: re.Match[str]) -> int:
+        """Return the offset after a tag, or end the game if the tag starts the next one."""
         name = tag[tag.lastindex or 1].lower()
-        if cut := _CUT_TAG.match(line.text, tag.start()):
-            if _starts_next(game, name, self.after_blank):
+        if truncated := _TRUNCATED_TAG.match(line.text, tag.start()):
+            if _tag_starts_next_game(game, name, self._after_blank):
                 self._end_at(game, line, tag.start())
-            game.tags[name] = None
-            self._end_at(game, line, cut.end())
-        whole = terminal_pattern("upgn", "TAG").match(line.text, line.text.index("[", tag.start()))
-        if not whole and tag.start() and game.has_moves and not game.closed:
-            return len(line.text)  # junk among the moves, and not the start of another game
-        if _starts_next(game, name, self.after_blank):
+            game.tag_names[name] = None
+            self._end_at(game, line, truncated.end())
+        whole_tag = terminal_pattern("upgn", "TAG").match(line.text, line.text.index("[", tag.start()))
+        if not whole_tag and tag.start() and game.has_moves and not game.has_result:
+            return len(line.text)  # this is junk among the moves, and not the start of another game
+        if _tag_starts_next_game(game, name, self._after_blank):
             self._end_at(game, line, tag.start())
-        game.tags[name] = None
-        game.has_gap |= self.after_blank and len(game.tags) > 1
-        game.has_broken_tag |= not whole
-        return whole.end() if whole else len(line.text)
+        game.tag_names[name] = None
+        game.has_blank_among_tags |= self._after_blank and len(game.tag_names) > 1
+        game.has_broken_tag |= not whole_tag
+        return whole_tag.end() if whole_tag else len(line.text)
 
-    def _past_landmark(self, game: GameText, line: TextLine, place: int) -> tuple[TextLine, int]:
+    def _scan_next_token(self, game: GameText, line: TextLine, offset: int) -> tuple[TextLine, int]:
+        """Return the line and the offset after the next structure token. For a tag, return where it starts."""
         text = line.text
-        if game.closed and leading_number(text[place : place + 40]) == 1:
-            self._end_at(game, line, place)
-        mark = _landmarks().search(text, place)
-        game.follow_words(text[place : mark.start() if mark else None])
-        if mark is None or mark[0] == ";":
+        if game.has_result and leading_move_number(text[offset : offset + 40]) == 1:
+            self._end_at(game, line, offset)
+        token = _structure_pattern().search(text, offset)
+        game.track_words(text[offset : token.start() if token else None])
+        if token is None or token[0] == ";":
             return line, len(text)
-        if mark[0] == "[":
-            return line, mark.start()
-        if mark[0] != "{":
-            game.follow_sign(mark[0])
-            return line, mark.end()
-        if close := text.find("}", mark.end()) + 1:
-            return line, close
+        if token[0] == "[":
+            return line, token.start()
+        if token[0] != "{":
+            game.track_token(token[0])
+            return line, token.end()
+        closing_brace = text.find("}", token.end())
+        if closing_brace >= 0:
+            return line, closing_brace + 1
         game.add(text)
-        last = self._rest_of_comment(game)
-        return last, last.text.index("}") + 1
+        last_line = self._read_to_end_of_comment(game)
+        return last_line, last_line.text.index("}") + 1
 
-    def _rest_of_comment(self, game: GameText) -> TextLine:
-        """Read to the line that closes a comment and return it. The game ends if the comment is never closed.
+    def _read_to_end_of_comment(self, game: GameText) -> TextLine:
+        """Return the line that closes a comment. If the comment is never closed, end the game.
 
-        In a file with no blank lines, an unclosed comment would run on to a later game's "}". So if it holds a line
-        that is just a tag, and then another "{" or no end at all, the game ended before that tag.
+        An unclosed comment must not swallow later games up to their own "}". A tag after a blank line therefore ends
+        the game at once. A line that is only a tag ends it too, if another "{" or the end of the file comes before
+        the next "}".
         """
-        doubtful: list[TextLine] = []
+        possible_next_game: list[TextLine] = []
         after_blank = False
-        while line := self.source.text.read_line():
+        while line := self._source.text.read_line():
             tag = TAG_LINE.match(line.text)
-            if (tag and after_blank) or (doubtful and "{" in line.text.partition("}")[0]):
-                doubtful.append(line)
+            if (tag and after_blank) or (possible_next_game and "{" in line.text.partition("}")[0]):
+                possible_next_game.append(line)
                 break
             if "}" in line.text:
-                game.add("".join(earlier.text for earlier in doubtful))
+                game.add("".join(earlier.text for earlier in possible_next_game))
                 return line
-            if doubtful or (tag and line.text.rstrip().endswith("]")):
-                doubtful.append(line)
+            if possible_next_game or (tag and line.text.rstrip().endswith("]")):
+                possible_next_game.append(line)
             else:
                 game.add(line.text)
             after_blank = _BLANK.fullmatch(line.text) is not None
-        if doubtful:
-            self.source.text.unread(TextLine(doubtful[0].number, "".join(line.text for line in doubtful)))
-        raise _GameEnds
+        if possible_next_game:
+            text = "".join(line.text for line in possible_next_game)
+            self._source.text.unread(TextLine(possible_next_game[0].number, text))
+        raise _EndOfGame
 
 
-def _starts_next(game: GameText, name: str, after_blank: bool) -> bool:
-    """A tag after moves starts a game. Before them, so do a second player or result, and some returns of the first."""
-    if game.has_moves or name not in game.tags:
-        return game.has_moves
-    seems_over = after_blank or game.has_gap or game.has_broken_tag or "result" in game.tags
-    return name in _ONCE_A_GAME or (seems_over and name == next(iter(game.tags)))
+def _tag_starts_next_game(game: GameText, name: str, after_blank: bool) -> bool:
+    """Return whether a tag belongs to a new game.
 
-
-def _is_title(line: str) -> bool:
-    if looks_like_moves(line) or leading_number(line) is not None:
+    Any tag after moves does. If there are no moves, then a repeated player or result does, and so does a repeat of
+    the game's first tag once its tags seem to be over.
+    """
+    if game.has_moves:
+        return True
+    if name not in game.tag_names:
         return False
-    if _landmarks().search(line.replace("(", "").replace(")", "")):
+    tags_seem_over = after_blank or game.has_blank_among_tags or game.has_broken_tag or "result" in game.tag_names
+    return name in _TAGS_THAT_NEVER_REPEAT or (tags_seem_over and name == next(iter(game.tag_names)))
+
+
+def _may_be_title(line: str) -> bool:
+    if looks_like_moves(line) or leading_move_number(line) is not None:
         return False
-    return len(words(line)) != 1 or line.strip().isalpha()
+    if _structure_pattern().search(line.replace("(", "").replace(")", "")):
+        return False
+    # A single word that is not just letters is more likely to be a mistyped move.
+    return len(split_words(line)) != 1 or line.strip().isalpha()

@@ -1,4 +1,4 @@
-"""Reading and writing games that are tag pairs and then moves."""
+"""Contains the reader that UPGN, UTN and UGN share, and writes their tag pairs such as [X "Ada"]."""
 
 import re
 from contextlib import suppress
@@ -12,55 +12,71 @@ from ...notations.parsers import load_parser
 from ...records.raw_games import Location, RawGame, RawTag, known_locations, too_large_error
 from ...records.tags import TagTable
 from ..base import RawGames
+from ..fast_path import read_well_formed_games, unescape_tag_value
 from ..source import Source
-from ..well_formed import unescaped, well_formed_games
-from .splitter import TAG_LINE, GameText, next_game
+from .splitter import TAG_LINE, GameText, read_game_text
 
-# A blank line after a result, and then a tag.
-BOUNDARY = rb'\n[^;"\n]*(?:1-0|0-1|1/2|\xbd|\*)\r?\n\r?\n(?=\[\w+ ")'
-
-_SOME_TAG_LINE = re.compile(f"(?m)^{TAG_LINE.pattern}")
-_TAG = re.compile(r"""\[[ \t]*([\w.+#=:-]++)\s*(["“”„«»'‘‚])(.*)(["“”«»'‘’])""", re.DOTALL)
-_ESCAPED = re.compile(r'(?:[^"\\]|\\.)*+', re.DOTALL)
+_ANY_TAG_LINE = re.compile(f"(?m)^{TAG_LINE.pattern}")
+# A tag without its closing bracket. The groups are the name, the opening quote, the value and the closing quote.
+_QUOTED_TAG = re.compile(r"""\[[ \t]*([\w.+#=:-]++)\s*(["“”„«»'‘‚])(.*)(["“”«»'‘’])""", re.DOTALL)
+_PROPERLY_ESCAPED = re.compile(r'(?:[^"\\]|\\.)*+', re.DOTALL)
 
 
-def has_tags(source: Source) -> bool:
-    return _SOME_TAG_LINE.search(source.head) is not None
+def has_tag_pairs(source: Source) -> bool:
+    return _ANY_TAG_LINE.search(source.head) is not None
+
+
+def game_boundary(source: Source) -> bytes:
+    """A file can be cut after a result and a blank line, if a tag comes next."""
+    return rb'\n[^;"\n]*(?:1-0|0-1|1/2|\xbd|\*)\r?\n\r?\n(?=\[\w+ ")'
 
 
 def read(source: Source, syntax: Syntax = Syntax.UPGN) -> RawGames:
+    """Yield the games. The kernel reads runs of tidy games, and each other game is read here."""
     while source.text.has_more:
-        yield from well_formed_games(source, syntax, GameLayout.TAGGED)
-        if source.text.has_more and (game := next_game(source)):
-            yield _written(game, syntax, source)
+        yield from read_well_formed_games(source, syntax, GameLayout.TAGGED)
+        if source.text.has_more and (game_text := read_game_text(source)):
+            yield _make_raw_game(game_text, syntax, source)
 
 
-def _written(game: GameText, syntax: Syntax, source: Source) -> RawGame:
-    """The move text is the game's whole text with its tags blanked out, so comments among them stay."""
-    start = known_locations([Location(game.line, game.indent + 1)])
-    written = RawGame(syntax=syntax, line=game.line, locations=start, indent=game.indent, is_complete=game.closed)
-    if game.size > limits.GAME_BYTES:
-        return written.mark_invalid(too_large_error())
-    text = written.text = "".join(game.parts)
+def _make_raw_game(game_text: GameText, syntax: Syntax, source: Source) -> RawGame:
+    """Separate the tags from the moves.
+
+    The move text is the whole text with spaces in place of the tags. That keeps the comments among the tags, and
+    the line and column of every move.
+    """
+    line, indent = game_text.line, game_text.indent
+    locations = known_locations([Location(line, indent + 1)])
+    game = RawGame(syntax=syntax, line=line, locations=locations, indent=indent, is_complete=game_text.has_result)
+    if game_text.size > limits.GAME_BYTES:
+        return game.mark_invalid(too_large_error())
+    text = game.text = "".join(game_text.parts)
     if ";" in text and re.search(r"; ?[0-9]+\. ?\w", text):
-        source.notes.add("semicolon", "a ; starts a comment, so moves after it on its line are not played")
-    pieces, tags, end = [], [], 0
+        source.notes.add("semicolon", "a semicolon starts a comment, so the moves after it on that line are not read")
+
+    tags = []
+    move_parts = []
+    previous_tag_end = 0
     for token in _tag_tokens(text, syntax):
-        column = token.column + (game.indent if token.line == 1 else 0)
-        tags.append(RawTag(*_name_and_value(token), Location(game.line + token.line - 1, column)))
-        pieces += [text[end : token.start_pos], " " * len(token)]
-        end = token.end_pos
-    written.moves = "".join(pieces) + text[end:]
-    return written.add_tags(*tags)
+        column = token.column + (indent if token.line == 1 else 0)
+        tags.append(RawTag(*_parse_tag(token), Location(line + token.line - 1, column)))
+        move_parts += [text[previous_tag_end : token.start_pos], " " * len(token)]
+        previous_tag_end = token.end_pos
+    game.moves = "".join(move_parts) + text[previous_tag_end:]
+    return game.add_tags(*tags)
 
 
 def _tag_tokens(text: str, syntax: Syntax) -> list[Any]:
-    """The tags before the first move or error. An error is met again, and explained, with the moves."""
+    """Return lark's tokens for the tags before the first move.
+
+    A syntax error just ends the list, because it is found again and reported when the moves are parsed.
+    """
     from lark import UnexpectedInput
 
     tags = []
     with suppress(UnexpectedInput):
-        for count, token in enumerate(load_parser(syntax.name.lower()).parse_interactive(text).iter_parse()):
+        tokens = load_parser(syntax.name.lower()).parse_interactive(text).iter_parse()
+        for count, token in enumerate(tokens):
             if token.type not in ("TAG", "COMMENT", "LINE_COMMENT") or count == limits.GAME_TOKENS:
                 break
             if token.type == "TAG":
@@ -68,27 +84,31 @@ def _tag_tokens(text: str, syntax: Syntax) -> list[Any]:
     return tags
 
 
-def _name_and_value(tag: str) -> tuple[str, str]:
-    match = _TAG.fullmatch(tag[:-1].rstrip(" \t"))
-    if match is None:  # it has no quotes
+def _parse_tag(tag: str) -> tuple[str, str]:
+    """Return the name and the value of a tag that has any kind of quotes, or none."""
+    match = _QUOTED_TAG.fullmatch(tag[:-1].rstrip(" \t"))
+    if match is None:
         name, *words = tag[1:-1].split()
         return name, " ".join(words)
-    name, opening, value, closing = match.groups()
-    if opening == closing == '"' and _ESCAPED.fullmatch(value):
-        value = unescaped(value)
-    return name, value.strip() if opening in "«»" else value
+    name, opening_quote, value, closing_quote = match.groups()
+    if opening_quote == closing_quote == '"' and _PROPERLY_ESCAPED.fullmatch(value):
+        value = unescape_tag_value(value)
+    if opening_quote in "«»":  # French typography puts spaces inside the quotes
+        value = value.strip()
+    return name, value
 
 
-def escaped(value: str) -> str:
+def escape_tag_value(value: str) -> str:
+    """Escape quotes and backslashes, and replace line breaks by a space."""
     return re.sub("[\r\n]+", " ", value).replace("\\", "\\\\").replace('"', '\\"')
 
 
-def tag_lines(tags: TagTable, notes: Notes) -> StringColumn:
-    """Each game's tags, a line each."""
-    is_odd = tags.values.contains_any('"\\\r\n')
-    if is_odd.any() and tags.values[is_odd].contains_any("\r\n").any():
-        notes.add("line break", "a tag cannot hold a line break, so each is written as a space")
+def format_tag_pairs(tags: TagTable, notes: Notes) -> StringColumn:
+    """Return one string per game, with each of its tags on a line."""
+    needs_escape = tags.values.contains_any('"\\\r\n')
+    if needs_escape.any() and tags.values[needs_escape].contains_any("\r\n").any():
+        notes.add("line break", "a tag cannot contain a line break, so each line break is written as a space")
     openings = StringColumn.from_strings([f'[{name} "' for name in tags.names])
-    return StringColumn.join_columns(openings[tags.codes], tags.values.map_where(escaped, is_odd), '"]\n').join_groups(
-        tags.offsets
-    )
+    values = tags.values.map_where(escape_tag_value, needs_escape)
+    lines = StringColumn.join_columns(openings[tags.codes], values, '"]\n')
+    return lines.join_groups(tags.offsets)

@@ -1,4 +1,4 @@
-"""UGN: PlayerX and PlayerO tags, a pair of moves a line, and suffixes that state what a move did."""
+"""Defines the `ugn` format: PlayerX and PlayerO tags, one pair of moves per line, and suffixes for wins and draws."""
 
 import re
 from collections.abc import Iterable
@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from ...basics.notes import Notes
 from ...kernel.reading import Syntax
 from ...kernel.string_column import StringColumn
 from ...kernel.writing import MoveTextStyle
@@ -15,41 +16,44 @@ from ..base import EVERYTHING, Format, WriteTarget
 from ..source import Source
 from . import tag_pairs
 
-_WINNERS = ("*", "X", "O", "Draw")
-_LAST_SUFFIXES = ("", "#", "#", "%")
-_PLAYER_X = re.compile(r'(?im)^[ \t]*\[ ?PlayerX ?["“]')
+# Both are indexed by the result: none, X wins, O wins, draw.
+_RESULT_TAG_VALUES = ("*", "X", "O", "Draw")
+_GAME_END_SUFFIXES = ("", "#", "#", "%")
+_PLAYER_X_TAG = re.compile(r'(?im)^[ \t]*\[ ?PlayerX ?["“]')
 
 
 def recognise(source: Source) -> bool:
     if source.extension in (".upgn", ".ugn"):
-        return source.extension == ".ugn" and tag_pairs.has_tags(source)
-    return '[X "' not in source.head and _PLAYER_X.search(source.uncommented_head) is not None
+        return source.extension == ".ugn" and tag_pairs.has_tag_pairs(source)
+    return '[X "' not in source.head and _PLAYER_X_TAG.search(source.uncommented_head) is not None
 
 
 def write(batches: Iterable[Batch], target: WriteTarget) -> None:
     notation = target.notation or "letter-digit"
     for batch in batches:
-        target.write(game_texts(batch, tags_of(batch, notation), notation, endings_of(batch), target))
+        target.write(format_games(batch, make_tags(batch, notation), notation, game_end_suffixes(batch), target.notes))
 
 
-def game_texts(batch: Batch, tags: TagTable, notation: str, endings: StringColumn, target: WriteTarget) -> StringColumn:
-    pairs = batch.move_texts(MoveTextStyle.PAIRED, notation, endings)
-    return StringColumn.join_columns(
-        tag_pairs.tag_lines(tags, target.notes), "\n", pairs, batch.tag_values("Result")[0], "\n\n"
-    )
+def format_games(batch: Batch, tags: TagTable, notation: str, suffixes: StringColumn, notes: Notes) -> StringColumn:
+    """Return the text of each game. `suffixes` has the suffix for each game's last move."""
+    moves = batch.move_texts(MoveTextStyle.PAIRED, notation, suffixes)
+    results = batch.tag_values("Result")[0]
+    return StringColumn.join_columns(tag_pairs.format_tag_pairs(tags, notes), "\n", moves, results, "\n\n")
 
 
-def endings_of(batch: Batch) -> StringColumn:
-    """The suffix of each game's last move, if that ends it."""
-    return StringColumn.from_strings(_LAST_SUFFIXES)[batch["result"] * batch.is_finished]
+def game_end_suffixes(batch: Batch) -> StringColumn:
+    """Return "#" for each game that its last move wins, "%" for each that it draws, and otherwise ""."""
+    return StringColumn.from_strings(_GAME_END_SUFFIXES)[batch["result"] * batch.is_finished]
 
 
-def tags_of(batch: Batch, notation: str) -> TagTable:
+def make_tags(batch: Batch, notation: str) -> TagTable:
+    """Return the tags with UGN's names for the players and its words for the result."""
     tags = batch.all_tags(notation, "letter-digit")
-    tags.put("Result", np.ones(len(batch), bool), StringColumn.from_strings(_WINNERS)[batch["result"]])
-    unmarked = ~(tags.has("X") | tags.has("PlayerX"))  # it is PlayerX that marks the format
-    if unmarked.any():
-        tags.put("X", unmarked, StringColumn.from_strings(["?"] * int(unmarked.sum())))
+    tags.put("Result", np.ones(len(batch), bool), StringColumn.from_strings(_RESULT_TAG_VALUES)[batch["result"]])
+    # The format is recognised by its PlayerX tag, so every game needs one.
+    has_no_player = ~(tags.has("X") | tags.has("PlayerX"))
+    if has_no_player.any():
+        tags.put("X", has_no_player, StringColumn.from_strings(["?"] * int(has_no_player.sum())))
         tags.sort_canonically()
     for side in "XO":
         tags.rename(side, f"Player{side}", ~tags.has(f"Player{side}"))
@@ -57,14 +61,14 @@ def tags_of(batch: Batch, notation: str) -> TagTable:
 
 
 FORMAT = Format(
-    "ugn",
-    "PlayerX tags, a pair of moves a line in letter-digit",
-    '[PlayerX "Ada"] ... E5 E1',
-    (".ugn",),
-    recognise,
-    partial(tag_pairs.read, syntax=Syntax.UGN),
-    write,
+    name="ugn",
+    summary="PlayerX and PlayerO tags, then one pair of moves per line in letter-digit notation",
+    example='[PlayerX "Ada"] ... E5 E1',
+    extensions=(".ugn",),
+    recognise=recognise,
+    read=partial(tag_pairs.read, syntax=Syntax.UGN),
+    write=write,
     keeps=EVERYTHING - {"annotations"},
     notation="letter-digit",
-    boundary=lambda source: tag_pairs.BOUNDARY,
+    boundary=tag_pairs.game_boundary,
 )

@@ -1,4 +1,4 @@
-"""UTN: UPGN in board-cell, with ½-½ for a draw and the start in a Position tag."""
+"""Defines the `utn` format: like UPGN, but with board-cell moves, ½-½ for a draw, and a Position tag for FEN."""
 
 from collections.abc import Iterable
 
@@ -19,38 +19,43 @@ RESULTS = ("*", "1-0", "0-1", "½-½")
 def write(batches: Iterable[Batch], target: WriteTarget) -> None:
     notation = target.notation or "board-cell"
     for batch in batches:
+        tags = tag_pairs.format_tag_pairs(make_tags(batch, notation), target.notes)
         moves = batch.move_texts(MoveTextStyle.NUMBERED, notation, StringColumn.from_strings(RESULTS)[batch["result"]])
-        target.write(
-            StringColumn.join_columns(tag_pairs.tag_lines(tags_of(batch, notation), target.notes), "\n", moves, "\n\n")
-        )
+        target.write(StringColumn.join_columns(tags, "\n", moves, "\n\n"))
 
 
-def tags_of(batch: Batch, notation: str) -> TagTable:
+def make_tags(batch: Batch, notation: str) -> TagTable:
+    """Return the tags, with the result and the start position in UTN's forms."""
     tags = batch.all_tags(notation, "board-cell")
     tags.put("Result", np.ones(len(batch), bool), StringColumn.from_strings(RESULTS)[batch["result"]])
     if not batch.starts_empty.all():
-        _use_position_tags(tags, batch)
+        _replace_fen_tags(tags, batch)
     return tags
 
 
-def _use_position_tags(tags: TagTable, batch: Batch) -> None:
-    """UTN's own notation holds neither a recursive position nor the winner of a contested board."""
-    starts = tags.column("FEN")
-    games = ~(batch.starts_empty | batch.is_recursive | tags.has("Position") | starts.contains_any("="))
-    tags.keep_rows(~((tags.codes == tags.name_code("FEN")) & games[tags.game_of_row]))
-    tags.put("Position", games, starts.map_where(ufen_to_utn, games)[games])
+def _replace_fen_tags(tags: TagTable, batch: Batch) -> None:
+    """Replace FEN tags by Position tags where possible.
+
+    UTN's position notation cannot express a recursive position, or who won a board on which both sides have a line
+    (which FEN marks with "="). Such games keep their FEN tag.
+    """
+    fens = tags.column("FEN")
+    can_replace = ~(batch.starts_empty | batch.is_recursive | tags.has("Position") | fens.contains_any("="))
+    is_replaced_row = (tags.codes == tags.name_code("FEN")) & can_replace[tags.game_of_row]
+    tags.keep_rows(~is_replaced_row)
+    tags.put("Position", can_replace, fens.map_where(ufen_to_utn, can_replace)[can_replace])
 
 
 FORMAT = Format(
-    "utn",
-    "as UPGN, in board-cell",
-    '[X "Ada"] ... 1. 5-5 5-1 2. 1-5 *',
-    (".utn",),
-    lambda source: source.extension == ".utn" and tag_pairs.has_tags(source),
-    tag_pairs.read,
-    write,
+    name="utn",
+    summary="like upgn, but with the moves in board-cell notation",
+    example='[X "Ada"] ... 1. 5-5 5-1 2. 1-5 *',
+    extensions=(".utn",),
+    recognise=lambda source: source.extension == ".utn" and tag_pairs.has_tag_pairs(source),
+    read=tag_pairs.read,
+    write=write,
     keeps=EVERYTHING,
     notation="board-cell",
-    boundary=lambda source: tag_pairs.BOUNDARY,
+    boundary=tag_pairs.game_boundary,
     result_style=ResultStyle.TOKEN,
 )

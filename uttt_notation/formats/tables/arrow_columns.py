@@ -1,4 +1,4 @@
-"""Games that are already in Arrow columns, as a Parquet file or a data frame holds them, as a pile."""
+"""Builds a batch of raw games from Arrow columns, such as those of a Parquet file or a data frame."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -15,22 +15,22 @@ from ...records.tags import TagTable
 
 
 def add_tag_columns(tags: TagTable, columns: Mapping[str, Any]) -> None:
-    """Arrays of strings become tags, in the place of any of the same names. A null changes nothing."""
+    """Set a tag from each Arrow array of strings, replacing any tag of the same name. A null changes nothing."""
     for name, column in columns.items():
-        games = arrow.is_valid(column)
-        tags.put(name, games, arrow.to_strings(column)[games])
+        has_value = arrow.is_valid(column)
+        tags.put(name, has_value, arrow.to_strings(column)[has_value])
 
 
 def raw_batch_in_grid_notation(tags: TagTable, moves: StringColumn, syntaxes: Array) -> RawBatch:
-    """Games whose moves can only be in `grid`, or in `board-cell` if they are recursive."""
+    """Return a batch whose notation is not detected: it is `grid`, or `board-cell` for recursive games."""
     tags.values = tags.values.clean().strip()
-    names, written = StringColumn.from_strings(tags.names)[tags.codes], partial(_written, tags, moves, syntaxes)
-    return RawBatch(
-        moves, syntaxes, np.diff(tags.offsets), names, tags.values, written, notations=notation_mask(("grid",))
-    )
+    tag_counts = np.diff(tags.offsets)
+    tag_names = StringColumn.from_strings(tags.names)[tags.codes]
+    raw_game = partial(_make_raw_game, tags, moves, syntaxes)
+    return RawBatch(moves, syntaxes, tag_counts, tag_names, tags.values, raw_game, notations=notation_mask(("grid",)))
 
 
-def _written(tags: TagTable, moves: StringColumn, syntaxes: Array, game: int) -> RawGame:
-    rows = slice(*tags.game_of_row.searchsorted([game, game + 1]))
-    names = [tags.names[code] for code in tags.codes[rows]]
-    return RawGame(names, tags.values[rows].tolist(), moves.text(game), Syntax(syntaxes[game]))
+def _make_raw_game(tags: TagTable, moves: StringColumn, syntaxes: Array, index: int) -> RawGame:
+    tag_rows = slice(*tags.game_of_row.searchsorted([index, index + 1]))
+    names = [tags.names[code] for code in tags.codes[tag_rows]]
+    return RawGame(names, tags.values[tag_rows].tolist(), moves.text(index), Syntax(syntaxes[index]))

@@ -1,4 +1,8 @@
-"""Parquet: the store for large collections. Files laid out like JSON games or a table are read too."""
+"""Defines the `parquet` format, which is the best way to store a large collection.
+
+Our own files have the columns that parquet_schema.py describes. The rows of any other Parquet file are read like
+the objects of a JSON file.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -9,73 +13,78 @@ from ...basics import limits
 from ...records.batch import Batch
 from ...referee.origins import ResultStyle
 from ..base import EVERYTHING, Format, RawGames, WriteTarget
-from ..json_games.reader import games_of_objects
+from ..json_games.reader import read_objects
 from ..source import Source
-from . import stored
-from .parquet_file import VERSION, VERSION_KEY, opened
+from .parquet_file import VERSION, VERSION_KEY, open_parquet
+from .parquet_schema import arrow_to_raw_batch, batch_to_arrow, is_own_schema
 
+# A row group is written once it has this many games, or this many bytes.
 GROUP_GAMES = 50_000
-GROUP_BYTES = 32 * limits.MIB
-
-
-def write_tables(tables: Iterable[Any], target: WriteTarget, rows: int) -> None:
-    """Write tables of one schema as one file, in groups of about this many rows."""
-    import pyarrow.parquet as pq
-
-    pieces = (piece for table in tables for piece in _halved(table))
-    held = [next(pieces)]
-    with pq.ParquetWriter(target.stream, held[0].schema, compression="zstd") as writer:
-        for table in pieces:
-            if sum(map(len, held)) >= rows or sum(table.nbytes for table in held) >= GROUP_BYTES:
-                writer.write_table(pa.concat_tables(held))
-                held = []
-            held.append(table)
-        writer.write_table(pa.concat_tables(held))
-
-
-def _halved(table: Any) -> list[Any]:
-    """Pieces small enough that no row group is refused on reading."""
-    if table.nbytes <= GROUP_BYTES or len(table) < 2:
-        return [table]
-    return _halved(table.slice(0, len(table) // 2)) + _halved(table.slice(len(table) // 2))
+_GROUP_BYTES = 32 * limits.MIB
+_MAX_ROWS_AS_DICTS = 256
 
 
 def write(batches: Iterable[Batch], target: WriteTarget) -> None:
-    tables = (stored.table_of(batch).replace_schema_metadata({VERSION_KEY: str(VERSION)}) for batch in batches)
-    write_tables(tables, target, GROUP_GAMES)
+    tables = (batch_to_arrow(batch).replace_schema_metadata({VERSION_KEY: str(VERSION)}) for batch in batches)
+    write_arrow_tables(tables, target, GROUP_GAMES)
+
+
+def write_arrow_tables(tables: Iterable[Any], target: WriteTarget, rows_per_group: int) -> None:
+    """Write one or more tables of the same schema as one file, in row groups of about this many rows."""
+    import pyarrow.parquet as pq
+
+    pieces = (piece for table in tables for piece in _split_large_table(table))
+    group = [next(pieces)]
+    with pq.ParquetWriter(target.stream, group[0].schema, compression="zstd") as writer:
+        for piece in pieces:
+            if sum(map(len, group)) >= rows_per_group or sum(table.nbytes for table in group) >= _GROUP_BYTES:
+                writer.write_table(pa.concat_tables(group))
+                group = []
+            group.append(piece)
+        writer.write_table(pa.concat_tables(group))
+
+
+def _split_large_table(table: Any) -> list[Any]:
+    """Return pieces that are small enough that our reader will not refuse their row group as too large."""
+    if table.nbytes <= _GROUP_BYTES or len(table) < 2:
+        return [table]
+    middle = len(table) // 2
+    return _split_large_table(table.slice(0, middle)) + _split_large_table(table.slice(middle))
 
 
 def independent_row_groups(source: Source) -> range:
-    """The row groups that can be read each by itself."""
-    with opened(source) as file:
-        return file.groups if stored.has_stored_form(file.schema) else range(0)
+    """Return the row groups that can be read separately. There are none if a game might span several rows."""
+    with open_parquet(source) as file:
+        return file.row_groups if is_own_schema(file.schema) else range(0)
 
 
-def read(source: Source, groups: range | None = None) -> RawGames:
-    with opened(source) as file:
-        batches = file.batches(groups or file.groups)
-        if stored.has_stored_form(file.schema):
-            yield from (stored.pile_of(rows, source) for rows in batches)
+def read(source: Source, row_groups: range | None = None) -> RawGames:
+    """Yield the games of the whole file, or of the given row groups."""
+    with open_parquet(source) as file:
+        record_batches = file.read_batches(row_groups or file.row_groups)
+        if is_own_schema(file.schema):
+            yield from (arrow_to_raw_batch(rows, source) for rows in record_batches)
         else:
-            yield from games_of_objects(_as_dicts(batches), source)
+            yield from read_objects(_rows_as_dicts(record_batches), source)
 
 
-def _as_dicts(batches: Iterable[Any]) -> Iterator[dict[str, Any]]:
-    """The rows of Arrow record batches, with only a few in memory as Python objects."""
-    for rows in batches:
-        step = max(min(256, limits.MIB * len(rows) // (rows.nbytes + 1)), 1)
+def _rows_as_dicts(record_batches: Iterable[Any]) -> Iterator[dict[str, Any]]:
+    """Yield the rows. Only about a mebibyte of them is converted to Python objects at a time."""
+    for rows in record_batches:
+        rows_per_mib = limits.MIB * len(rows) // (rows.nbytes + 1)
+        step = max(min(_MAX_ROWS_AS_DICTS, rows_per_mib), 1)
         for start in range(0, len(rows), step):
             yield from rows.slice(start, step).to_pylist()
 
 
 FORMAT = Format(
-    "parquet",
-    "a game a row, compact and fast; opens in pandas and DuckDB",
-    "X, O, result, rules, moves (bytes), tags, ...",
-    (".parquet",),
-    lambda source: source.input.head.startswith(b"PAR1"),
-    read,
-    write,
+    name="parquet",
+    summary="a compact and fast table with one game per row, which pandas and DuckDB can open",
+    example="X, O, result, rules, moves (bytes), tags, ...",
+    extensions=(".parquet",),
+    recognise=lambda source: source.input.head.startswith(b"PAR1"),
+    read=read,
+    write=write,
     keeps=EVERYTHING,
     binary=True,
     has_fixed_notation=True,

@@ -1,4 +1,4 @@
-"""A move a row, for analysis: Parquet if the output's name says so, and otherwise CSV."""
+"""Defines the `plies` format: one move per row, for analysis. It is Parquet if the output's name says so, or CSV."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -6,17 +6,11 @@ from typing import Any
 from ...files.input_file import file_extension
 from ...records.batch import Batch, split_batches
 from ..base import EVERYTHING, Format, WriteTarget
-from ..fields import FORMULA
-from .parquet import write_tables
+from ..fields import FORMULA_START
+from .parquet import write_arrow_tables
 
-
-def _tables(batches: Iterable[Batch], target: WriteTarget) -> Iterator[Any]:
-    from ...records.ply_table import ply_table
-
-    for batch in split_batches(batches):
-        if not batch.plies.all():
-            target.notes.add("no moves", "a game with no moves has no row in plies")
-        yield ply_table(batch)
+_ROWS_PER_GROUP = 1_000_000
+_FREE_TEXT_COLUMNS = ("comment", "X", "O")
 
 
 def write(batches: Iterable[Batch], target: WriteTarget) -> None:
@@ -24,21 +18,31 @@ def write(batches: Iterable[Batch], target: WriteTarget) -> None:
     from pyarrow import csv
 
     extension = file_extension(target.name)
+    tables = _ply_tables(batches, target)
     if extension == ".parquet":
-        write_tables(_tables(batches, target), target, 1_000_000)
+        write_arrow_tables(tables, target, _ROWS_PER_GROUP)
         return
     delimiter = "\t" if extension == ".tsv" else ","
-    for number, table in enumerate(_tables(batches, target)):
-        for name in ("comment", "X", "O"):
-            guarded = pc.replace_substring_regex(table[name], f"^({FORMULA})", r"'\1", max_replacements=1)
+    for index, table in enumerate(tables):
+        for name in _FREE_TEXT_COLUMNS:  # this is `guard_formula` for a whole column
+            guarded = pc.replace_substring_regex(table[name], f"^({FORMULA_START})", r"'\1", max_replacements=1)
             table = table.set_column(table.schema.get_field_index(name), name, guarded)
-        csv.write_csv(table, target.stream, csv.WriteOptions(include_header=not number, delimiter=delimiter))
+        csv.write_csv(table, target.stream, csv.WriteOptions(include_header=index == 0, delimiter=delimiter))
+
+
+def _ply_tables(batches: Iterable[Batch], target: WriteTarget) -> Iterator[Any]:
+    from ...records.ply_table import ply_table
+
+    for batch in split_batches(batches):
+        if not batch.plies.all():
+            target.notes.add("no moves", "the plies format has one row per move, so games with no moves are left out")
+        yield ply_table(batch)
 
 
 FORMAT = Format(
-    "plies",
-    "a move a row, as CSV or (by the output's name) Parquet",
-    "game,ply,side,move,index,board,cell,...",
+    name="plies",
+    summary="a table with one move per row; it is CSV unless the output's name ends in .parquet",
+    example="game,ply,side,move,index,board,cell,...",
     write=write,
     keeps=EVERYTHING - {"tags", "annotations"},
     partly_kept={

@@ -1,0 +1,99 @@
+"""Defines the `text` format: bare moves, with one game per line or with blank lines between the games."""
+
+import re
+from collections.abc import Iterable
+
+from ...game.rules import parse_rules
+from ...kernel.reading import GameLayout, Syntax
+from ...kernel.string_column import StringColumn
+from ...kernel.writing import MoveTextStyle
+from ...notations.moves import notation_for_levels
+from ...records.batch import Batch
+from ...referee.origins import ResultStyle
+from ..base import Format, RawGames, WriteTarget
+from ..fast_path import read_well_formed_games
+from ..move_conversion import NO_CONVERSION
+from ..source import Source
+from .layout import TextLayout, detect_text_layout
+from .splitter import TextSplitter
+
+_NO_GAMES = (
+    "no games were found in it. Its lines are not moves in any known notation, a table of games, or drawn boards. "
+    "If it is a program's log, say where the moves are, for example with "
+    "--pattern 'game (?P<game>\\d+)|played (?P<move>\\S+)'"
+)
+_ONLY_COMMENTS = re.compile(r"(\s*+\{[^}]*+\})++\s*+")
+# A line with at least eight moves and nothing else.
+_LINE_OF_MOVES = rb"(?:[a-iA-I0-9][-,/]?[a-i0-9]?,? ){8}[-,/*a-iA-I0-9 ]*\r?\n"
+
+
+def read(source: Source) -> RawGames:
+    """Yield the games. Raises ReadError if the lines are clearly not games, unless the user named this format."""
+    layout = detect_text_layout(source.head, source.options)
+    if source.head.strip():
+        source.empty_error = source.error(_NO_GAMES)
+    if layout.is_hopeless and not source.options.format:
+        raise source.error(_NO_GAMES)
+    if layout.conversion.note:
+        source.notes.add("respelled", layout.conversion.note)
+
+    kernel_layout = GameLayout.GAME_A_LINE if layout.one_game_per_line else GameLayout.PARAGRAPHS
+    kernel_can_read = (
+        layout.blank_lines_between_games == 1
+        and not (layout.has_dotted_moves or layout.moves_have_sides)
+        and layout.conversion is NO_CONVERSION
+    )
+    splitter = TextSplitter(source, layout)
+    while source.text.has_more or splitter.pending_tags:
+        if kernel_can_read and not splitter.pending_tags:
+            yield from read_well_formed_games(source, Syntax.TEXT, kernel_layout)
+        if game_lines := splitter.next_game():
+            game = game_lines.to_raw_game()
+            if _ONLY_COMMENTS.fullmatch(game.moves) and not game.tag_names:
+                source.note_ignored_text(game.text)
+            else:
+                yield game
+
+
+def write(batches: Iterable[Batch], target: WriteTarget) -> None:
+    """Write one game per line.
+
+    A game that could go on ends with its result or a *. Otherwise the next line might be read as its continuation.
+    """
+    notation = notation_for_levels(target.notation or "grid")
+    if notation.mirror_of:
+        target.notes.add(
+            "mirror",
+            f"moves in {notation.name} look the same as moves in {notation.mirror_of}, "
+            f"so read the output with --notation {notation.name}",
+        )
+    first_board_bit = parse_rules("first-board").bits
+    for batch in batches:
+        # A finished first-board game could go on too, if it is read under the standard rules.
+        could_go_on = ~batch.is_finished | (batch["rules"] & first_board_bit > 0)
+        needs_space = could_go_on & (batch.plies > 0)
+        spaces = StringColumn.from_strings(["", " "])[needs_space.view("u1")]
+        results = batch.tag_values("Result")[0].where(could_go_on)
+        moves = batch.move_texts(MoveTextStyle.SPACED, notation.name)
+        target.write(StringColumn.join_columns(moves, spaces, results, "\n"))
+
+
+def _boundary(source: Source) -> bytes | None:
+    """A file with one plain game per line can be cut between two lines that contain only moves."""
+    if detect_text_layout(source.head, source.options) != TextLayout() or source.options.pattern:
+        return None
+    return rb"\n%b(?=%b)" % (_LINE_OF_MOVES, _LINE_OF_MOVES)
+
+
+FORMAT = Format(
+    name="text",
+    summary="just the moves, with one game per line or one move per line",
+    example="e5 d6 b8 e4",
+    extensions=(".txt", ".text"),
+    recognise=lambda source: True,
+    read=read,
+    write=write,
+    keeps=frozenset({"result", "recursive"}),
+    boundary=_boundary,
+    result_style=ResultStyle.TYPED,
+)

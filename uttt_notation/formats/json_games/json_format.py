@@ -1,0 +1,62 @@
+"""Defines the `json` and `jsonl` formats. They share one reader, and differ only in how they are written."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+import orjson
+
+from ...referee.origins import ResultStyle
+from ..base import EVERYTHING, Format
+from ..source import Source
+from . import reader, writer
+from .value_shapes import has_known_shape
+from .value_stream import parse_json
+
+_EXTENSIONS = (".json", *reader.LINES_EXTENSIONS)
+# With a JSON extension, it is enough that some line starts with a bracket that does not open a tag pair.
+_LINE_WITH_BRACKET = re.compile(r'(?m)^\s*[\[{](?!\w+ ")')
+_OBJECT_START = r"""\{\s*+("[^"\n]*+"|'[^'\n]*+')\s*+:"""
+_VALUE_START = rf'\s*+(?:{_OBJECT_START}|\[\s*+[\[{{"]|\[\s*+\d+\s*+,\s*+\d+\s*+,\s*+\d+\s*+,\s*+\d+\s*+[,\]])'
+# Without the extension, the first or the second line must clearly be JSON. The first line might have lost its
+# start, or be a game with no moves.
+_FILE_START = re.compile(rf'{_VALUE_START}|(?!\s*+\[\w+ ")[^\n]*[\]}}]\n{_VALUE_START}')
+_PRINTED_NUMPY_ARRAY = re.compile(r"\s*\[\[ ?-?[0-9]\.? ")
+
+
+def recognise(source: Source) -> bool:
+    if source.extension in _EXTENSIONS:
+        return _LINE_WITH_BRACKET.search(source.head) is not None
+    return _FILE_START.match(source.head) is not None and not _PRINTED_NUMPY_ARRAY.match(source.head)
+
+
+def _boundary(source: Source) -> bytes | None:
+    """If the first line is a whole game, the file can be cut between two lines."""
+    first_line = source.head.lstrip().partition("\n")[0]
+    with suppress(orjson.JSONDecodeError):
+        if has_known_shape(parse_json(first_line.encode())) and not source.options.columns:
+            return rb"\n[\[{][^\n]*[\]}]\r?\n(?=[\[{])"
+    return None
+
+
+JSON_LINES = Format(
+    name="jsonl",
+    summary="JSON Lines, with one game per line",
+    example='{"moves": ["e5", "d6"], "result": "*", ...}',
+    extensions=reader.LINES_EXTENSIONS,
+    recognise=lambda source: source.extension != ".json" and recognise(source),
+    read=reader.read,
+    write=writer.write_lines,
+    keeps=EVERYTHING,
+    boundary=_boundary,
+    result_style=ResultStyle.FIELD,
+)
+JSON = replace(
+    JSON_LINES,
+    name="json",
+    summary="a JSON array of games",
+    example='[{"moves": [{"row": 4, "col": 4}]}]',
+    extensions=(".json",),
+    recognise=recognise,
+    write=writer.write_array,
+)

@@ -1,0 +1,168 @@
+"""Reads the games of a table that looks like a paper score sheet: labels, and then one pair of moves per row."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from ...basics.text import folded_name
+from ...game.state import SIDES
+from ...notations.drawn_rows import EMPTY
+from ...notations.moves import NOTATIONS
+from ...notations.results import find_player_side
+from ...records.move_list import comment_item
+from ...records.raw_games import Location, RawGame, RawTag
+from ...referee.tag_names import tag_for_label
+from ..boards.drawn_grid import grids_to_games
+from ..field_names import GAME_ID_NAMES
+from ..player_labels import parse_pairing
+from ..source import Source
+from .column_plan import ColumnPlan
+from .from_headings import PAIR_NUMBER_NAMES, is_heading_row, side_in_heading
+from .rows import CellAddress, Row, parse_labels, rows_to_game
+from .sheet_grids import read_grid_at
+
+# In a workbook from `uttt sheet`, this heading is above the top left corner of a grid of nine by nine cells.
+GRID_HEADING = "Or fill in the grid"
+_COMMENT_NAMES = ("comment", "comments", "note", "notes", "remark", "remarks")
+# This many rows are used to detect which column has the first move.
+_ORDER_SAMPLE_ROWS = 10
+
+
+def read_games(plan: ColumnPlan, title_rows: list[Row], rows: Iterable[Row], source: Source) -> Iterator[RawGame]:
+    """Yield the games in the rows below the headings. The title rows have the labels of the first game."""
+    grid_column = plan.headings.index(GRID_HEADING) if GRID_HEADING in plan.headings else None
+    used_columns = (*plan.move_columns, plan.find_column(GAME_ID_NAMES), plan.find_column(_COMMENT_NAMES), grid_column)
+    for column, heading in enumerate(plan.headings):
+        if heading and column not in used_columns and folded_name(heading) not in PAIR_NUMBER_NAMES:
+            source.note_unread_field(heading)
+    tags = _players_in_headings(plan) + [tag for row in title_rows for tag in _filled_labels(row, source)]
+
+    if grid_column is not None:
+        rows = list(rows)
+        first_line = plan.heading_line + 1
+        grid = read_grid_at(rows, range(first_line, first_line + 9), range(grid_column, grid_column + 9))
+        rows = [row._replace(cells=row.cells[:grid_column]) for row in rows]
+        if set(grid.cells) != {EMPTY}:
+            if not any(row.cell(column) for row in rows for column in plan.move_columns):
+                yield from grids_to_games([replace(grid, tags=tags)], source)
+                return
+            source.notes.add("grid", "a sheet has both a list of moves and a filled-in grid; only the list is read")
+    yield from _read_listed_games(plan, tags, rows, source)
+
+
+def _read_listed_games(plan: ColumnPlan, tags: list[RawTag], rows: Iterable[Row], source: Source) -> Iterator[RawGame]:
+    """Labels below a game's moves belong to the next game, except for a result that comes directly below them."""
+    next_game_tags: list[RawTag] = []
+    move_rows: list[Row] = []
+    for row in rows:
+        if is_heading_row(row.cells) or row.cells == plan.headings:
+            continue
+        if parse_labels(row) or not (row.error or any(map(row.cell, plan.move_columns))):
+            for tag in _filled_labels(row, source):
+                is_own_result = tag.name == "Result" and not next_game_tags and _tag_value(tags, "Result") is None
+                if is_own_result or not move_rows:
+                    tags.append(tag)
+                else:
+                    next_game_tags.append(tag)
+            continue
+        if move_rows and (next_game_tags or _starts_new_game(row, move_rows[0], plan)):
+            yield _make_game(plan, tags, move_rows)
+            tags = next_game_tags
+            next_game_tags = []
+            move_rows = []
+        move_rows.append(row)
+    if move_rows:
+        yield _make_game(plan, tags + next_game_tags, move_rows)
+    elif any(tag.name in ("X", "O", "Result") for tag in tags):
+        yield RawGame(line=tags[0].location.line).add_tags(*tags)
+
+
+def _tag_value(tags: list[RawTag], name: str) -> str | None:
+    return next((tag.value for tag in tags if tag.name == name), None)
+
+
+def _column_sides(plan: ColumnPlan) -> list[str]:
+    """Return the side of each of the first two columns of moves."""
+    sides = [side_in_heading(plan.headings[column]) or "" for column in plan.move_columns[:2]]
+    if all(sides):
+        return sides
+    return [tag.name for tag in _players_in_headings(plan)] or list(SIDES)
+
+
+def _players_in_headings(plan: ColumnPlan) -> list[RawTag]:
+    """Return the tags X and O if the columns of moves are headed by the players' names."""
+    headings = [plan.headings[column] for column in plan.move_columns[:2]]
+    if any(side_in_heading(heading) or tag_for_label(heading) or heading.startswith("column ") for heading in headings):
+        return []
+    return parse_pairing(" v ".join(headings), plan.heading_line)[0]
+
+
+def _filled_labels(row: Row, source: Source) -> list[RawTag]:
+    """Return the labels that have a value in a row without moves. Other text in such a row is noted as ignored."""
+    labels = parse_labels(row)
+    is_only_numbers = all(re.fullmatch(r"\d*[.)]?", cell) for cell in row.cells)
+    if not labels and not is_only_numbers and not row.text.startswith("#"):
+        source.note_ignored_text(row.text)
+    return [tag for tag in labels if tag.value]
+
+
+def _starts_new_game(row: Row, first_row: Row, plan: ColumnPlan) -> bool:
+    id_column = plan.find_column(GAME_ID_NAMES)
+    number_column = plan.find_column(PAIR_NUMBER_NAMES)
+    numbering_restarts = number_column is not None and row.cell(number_column).rstrip(".)") == "1"
+    id_changes = id_column is not None and row.cell(id_column) not in ("", first_row.cell(id_column))
+    return numbering_restarts or id_changes
+
+
+def _make_game(plan: ColumnPlan, tags: list[RawTag], rows: list[Row]) -> RawGame:
+    sides = _column_sides(plan)
+    first_cell_is_empty = not rows[0].cell(plan.move_columns[0])
+    stated_starter = _tag_value(tags, "First")
+    if stated_starter is None:
+        right_starts = first_cell_is_empty or (
+            _count_sends(rows, plan, right_first=True) > _count_sends(rows, plan, right_first=False)
+        )
+        starter = sides[-1] if right_starts else sides[0]
+        tags = [*tags, RawTag("First", starter, Location(rows[0].line))]
+    else:
+        players = tuple(_tag_value(tags, side) or "" for side in SIDES)
+        side = find_player_side(stated_starter, players)
+        starter = stated_starter.upper() if side is None else SIDES[side]
+    # If the right column's player started and the first row is full, then that column comes first in every row.
+    right_first = starter == sides[-1] and not first_cell_is_empty
+    move_items, move_cells = _collect_moves(plan, rows, right_first)
+    return rows_to_game(rows, plan.notations, move_items, move_cells).add_tags(*tags)
+
+
+def _column_pair(plan: ColumnPlan, start: int, right_first: bool) -> tuple[int, ...]:
+    pair = plan.move_columns[start : start + 2]
+    return pair[::-1] if right_first else pair
+
+
+def _collect_moves(plan: ColumnPlan, rows: list[Row], right_first: bool) -> tuple[list[str], list[CellAddress]]:
+    """Return the moves and comments, and the cell of each move. A long game may go on in another pair of columns."""
+    items = []
+    cells = []
+    comment_column = plan.find_column(_COMMENT_NAMES)
+    for start in range(0, len(plan.move_columns), 2):
+        columns = _column_pair(plan, start, right_first)
+        for row in rows:
+            for column in filter(row.cell, columns):
+                items.append(plan.move_text(row.cell(column)))
+                cells.append((row, column))
+            if comment_column is not None and start == 0 and items and row.cell(comment_column):
+                items.append(comment_item(row.cell(comment_column)))
+    return items, cells
+
+
+def _count_sends(rows: list[Row], plan: ColumnPlan, right_first: bool) -> int:
+    """Count the early moves that obey the send rule if the columns are read in this order, in the best notation."""
+    columns = _column_pair(plan, 0, right_first)
+    moves = [plan.move_text(row.cell(column)) for row in rows[:_ORDER_SAMPLE_ROWS] for column in columns]
+    readings = ([notation.parse(move) for move in moves] for notation in NOTATIONS.values())
+    return max(sum(_obeys_send_rule(*step) for step in pairwise(squares)) for squares in readings)
+
+
+def _obeys_send_rule(previous: int | None, square: int | None) -> bool:
+    return previous is not None and square is not None and previous % 9 == square // 9
