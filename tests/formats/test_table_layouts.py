@@ -281,7 +281,8 @@ def test_the_columns_option_names_headings_and_nested_keys(tmp_path):
         ("one game per column", "each column was read as one game"),
         ("a result code last", "each row was read as the moves of one game followed by its result"),
         ("big and small", "from 'Big square' and 'Small square', with one move per row"),
-        ("player 1 and 2", "reading 'Player 1' as player X, 'Player 2' as player O"),
+        ("player 1 and 2", "'Player 1' was read as player X, and 'Player 2' was read as player O"),
+        ("versus", "'Match' was read as player X and player O"),
     ],
 )
 def test_a_note_says_how_the_table_was_read(cli, tmp_path, layout, note):

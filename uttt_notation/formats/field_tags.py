@@ -35,6 +35,7 @@ _YES = ("true", "yes", "y", "1")
 _NO = ("false", "no", "n", "0")
 # A field that already gives one of these tags is never given another meaning.
 _MEANINGFUL_TAGS = (*SIDES, "Result", "First", "Variant", "FEN", "Date", "Notation")
+_TAG_DESCRIPTIONS = {"X": "player X", "O": "player O", "First": "the player who started", "Result": "the result"}
 
 
 class FieldTag(NamedTuple):
@@ -64,20 +65,21 @@ def detect_field_tags(sample: Mapping[str, Sequence[str]], source: Source, row_i
     if not row_is_move and (field := detector.ambiguous_field()) is not None:
         raise source.error(
             f"the field {field[:40]!r} names one player of each game, but it is not clear whether that player "
-            f"started or won. Use {columns_flag({'First': field})} if they started, "
-            f"{columns_flag({'Result': field})} if they won, or {columns_flag({'Note': field})} to keep it as a tag"
+            f"started or won. Say which with {columns_flag({'First': field})} or {columns_flag({'Result': field})}, "
+            f"or keep the field as a tag with {columns_flag({'Note': field})}"
         )
     return detector.field_tags()
 
 
 def note_guessed_tags(field_tags: Sequence[FieldTag], source: Source) -> None:
     """Tell the user about each field whose meaning was guessed."""
-    meanings = {"X": "player X", "O": "player O", "First": "the player who started", "Result": "the result"}
-    guesses = [
-        f"{field[:40]!r} as {meanings.get(tag, tag)}" for field, tag, _ in field_tags if tag != tag_for_field(field)
-    ]
+    meanings: dict[str, list[str]] = {}
+    for field, tag, _ in field_tags:
+        if tag != tag_for_field(field):
+            meanings.setdefault(field, []).append(_TAG_DESCRIPTIONS.get(tag, tag))
+    guesses = [f"{field[:40]!r} was read as {' and '.join(tags)}" for field, tags in meanings.items()]
     if guesses:
-        source.notes.add("roles", f"reading {', '.join(guesses)}. If that is wrong, name the fields with --columns")
+        source.notes.add("roles", f"{', and '.join(guesses)}. If that is wrong, name the fields with --columns")
 
 
 def is_counting_up(cells: Sequence[str]) -> bool:
