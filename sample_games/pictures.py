@@ -48,7 +48,7 @@ def save_figure(name, figure, dpi):
 
 
 def run_examples(page):
-    """Run a page's commands and Python examples in the working directory. tests/test_docs.py checks their output."""
+    """Run a page's commands and Python examples in the working directory. The docs tests check their output."""
     variables = {}
     for language, code in re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text("utf-8"), re.MULTILINE | re.DOTALL):
         if language == "python":

@@ -88,7 +88,7 @@ def visit(browser, tmp_path, monkeypatch):
 
     def open_file(path, fragment=""):
         page.goto(path.resolve().as_uri() + fragment)
-        page.locator(".desk:not(.is-ready)").last.wait_for(state="detached")
+        page.locator(".board-app:not(.is-ready)").last.wait_for(state="detached")
         return page
 
     yield open_file

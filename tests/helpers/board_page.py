@@ -16,16 +16,19 @@ class Board:
         return self.page.locator(f"[data-part={name}]").first
 
     def text(self, name):
+        """Return the text of the named part."""
         return self.part(name).text_content()
 
-    def wait_for(self, name, words):
-        """Wait until the named part contains these words."""
-        self.part(name).filter(has_text=words).wait_for()
+    def wait_for(self, name, text):
+        """Wait until the named part contains this text."""
+        self.part(name).filter(has_text=text).wait_for()
 
-    def press(self, words):
-        self.page.get_by_role("button", name=words, exact=True).click()
+    def press(self, label):
+        """Click the button with exactly this label."""
+        self.page.get_by_role("button", name=label, exact=True).click()
 
     def tab(self, name):
+        """Select the tab with this name."""
         self.page.get_by_role("tab", name=name).click()
 
     def fill(self, label, text):
@@ -41,14 +44,14 @@ class Board:
         texts = self.page.locator(".squares button").evaluate_all("all => all.map(square => square.ariaLabel)")
         return {text.split(", ")[0]: text.split(", ")[1:] for text in texts}
 
-    def squares(self, word):
+    def squares(self, phrase):
         """Return the squares whose label has this phrase, such as "playable"."""
-        return sorted(name for name, words in self.labels().items() if word in words)
+        return sorted(name for name, phrases in self.labels().items() if phrase in phrases)
 
     def paste(self, text):
         """Open a game, position or link by pasting its text."""
         self.press("Open")
-        self.part("text").fill(text)
+        self.part("pasted-text").fill(text)
         self.press("Open the text")
 
     def download(self, path="sent.upgn"):
@@ -66,16 +69,16 @@ class Board:
         """Have the engine review the game, and wait until it has finished."""
         self.tab("Review")
         self.press("Review the game")
-        self.wait_for("message", "Reviewed.")
+        self.wait_for("message", "The review is ready.")
 
-    def explored_rows(self):
+    def explorer_rows(self):
         """Return the text of each cell of the explorer's table."""
         return (
-            self.part("explored")
+            self.part("explorer-moves")
             .locator("tr")
             .evaluate_all("all => all.map(row => [...row.cells].map(cell => cell.textContent))")
         )
 
-    def explored(self):
+    def explorer_counts(self):
         """Return [move, number of games] for each row of the explorer's table."""
-        return [[row[0], int(row[1].replace(",", ""))] for row in self.explored_rows()]
+        return [[row[0], int(row[1].replace(",", ""))] for row in self.explorer_rows()]

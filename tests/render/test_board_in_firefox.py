@@ -42,7 +42,7 @@ def test_a_game_is_recorded_reviewed_kept_and_sent_back(firefox, tmp_path):
         click(f'.squares [aria-label^="{move},"]')
     click("[data-tab=review]")
     click("[data-part=review]")
-    firefox.find_element("css selector", ".graph circle")
+    firefox.find_element("css selector", ".value-graph circle")
     firefox.navigate("about:blank")
     firefox.navigate(path.as_uri())
     click("[data-part=download]")

@@ -17,28 +17,41 @@ from uttt_notation.render import page_data
 from uttt_notation.render.script_bundler import bundle
 
 FLAT_RULES = [rules for rules in SOME_RULES if "recursive" not in rules]
-MODULES = "packed", "kernel", "reading", "writing", "engine", "review", "annotating", "reasons"
+MODULES = [
+    "encoding",
+    "kernel",
+    "upgn-reader",
+    "upgn-writer",
+    "engine",
+    "game-review",
+    "review-annotations",
+    "error-reasons",
+]
 
 
 @pytest.fixture(scope="module")
 def run_script(browser):
-    """A function that runs JavaScript in a page where `s` contains everything that the board's scripts export."""
+    """A function that runs JavaScript in a page where `scripts` has everything that MODULES export."""
     page = browser.new_page()
-    page.evaluate(f"window.s = {bundle(*MODULES)}; null")
-    facts = json.loads(gzip.decompress(base64.b64decode(page_data.packed_facts())))
-    start = """async ([wasm, network, facts]) => {
-        await s.startKernel(await s.unpack({textContent: wasm}), facts);
-        window.engine = new s.Engine(await s.unpack({textContent: network}));
+    page.evaluate(f"window.scripts = {bundle(*MODULES)}; null")
+    constants = json.loads(gzip.decompress(base64.b64decode(page_data.packed_constants())))
+    start = """async ([wasm, network, constants]) => {
+        await scripts.startKernel(await scripts.unpackBytes({textContent: wasm}), constants);
+        window.engine = new scripts.Engine(await scripts.unpackBytes({textContent: network}));
     }"""
-    page.evaluate(start, [page_data.packed_kernel(), page_data.packed_network(), facts])
+    page.evaluate(start, [page_data.packed_kernel(), page_data.packed_network(), constants])
     return page.evaluate
 
 
 def rewrite_in_browser(run_script, text):
     """Read the text with the board's scripts and write it as UPGN. Return that, or the error message."""
-    script = (
-        "text => { try { return s.readGames(text).map(s.upgnOf).join(''); } catch (error) { return error.message; } }"
-    )
+    script = """text => {
+        try {
+            return scripts.readGames(text).map(scripts.formatUpgn).join("");
+        } catch (error) {
+            return error.message;
+        }
+    }"""
     return run_script(script, text)
 
 
@@ -47,8 +60,8 @@ def test_positions_match_the_library_under_every_rule_set(run_script):
     games = [
         random_game(rules, seed) for seed, rules in enumerate(ALL_RULES) if "recursive" not in rules or not seed % 16
     ]
-    script = """texts => JSON.stringify(texts.map((text) => s.readGames(text)[0].root.onwards.map(
-        ({position}) => [position.turn, position.result, position.legal])))"""
+    script = """texts => JSON.stringify(texts.map((text) => scripts.readGames(text)[0].mainLine.map(
+        ({position}) => [position.turn, position.result, position.legalMoves])))"""
     for game, positions in zip(games, json.loads(run_script(script, [game.upgn() for game in games])), strict=True):
         assert positions == [
             [state.turn, state.result, state.legal_moves()] for state in game_to_tree(game).positions()
@@ -92,9 +105,9 @@ def test_bare_games_may_take_one_line_or_one_paragraph_each(run_script):
 
 
 @pytest.mark.parametrize(
-    ("text", "fault"),
+    ("text", "message"),
     [
-        ("e5 d6 zz9", "Line 1, column 7: “zz9” is no move in grid."),
+        ("e5 d6 zz9", "Line 1, column 7: “zz9” is not a move in grid notation."),
         ("e5 {é} e5", "Line 1, column 8: move 1 (O): e5 already has a mark."),
         ('[X "a"]\n\ne5 {open\nd6', "Line 3, column 4: this comment is never closed with }."),
         ("e5 d6 (f6 h8", "Line 1, column 7: this variation must follow a move, and be closed with )."),
@@ -102,12 +115,12 @@ def test_bare_games_may_take_one_line_or_one_paragraph_each(run_script):
         ("e5 --", "Line 1, column 4: -- is a lost turn, but turns are lost only under the lose-turn variant."),
         ('[X "a"]\ne5 *\n\n[Variant "big"]\ne5', "Line 4: unknown variant big."),
         ('[Result "1-0"]\ne5 0-1', "Line 1: the record gives two results, 1-0 and 0-1."),
-        ('[FEN "XXX"]', "Line 1: this is no position in ufen that can arise under standard rules."),
+        ('[FEN "XXX"]', "Line 1: this position is not valid UFEN, or cannot arise under standard rules."),
         (" \n", "There are no moves or tags in this text."),
     ],
 )
-def test_bad_text_gets_its_cause_and_location(run_script, text, fault):
-    assert rewrite_in_browser(run_script, text) == fault
+def test_bad_text_gets_its_cause_and_location(run_script, text, message):
+    assert rewrite_in_browser(run_script, text) == message
 
 
 @pytest.mark.slow
@@ -115,14 +128,14 @@ def test_bad_text_gets_its_cause_and_location(run_script, text, fault):
 def test_a_review_matches_the_library_byte_for_byte(run_script, rules):
     [game] = uttt.generate(1, seed=4, rules=rules, players=[30])
     script = """text => {
-        const [game] = s.readGames(text);
-        const squares = game.root.onwards.slice(1).map((move) => move.square);
-        const details = {squares, result: game.result, names: s.namesInSentences(game)};
-        const steps = s.review(engine, game.root.position, details);
+        const [game] = scripts.readGames(text);
+        const squares = game.mainMoves.map((move) => move.square);
+        const options = {squares, result: game.result, names: scripts.namesForSentences(game)};
+        const steps = scripts.reviewGame(engine, game.root.position, options);
         let step = steps.next();
         while (!step.done) step = steps.next();
-        s.annotate(game, step.value);
-        return s.upgnOf(game);
+        scripts.annotateGame(game, step.value);
+        return scripts.formatUpgn(game);
     }"""
     earlier = uttt.analyse(game, nodes=1000, simulations=10)
     assert run_script(script, earlier.upgn()) == uttt.analyse(game).upgn() + "\n"
@@ -131,9 +144,9 @@ def test_a_review_matches_the_library_byte_for_byte(run_script, rules):
 @pytest.mark.slow
 def test_reasons_match_the_library_for_any_three_moves(run_script):
     script = """([text, errors]) => {
-        const moves = s.readGames(text)[0].root.onwards;
-        return errors.map(([ply, played, better, reply]) => Object.values(
-            s.reasonFor({before: moves[ply].position, played, better, reply: reply ?? undefined, names: ["X", "O"]})));
+        const moves = scripts.readGames(text)[0].mainLine;
+        return errors.map(([ply, played, better, reply]) => Object.values(scripts.explainError(
+            {before: moves[ply].position, played, better, bestNextMove: reply ?? undefined, names: ["X", "O"]})));
     }"""
     rng, kinds = random.Random(1), set()
     for seed, rules in enumerate(FLAT_RULES * 6):
@@ -142,9 +155,9 @@ def test_reasons_match_the_library_for_any_three_moves(run_script):
             if len(before.legal_moves()) > 1:
                 played, better = rng.sample(before.legal_moves(), 2)
                 reply = rng.choice(before.play(played).legal_moves() or [None])
-                kind, why = explain_error(ErrorContext(before, played, better, reply, ("X", "O")))
+                kind, explanation = explain_error(ErrorContext(before, played, better, reply, ("X", "O")))
                 errors.append([ply, played, better, reply])
-                expected.append([kind or NO_KIND, why])
+                expected.append([kind or NO_KIND, explanation])
         assert run_script(script, [game.upgn(), errors]) == expected
         kinds |= {kind for kind, _ in expected}
     assert kinds == {*ERROR_KINDS, NO_KIND}

@@ -1,4 +1,7 @@
-"""The board: one component, as a page of its own, as the viewer of one game, and inside the report."""
+"""Chooses the games for the interactive board, and renders the board as a page of its own.
+
+The same board, templates/board_component.html, is also the viewer of one saved game and a part of the report.
+"""
 
 import hashlib
 from typing import NamedTuple
@@ -8,48 +11,72 @@ from ..stats.page_sample import PageSample
 from .html_page import MAX_PAGE_BYTES, render_page
 from .page_data import packed_games, packed_kernel, packed_network
 
-# More than the scripts, tables and styles take.
-_BYTES_OF_THE_REST = 400_000
+# An upper bound on everything but the games, the kernel and the network: scripts, styles, markup and constants.
+_MAX_OTHER_BYTES = 400_000
+# A sample that is too large shrinks a little more than in proportion, so that the next try is likely to fit.
+_SHRINK_MARGIN = 0.97
 
 
 class BoardGames(NamedTuple):
-    """The games on one board.
+    """The games that are embedded in one board, and how the board presents them."""
 
-    The first of them are for the list of games, each with one of the `headings`; the others, from `explored_from` on,
-    are for the explorer. Those are `kept` of so many `seen`. The board starts empty unless it has a game to `open`.
-    """
-
+    # The games, from `packed_games`.
     packed: str
+    # What the list of games calls each of the first games, such as "Round 1" or "Quickest win".
     headings: list[str]
-    explored_from: int
+    # The games before this index are only in the list of games. The explorer counts the rest.
+    first_explorer_index: int
+    # How many games the explorer has, and how many games those were sampled from.
     kept: int
     seen: int
+    # The index of the game that the board opens with, or None for an empty board, and the ply that it opens at.
     open: int | None = None
-    ply: int = 0
+    opening_ply: int = 0
 
     @property
     def settings(self) -> dict[str, object]:
-        """`id` is what the browser keeps changes under."""
-        return self._asdict() | {"packed": None, "id": hashlib.sha256(self.packed.encode()).hexdigest()[:16]}
+        """The values that scripts/embedded-games.js needs besides the games."""
+        return {
+            # A browser keeps the user's changes under this id, so it must not change from release to release.
+            "storageId": hashlib.sha256(self.packed.encode()).hexdigest()[:16],
+            "headings": self.headings,
+            "firstExplorerIndex": self.first_explorer_index,
+            "openingIndex": self.open,
+            "openingPly": self.opening_ply,
+        }
+
+    @property
+    def has_explorer(self) -> bool:
+        return self.kept > 1
+
+    @property
+    def sample_description(self) -> str:
+        """A phrase such as "a random sample of 900 of the 4,000 games", or "" if the board has every game."""
+        return f"a random sample of {self.kept:,} of the {self.seen:,} games" if self.kept < self.seen else ""
 
 
 def list_all_games(games: Batch, headings: list[str], ply: int = 0) -> BoardGames:
-    """All are listed, and the first is open."""
-    return BoardGames(packed_games(games), headings, 0, len(games), len(games), 0 if len(games) else None, ply)
+    """Embed all these games, and open the first at `ply`."""
+    opening_index = 0 if len(games) else None
+    return BoardGames(packed_games(games), headings, 0, len(games), len(games), opening_index, ply)
 
 
-def fit_sample(size: int, sample: PageSample, listed: Batch, headings: list[str]) -> BoardGames:
-    """As much of a sample as fits in so many bytes, after some games that are `listed`."""
-    games = sample.games()
-    while len(packed := packed_games(concatenate_batches([listed, games]))) > size and len(games) > 1:
-        games = sample.games(max(int(0.97 * len(games) * size / len(packed)), 1))
-    return BoardGames(packed, headings, len(listed), len(games), sample.seen)
+def fit_sample(max_bytes: int, sample: PageSample, listed_games: Batch, headings: list[str]) -> BoardGames:
+    """Embed `listed_games` under their `headings`, and then as much of the sample as fits, for the explorer."""
+    sampled_games = sample.games()
+    while True:
+        packed = packed_games(concatenate_batches([listed_games, sampled_games]))
+        if len(packed) <= max_bytes or len(sampled_games) <= 1:
+            return BoardGames(packed, headings, len(listed_games), len(sampled_games), sample.seen)
+        smaller_count = int(_SHRINK_MARGIN * len(sampled_games) * max_bytes / len(packed))
+        sampled_games = sample.games(max(smaller_count, 1))
 
 
 def bytes_available_for_games() -> int:
-    return MAX_PAGE_BYTES - _BYTES_OF_THE_REST - len(packed_kernel()) - len(packed_network())
+    """Return how large the packed games may be on a page that has only the board."""
+    return MAX_PAGE_BYTES - _MAX_OTHER_BYTES - len(packed_kernel()) - len(packed_network())
 
 
-def render_board_page(title: str, exhibit: BoardGames, has_engine: bool = True) -> str:
-    """Without the engine, it is a megabyte smaller."""
-    return render_page("board.html", title=title, exhibit=exhibit, has_engine=has_engine)
+def render_board_page(title: str, games: BoardGames, has_engine: bool = True) -> str:
+    """Return the HTML of a page that has only the board. Without the engine, it is a megabyte smaller."""
+    return render_page("board_page.html", title=title, games=games, has_engine=has_engine)

@@ -1,72 +1,108 @@
-"""A position as lines of text, with a style for each piece so that a terminal can colour it."""
+"""Draws a position as lines of text. Each piece of a line has a style name, so that a terminal can colour it."""
 
 from collections.abc import Mapping
 
 from ..game.squares import square_at, square_path
-from ..game.state import DRAW, State, first_square_node, node_at
+from ..game.state import State, first_square_node, node_at
 from ..notations.moves import notation_for_levels
 
+# A piece of text, and its style names separated by spaces.
 StyledText = tuple[str, str]
+
 LEGEND = "[X] last move   * can be played   x o - a board won by X, won by O, drawn"
+
+# These are indexed by the owner of a square or board: nobody, X, O, or drawn.
+_MARK_CHARACTERS = ".XO-"
+_MARK_STYLES = ("empty", "x", "o", "empty")
+_EMPTY_SQUARE_CHARACTERS = ".xo-"
+_BOARD_STYLES = ("", " in-x", " in-o", " in-drawn")
+
+_COLUMN_LETTERS = "     a  b  c   d  e  f   g  h  i "
+_MAX_LISTED_MOVES = 9
 
 
 def styled_board_lines(
-    state: State, last: int | None = None, notation: str = "grid", labels: Mapping[int, StyledText] | None = None
+    state: State, last_move: int | None = None, notation: str = "grid", labels: Mapping[int, StyledText] | None = None
 ) -> list[list[StyledText]]:
-    """The styles are frame, x, o, legal and empty, each perhaps with last, in-x, in-o or in-drawn.
+    """Return the lines of the drawing, each as a list of (text, style).
 
-    `labels` stand in place of some squares, and are three characters wide.
+    A style is frame, x, o, legal or empty. A square may also have last, or the style of a decided board that it is in:
+    in-x, in-o or in-drawn. `labels` replaces some squares with other text, which must be three characters wide.
     """
     levels = state.rules.levels
-    size, legal = 3**levels, state.legal_mask()
+    size = 3**levels
+    legal_mask = state.legal_mask()
     has_axes = levels == 2 and notation == "grid"
-    gaps = {3: "|", 9: "‖" if levels == 3 else "|"}
+    outer_border = "‖" if levels == 3 else "|"
+    labels = labels or {}
+
     lines: list[list[StyledText]] = []
-
-    def rule(row: int) -> list[StyledText]:
-        dash = "=" if levels == 3 and row % 9 == 0 else "-"
-        return [("   +" + (dash * 9 + "+") * (size // 3), "frame")]
-
     for row in range(size):
-        lines += [rule(row)] if row % 3 == 0 else []
+        if row % 3 == 0:
+            lines.append(_horizontal_border(row, levels))
         line = [(f"{9 - row:>2} " if has_axes else "   ", "frame")]
         for column in range(size):
-            line += [(gaps[9 if column % 9 == 0 else 3], "frame")] if column % 3 == 0 else []
+            if column % 3 == 0:
+                line.append((outer_border if column % 9 == 0 else "|", "frame"))
             square = square_at(row, column, levels)
-            line.append((labels or {}).get(square) or _square(state, square, bool(legal >> square & 1), square == last))
-        lines.append([*line, (gaps[9], "frame")])
-    lines.append(rule(0))
+            is_legal = bool(legal_mask >> square & 1)
+            line.append(labels.get(square) or _styled_square(state, square, is_legal, square == last_move))
+        lines.append([*line, (outer_border, "frame")])
+    lines.append(_horizontal_border(size, levels))
+
     if has_axes:
-        lines.append(
-            [("    " + " ".join("".join(f" {file} " for file in files) for files in ("abc", "def", "ghi")), "frame")]
-        )
-    elif levels == 2 and 0 < legal.bit_count() <= 9:  # no axes can name these squares
-        names = " ".join(notation_for_levels(notation).square_names[square] for square in state.legal_moves())
-        lines.append([("   * ", "legal"), (names, "frame")])
-    # The outer boards once more, small, beside the first rows.
-    lines[1].append(("   boards", "frame"))
-    for row in range(3):
-        owners = [state.owner(1 + 3 * row + column) for column in range(3)]
-        lines[2 + row] += [
-            ("  ", "frame"),
-            *((f" {'.XO-'[owner]}", ("empty", "x", "o", "empty")[owner]) for owner in owners),
-        ]
+        lines.append([(_COLUMN_LETTERS, "frame")])
+    elif levels == 2 and 0 < legal_mask.bit_count() <= _MAX_LISTED_MOVES:
+        # Axes cannot name the squares in this notation, so the legal moves are listed instead.
+        square_names = notation_for_levels(notation).square_names
+        lines.append([("   * ", "legal"), (" ".join(square_names[square] for square in state.legal_moves()), "frame")])
+    _append_board_owners(lines, state)
     return lines
 
 
-def _square(state: State, square: int, legal: bool, last: bool) -> StyledText:
-    parts = square_path(square, state.rules.levels)
-    board = next(filter(None, (state.owner(node_at(parts[:depth])) for depth in range(1, len(parts)))), 0)
-    mark = state.owner(first_square_node(state.rules) + square)
-    text = " XO"[mark] if mark else "*" if legal else ".xo-"[board]
-    style = ("", "x", "o")[mark] or ("legal" if legal else "empty")
-    style += " last" if last else f" in-{'drawn' if board == DRAW else 'xo'[board - 1]}" if board else ""
-    return f"[{text}]" if last else f" {text} ", style
-
-
 def plain_text(lines: list[list[StyledText]]) -> str:
+    """Join styled lines into one string, without their styles."""
     return "\n".join("".join(text for text, _ in line).rstrip() for line in lines)
 
 
-def board_text(state: State, last: int | None = None, notation: str = "grid") -> str:
-    return plain_text(styled_board_lines(state, last, notation))
+def board_text(state: State, last_move: int | None = None, notation: str = "grid") -> str:
+    """Return the drawing of a position as one string, without styles."""
+    return plain_text(styled_board_lines(state, last_move, notation))
+
+
+def _horizontal_border(row_below: int, levels: int) -> list[StyledText]:
+    dash = "=" if levels == 3 and row_below % 9 == 0 else "-"
+    boards_across = 3 ** (levels - 1)
+    return [("   +" + (dash * 9 + "+") * boards_across, "frame")]
+
+
+def _styled_square(state: State, square: int, is_legal: bool, is_last_move: bool) -> StyledText:
+    board_owner = _enclosing_board_owner(state, square)
+    if square_owner := state.owner(first_square_node(state.rules) + square):
+        character, style = _MARK_CHARACTERS[square_owner], _MARK_STYLES[square_owner]
+    elif is_legal:
+        character, style = "*", "legal"
+    else:
+        character, style = _EMPTY_SQUARE_CHARACTERS[board_owner], "empty"
+    if is_last_move:
+        return f"[{character}]", f"{style} last"
+    return f" {character} ", style + _BOARD_STYLES[board_owner]
+
+
+def _enclosing_board_owner(state: State, square: int) -> int:
+    """Return the owner of the largest decided board that contains a square, or 0 if none is decided."""
+    path = square_path(square, state.rules.levels)
+    for depth in range(1, len(path)):
+        if owner := state.owner(node_at(path[:depth])):
+            return owner
+    return 0
+
+
+def _append_board_owners(lines: list[list[StyledText]], state: State) -> None:
+    """Add a small map of who owns the nine boards, to the right of the first rows."""
+    lines[1].append(("   boards", "frame"))
+    for row, line in enumerate(lines[2:5]):
+        line.append(("  ", "frame"))
+        for column in range(3):
+            owner = state.owner(1 + 3 * row + column)
+            line.append((f" {_MARK_CHARACTERS[owner]}", _MARK_STYLES[owner]))

@@ -1,4 +1,4 @@
-"""The figures that are not boards, and the table of all figures by name."""
+"""Draws the histograms and interval charts, and lists every named figure, heatmaps included, in FIGURES."""
 
 from collections.abc import Callable, Sequence
 
@@ -8,90 +8,118 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ..basics.text import shorten_text
+from ..game.state import O, X
 from ..kernel.library import Array
 from ..stats import intervals
 from ..stats.move_scores import FEWEST_GAMES, ScoreEstimates
 from ..stats.report_data import ReportData
 from . import heatmaps
-from .figure_style import BLUE, GREY, INK, new_figure, styled
+from .figure_style import BLUE, GREY, TEXT_COLOUR, figure_style, new_figure
+
+_CHART_WIDTH = 5.2
+_MAX_ROWS = 15
+_MAX_LABEL_LENGTH = 34
 
 
-def histogram(counts: Array, title: str, unit: str) -> Figure:
-    seen = np.flatnonzero(counts)
-    first, last = (seen[0], seen[-1]) if len(seen) else (0, 0)
-    mean = intervals.mean_of_counts(counts)[0]
-    with styled():
-        figure, axes = new_figure(5.2, 3.2)
-        axes.stairs(counts[first : last + 1], np.arange(first, last + 2) - 0.5, fill=True, color=BLUE)
-        axes.axvline(mean, color=INK, linewidth=1, linestyle="--", label=f"mean {mean:.1f}")
-        axes.set(title=title, xlabel=unit, ylabel="games", xlim=(max(first - 6, -0.5), last + 6))
+def histogram(game_counts: Array, title: str, x_label: str) -> Figure:
+    """Return a histogram with a line at its mean. `game_counts[n]` is the number of games that have the value n."""
+    values = np.flatnonzero(game_counts)
+    lowest, highest = (values[0], values[-1]) if len(values) else (0, 0)
+    bin_edges = np.arange(lowest, highest + 2) - 0.5
+    mean = intervals.mean_of_counts(game_counts)[0]
+    with figure_style():
+        figure, axes = new_figure(_CHART_WIDTH, 3.2)
+        axes.stairs(game_counts[lowest : highest + 1], bin_edges, fill=True, color=BLUE)
+        axes.axvline(mean, color=TEXT_COLOUR, linewidth=1, linestyle="--", label=f"mean {mean:.1f}")
+        axes.set(title=title, xlabel=x_label, ylabel="games", xlim=(max(lowest - 6, -0.5), highest + 6))
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
         axes.legend(frameon=False)
     return figure
 
 
-def interval_chart(
-    names: Sequence[str], values: pd.DataFrame, even: float, title: str, unit: str, colours: Sequence[str] = (BLUE,)
+def opening_chart(openings: ScoreEstimates) -> Figure:
+    """Return a chart of the scores of the most played openings. Those that clearly differ from the mean are blue."""
+    table = openings.judged.head(_MAX_ROWS).sort_values("best", ascending=False, kind="stable")
+    labels = [f"{opening} ({games:,})" for opening, games in zip(table.opening, table.games, strict=True)]
+    measure = "starter's unadjusted score" if openings.why_raw else "starter's score between equals"
+    return _interval_chart(
+        labels,
+        100 * table[["best", "best_low", "best_high"]],
+        reference=100 * np.nan_to_num(openings.mean, nan=0.5),
+        title="The most played openings (number of games)",
+        x_label=f"{measure} (%), with 95% interval\ngrey: not clearly different from the mean (the line)",
+        colours=np.where(table.is_clear, BLUE, GREY),
+    )
+
+
+def rating_chart(players: pd.DataFrame) -> Figure:
+    """Return a chart of the highest ratings, given the table of rated players with the strongest first."""
+    table = players.head(_MAX_ROWS)
+    return _interval_chart(
+        table.player.tolist(),
+        table[["elo", "low", "high"]],
+        reference=0,
+        title="Ratings",
+        x_label="Elo, with 95% interval",
+        colours=np.full(len(table), BLUE),
+    )
+
+
+def _interval_chart(
+    labels: Sequence[str], estimates: pd.DataFrame, reference: float, title: str, x_label: str, colours: Array
 ) -> Figure:
-    """`values` has three columns: a value, and the two ends of its interval. `colours` has one, or one a row."""
-    middle, low, high = values.to_numpy(float).T
-    rows, inks = np.arange(len(names)), np.resize(colours, len(names))
-    with styled():
-        figure, axes = new_figure(5.2, 1.2 + 0.26 * max(len(names), 4))
-        axes.axvline(even, color=GREY, linewidth=1)
-        ends = np.where(np.isfinite(low), low, middle), np.where(np.isfinite(high), high, middle)
-        axes.hlines(rows, *ends, inks.tolist(), lw=2)
-        for marker, shown in (("o", np.isfinite(high - low)), (">", high == np.inf), ("<", low == -np.inf)):
-            axes.scatter(middle[shown], rows[shown], c=inks[shown].tolist(), marker=marker, zorder=3)
-        axes.set_yticks(rows, [shorten_text(name, 34) for name in names], fontsize=9, parse_math=False)
-        axes.set_xlabel(unit, fontsize=9)
-        axes.set_ylim(max(len(names), 1) - 0.4, -0.6)
+    """Return a chart with one row per label, and a vertical line at `reference`.
+
+    `estimates` has three columns: a value and the two ends of its interval. An infinite end is drawn as an arrowhead.
+    """
+    values, lows, highs = estimates.to_numpy(float).T
+    rows = np.arange(len(labels))
+    left_ends = np.where(np.isfinite(lows), lows, values)
+    right_ends = np.where(np.isfinite(highs), highs, values)
+    with figure_style():
+        figure, axes = new_figure(_CHART_WIDTH, 1.2 + 0.26 * max(len(labels), 4))
+        axes.axvline(reference, color=GREY, linewidth=1)
+        axes.hlines(rows, left_ends, right_ends, colours.tolist(), lw=2)
+        for marker, has_marker in (("o", np.isfinite(highs - lows)), (">", highs == np.inf), ("<", lows == -np.inf)):
+            axes.scatter(values[has_marker], rows[has_marker], c=colours[has_marker].tolist(), marker=marker, zorder=3)
+        short_labels = [shorten_text(label, _MAX_LABEL_LENGTH) for label in labels]
+        axes.set_yticks(rows, short_labels, fontsize=9, parse_math=False)
+        axes.set_xlabel(x_label, fontsize=9)
+        axes.set_ylim(max(len(labels), 1) - 0.4, -0.6)
         figure.suptitle(title, fontweight="bold", fontsize=11)
     return figure
 
 
-def top_openings(openings: ScoreEstimates) -> Figure:
-    top = openings.judged.head(15).sort_values("best", ascending=False, kind="stable")
-    names = [f"{opening} ({games:,})" for opening, games in zip(top.opening, top.games, strict=True)]
-    score = "starter's raw score" if openings.why_raw else "starter's score between equal players"
-    unit = f"{score}, %, with its 95% interval\ngrey: cannot be told from the mean, which is the line"
-    estimates, colours = 100 * top[["best", "best_low", "best_high"]], np.where(top.is_clear, BLUE, GREY).tolist()
-    mean = 100 * np.nan_to_num(openings.mean, nan=0.5)
-    return interval_chart(names, estimates, mean, "The most played openings (games)", unit, colours or [GREY])
-
-
-def rating_chart(players: pd.DataFrame) -> Figure:
-    top = players.head(15)
-    return interval_chart(top.player.tolist(), top[["elo", "low", "high"]], 0, "Ratings", "Elo, with its 95% interval")
-
-
+# The names are public: `uttt.figure` takes them.
 FIGURES: dict[str, Callable[[ReportData], Figure]] = {
-    "first-moves": lambda study: heatmaps.first_moves(study.summary),
-    "first-move-score": lambda study: heatmaps.first_move_score(study.first_moves, study.summary.levels),
-    "x-squares": lambda study: heatmaps.side_squares(study.summary, 0),
-    "o-squares": lambda study: heatmaps.side_squares(study.summary, 1),
-    "boards": lambda study: heatmaps.boards_won(study.summary),
-    "lengths": lambda study: histogram(study.summary.lengths, "How long games last", "plies (marks placed)"),
-    "openings": lambda study: top_openings(study.openings),
-    "x-sends": lambda study: heatmaps.sends(study.tempo, 0),
-    "o-sends": lambda study: heatmaps.sends(study.tempo, 1),
-    "falls": lambda study: heatmaps.falls(study.tempo),
-    "opening-phase": lambda study: heatmaps.phase(study.tempo, 0),
-    "middle-phase": lambda study: heatmaps.phase(study.tempo, 1),
-    "end-phase": lambda study: heatmaps.phase(study.tempo, 2),
+    "first-moves": lambda data: heatmaps.first_move_heatmap(data.summary),
+    "first-move-score": lambda data: heatmaps.first_move_score_heatmap(data.first_moves, data.summary.levels),
+    "x-squares": lambda data: heatmaps.marked_squares_heatmap(data.summary, X),
+    "o-squares": lambda data: heatmaps.marked_squares_heatmap(data.summary, O),
+    "boards": lambda data: heatmaps.board_winner_heatmap(data.summary),
+    "lengths": lambda data: histogram(data.summary.lengths, "How long games last", "marks placed by both players"),
+    "openings": lambda data: opening_chart(data.openings),
+    "x-sends": lambda data: heatmaps.sent_to_heatmap(data.tempo, X),
+    "o-sends": lambda data: heatmaps.sent_to_heatmap(data.tempo, O),
+    "falls": lambda data: heatmaps.board_win_time_heatmap(data.tempo),
+    "opening-phase": lambda data: heatmaps.phase_heatmap(data.tempo, 0),
+    "middle-phase": lambda data: heatmaps.phase_heatmap(data.tempo, 1),
+    "end-phase": lambda data: heatmaps.phase_heatmap(data.tempo, 2),
 }
 
 
-def has_data(name: str, study: ReportData) -> bool:
-    """Whether one of FIGURES would show anything: in short games no board falls, and there is no endgame."""
-    counts = {
-        "first-moves": study.summary.first_moves,
-        "boards": study.summary.boards,
-        "falls": study.tempo.falls,
-        "middle-phase": study.tempo.phases[1],
-        "end-phase": study.tempo.phases[2],
-        **{f"{side}-squares": study.summary.squares[place] for place, side in enumerate("xo")},
-        **{f"{side}-sends": study.tempo.sends[place] for place, side in enumerate("xo")},
+def has_enough_data(name: str, data: ReportData) -> bool:
+    """Return whether one of FIGURES is worth showing. In very short games, for example, no board is ever won."""
+    counts_by_figure = {
+        "first-moves": data.summary.first_moves,
+        "x-squares": data.summary.squares[X],
+        "o-squares": data.summary.squares[O],
+        "boards": data.summary.boards,
+        "x-sends": data.tempo.sends[X],
+        "o-sends": data.tempo.sends[O],
+        "falls": data.tempo.falls,
+        "middle-phase": data.tempo.phases[1],
+        "end-phase": data.tempo.phases[2],
     }
-    return name not in counts or counts[name].sum() >= FEWEST_GAMES
+    return name not in counts_by_figure or counts_by_figure[name].sum() >= FEWEST_GAMES

@@ -1,4 +1,8 @@
-"""The values of a position's moves as text. They are shown for the side to move, as its share of the points."""
+"""Formats the engine's ranking of a position's moves for the terminal.
+
+A proved move is shown as a win, draw or loss. Any other is shown as the share of the points that the side to move
+can expect.
+"""
 
 from ..engine.engine import value_for_side
 from ..engine.position_values import MoveRanking
@@ -9,41 +13,54 @@ from ..referee.messages import OUTCOMES
 from .board_text import StyledText
 from .text_format import describe_turn
 
-# A move within so much of the best is drawn as one of the best.
-_AS_GOOD = 0.03
-
-
-def _share(side: int, found: SearchResult) -> int:
-    return min(max(round(50 + 50 * value_for_side(side, found.value)), 1), 99)
-
-
-def _outcome(side: int, found: SearchResult) -> str:
-    return "draws" if found.result == DRAW else "wins" if found.result == win_for(side) else "loses"
+# A move whose value is this close to the best move's is also highlighted as best.
+_BEST_MOVE_MARGIN = 0.03
 
 
 def square_labels(state: State, ranking: MoveRanking) -> dict[int, StyledText]:
+    """Return a label for each legal move, as `styled_board_lines` takes them: W, D, L or a percentage."""
     labels = {}
-    for found in ranking.moves:
-        text = f" {_outcome(state.turn, found)[0].upper()} " if found.result else f"{_share(state.turn, found):>2} "
-        labels[found.line[0]] = text, "best" if abs(found.value - ranking.moves[0].value) < _AS_GOOD else "legal"
+    for move in ranking.moves:
+        if move.result:
+            text = f" {_proved_outcome(state.turn, move)[0].upper()} "
+        else:
+            text = f"{_expected_percent(state.turn, move):>2} "
+        is_best = abs(move.value - ranking.moves[0].value) < _BEST_MOVE_MARGIN
+        labels[move.line[0]] = text, "best" if is_best else "legal"
     return labels
 
 
 def evaluation_summary(state: State, ranking: MoveRanking) -> str:
+    """Return a line that says whose turn it is, and what the position is worth."""
+    turn = describe_turn(state)
     if state.result:
-        return describe_turn(state)
+        return turn
     if ranking.position.result:
-        return f"{describe_turn(state)}. Proved: {OUTCOMES[ranking.position.result]} with best play."
-    share = _share(state.turn, ranking.position)
-    return f"{describe_turn(state)}. Estimated: {SIDES[state.turn]} can expect {share}% of the points."
+        return f"{turn}. Proved: {OUTCOMES[ranking.position.result]} with best play."
+    percent = _expected_percent(state.turn, ranking.position)
+    return f"{turn}. Estimated: {SIDES[state.turn]} can expect {percent}% of the points."
 
 
 def move_lines(state: State, ranking: MoveRanking) -> list[str]:
-    """A heading, and a line for each move."""
-    names, lines = default_square_names(), []
-    for found in ranking.moves:
-        move, *rest = (names[square] for square in found.line)
-        value = _outcome(state.turn, found) if found.result else f"{_share(state.turn, found)}%"
-        evaluation = "proved" if found.result else f"{found.value:+.2f}"
-        lines.append(f"{move:<4}  {value:>5}  {evaluation:>6}  {' '.join(rest)}".rstrip())
-    return [f"move  for {SIDES[state.turn]}    eval  then", *lines] if lines else []
+    """Return a table as a heading and one line per move, or no lines if the game is over."""
+    if not ranking.moves:
+        return []
+    square_names = default_square_names()
+    lines = [f"move  for {SIDES[state.turn]}    eval  then"]
+    for move in ranking.moves:
+        name, *continuation = (square_names[square] for square in move.line)
+        outcome = _proved_outcome(state.turn, move) if move.result else f"{_expected_percent(state.turn, move)}%"
+        value_for_x = "proved" if move.result else f"{move.value:+.2f}"
+        lines.append(f"{name:<4}  {outcome:>5}  {value_for_x:>6}  {' '.join(continuation)}".rstrip())
+    return lines
+
+
+def _expected_percent(side: int, estimate: SearchResult) -> int:
+    """Return a percentage from 1 to 99, because 0% or 100% would look like a proof."""
+    return min(max(round(50 + 50 * value_for_side(side, estimate.value)), 1), 99)
+
+
+def _proved_outcome(side: int, proof: SearchResult) -> str:
+    if proof.result == DRAW:
+        return "draws"
+    return "wins" if proof.result == win_for(side) else "loses"

@@ -1,7 +1,6 @@
-"""Heatmaps, drawn as the real board."""
+"""Draws heatmaps in the shape of the board, with one value per square or one per board."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -21,164 +20,248 @@ from ..stats.game_flow import GameFlow, phase_plies
 from ..stats.mirror_images import images
 from ..stats.move_scores import FEWEST_GAMES, ScoreEstimates
 from ..stats.summary import Summary
-from .figure_style import BLUE, GREY, ORANGE, SIDE_COLOURS, NotebookFigure, frame_board, styled
-from .text_format import format_percent
+from .figure_style import GREY, SIDE_COLOURS, NotebookFigure, draw_grid, figure_style
 
-_TEAL, _PURPLE = "#00665e", "#5e3c99"
-# The squares are pale on a dark page too, so what is drawn on them keeps these colours there.
-_PALE, _UNCLEAR, _DARK, _MUTED = "#f7f7f7", "#dcdee2", "#111111", "#555b66"
-# A score that cannot be told from the mean is written only if its interval is narrower than this.
-_WIDEST_WRITTEN = 0.2
+_TEAL, _PURPLE, _BROWN = "#00665e", "#5e3c99", "#b35806"
+_LIGHT_BLUE, _LIGHT_ORANGE = "#6db3dc", "#f0a46c"
+_PALE, _UNCLEAR_GREY = "#f7f7f7", "#dcdee2"
+# The cells are pale even on a dark page, so what is drawn on them must not take the page's text colour.
+_DARK_TEXT, _MUTED_TEXT, _LIGHT_TEXT = "#111111", "#555b66", "#ffffff"
+_LUMINANCE_WEIGHTS = (0.299, 0.587, 0.114)
+_MIN_LUMINANCE_FOR_DARK_TEXT = 0.52
 
+# Fixed boxes (left, bottom, width, height) take half the time of an automatic layout.
+_FIGURE_SIZE = (4.0, 5.0)
+_BOARD_BOX = (0.075, 0.238, 0.88, 0.704)
+_COLOUR_BAR_BOX = (0.14, 0.16, 0.75, 0.025)
 
-def _ramp(*colours: str) -> Colormap:
-    return LinearSegmentedColormap.from_list("", colours)
-
-
-def _span(values: Array) -> tuple[float, float]:
-    """The colours cover at least 15% either side of the mean, so that noise does not look like a pattern."""
-    return min(values.min(), 0.85 * values.mean()), max(values.max(), 1.15 * values.mean())
-
-
-def _draw(
-    title: str,
-    legend: str,
-    values: Array,
-    colours: Colormap,
-    spell: Callable[[float], str],
-    limits: tuple[float, float] | None = None,
-    is_unclear: Array | None = None,
-) -> tuple[Figure, Axes]:
-    """`values` has an item for each board or square. One that is unclear is grey, and any other NaN is hatched."""
-    levels = {9: 1, 81: 2, 729: 3}[len(values)]
-    size, places = 3**levels, np.array([row_column(square, levels) for square in range(len(values))])
-    is_known, is_grey = ~np.isnan(values), np.zeros(len(values), bool) if is_unclear is None else is_unclear
-    low, high = limits or (_span(values[is_known]) if is_known.any() else (0, 1))
-    scale = Normalize(low, max(high, low + 0.01))
-    faces = np.where(is_known[:, None], colours(scale(values)), to_rgba(_PALE))
-    faces[is_grey] = to_rgba(_UNCLEAR)
-    grid = np.empty((size, size, 4))
-    grid[tuple(places.T)] = faces
-    with styled(**{"hatch.color": GREY, "hatch.linewidth": 0.6}):
-        # Every heatmap has the same parts in the same places, and fixing them halves the time to draw one.
-        figure = NotebookFigure((4.0, 5.0))
-        axes, strip = figure.add_axes((0.075, 0.238, 0.88, 0.704)), figure.add_axes((0.14, 0.16, 0.75, 0.025))
-        axes.pcolormesh(grid, rasterized=levels == 3)
-        blank = [Rectangle((column, row), 1, 1) for row, column in places[~is_known & ~is_grey]]
-        axes.add_collection(PatchCollection(blank, facecolor="none", edgecolor=GREY, linewidth=0, hatch="////"))
-        inks = np.where(is_grey, _MUTED, np.where(faces[:, :3] @ (0.299, 0.587, 0.114) < 0.52, "#ffffff", _DARK))
-        for square in np.flatnonzero(is_known & (levels < 3)):
-            (row, column), style = places[square], {"color": inks[square], "fontsize": 9 if levels == 2 else 15}
-            text = spell(values[square])
-            axes.text(column + 0.5, row + 0.5, text, style, ha="center", va="center_baseline", in_layout=False)
-        frame_board(axes, size, thick=_DARK)
-        axes.set_title(title)
-        ticks: dict[str, Any] = {
-            "ticks": MaxNLocator(6, steps=[1, 2, 5, 10]),
-            "format": FuncFormatter(lambda value, _: f"{value:g}"),
-        }
-        bar = figure.colorbar(ScalarMappable(scale, colours), cax=strip, orientation="horizontal", **ticks)
-        bar.set_label(legend, fontsize=9)
-    return figure, axes
+_LEVELS_BY_CELL_COUNT = {9: 1, 81: 2, 729: 3}
+# A diverging scale covers at least this many percentage points each way, so that noise does not look like a pattern.
+_MIN_HALF_RANGE = 15.0
+# A score that is not clearly different from the mean is printed only if its interval is narrower than this.
+_MAX_PRINTED_INTERVAL = 0.2
 
 
-def _whole(value: float) -> str:
-    return f"{value:.0f}"
-
-
-def _fine(value: float) -> str:
-    return "0" if not value else f"{value:.1f}" if value < 9.95 else f"{value:.0f}"
-
-
-def first_moves(summary: Summary) -> Figure:
+def first_move_heatmap(summary: Summary) -> Figure:
     counts = summary.first_moves.sum(axis=1)
-    shares = 100 * counts / max(counts.sum(), 1)
-    return _draw(
-        "Where games start",
-        f"% of {counts.sum():,} first moves",
-        shares,
-        _ramp(_PALE, _TEAL),
-        _fine,
-        (0, shares.max()),
-    )[0]
+    percents = 100 * counts / max(counts.sum(), 1)
+    return _draw_heatmap(
+        percents,
+        title="Where games start",
+        legend=f"% of {counts.sum():,} first moves",
+        colours=_gradient(_PALE, _TEAL),
+        format_value=_format_small_percent,
+        limits=(0, percents.max()),
+    )
 
 
-def first_move_score(first_moves: ScoreEstimates, levels: int) -> Figure:
-    """Only what differs from the mean by more than chance among so many moves is coloured."""
+def first_move_score_heatmap(first_moves: ScoreEstimates, levels: int) -> Figure:
+    """Draw the score of each first move. Only a score that differs significantly from the mean is coloured."""
+    # The table has one row for each set of mirror images, and each square takes the row of its set.
     table = first_moves.judged.reindex(images(levels).min(axis=0))
+    # `is_clear` is NaN for a move with too few games, so such a move is in neither mask.
     is_clear = table.is_clear.eq(True).to_numpy()
     is_unclear = table.is_clear.eq(False).to_numpy()
-    is_written = is_clear | (table.best_high - table.best_low < _WIDEST_WRITTEN).to_numpy()
-    scores = np.where(is_written, 100 * table.best.to_numpy(float), np.nan)
+    is_precise = (table.best_high - table.best_low < _MAX_PRINTED_INTERVAL).to_numpy()
+    scores = np.where(is_clear | is_precise, 100 * table.best.to_numpy(float), np.nan)
     mean = 100 * np.nan_to_num(first_moves.mean, nan=0.5)
-    reach = max(15.0, float(np.abs(scores[is_clear] - mean).max(initial=0)))
-    title = "How first moves scored, as played" if first_moves.why_raw else "First moves between equal players"
-    legend = [
-        "starter's raw score, %: no adjustment was possible" if first_moves.why_raw else "starter's score, %",
-        *[f"grey: not clearly off the mean, {format_percent(mean / 100, 0)}; blank if very unsure"]
-        * bool(is_unclear.any()),
-        *[f"hatched: fewer than {FEWEST_GAMES} games"] * bool((~is_clear & ~is_unclear).any()),
-    ]
-    colours = _ramp("#b35806", _PALE, _PURPLE)
-    return _draw(title, "\n".join(legend), scores, colours, _whole, (mean - reach, mean + reach), is_unclear)[0]
+    half_range = max(_MIN_HALF_RANGE, float(np.abs(scores[is_clear] - mean).max(initial=0)))
 
+    if first_moves.why_raw:
+        title, legend = "How first moves scored, as played", ["starter's score (%), not adjusted for strength"]
+    else:
+        title, legend = "First moves between equal players", ["starter's score (%)"]
+    if is_unclear.any():
+        legend.append(f"grey: not clearly different from the mean of {mean:.0f}%")
+    missing_values = []
+    if (is_unclear & ~is_precise).any():
+        missing_values.append("no number: too uncertain")
+    if (~is_clear & ~is_unclear).any():
+        missing_values.append(f"hatched: under {FEWEST_GAMES} games")
+    if missing_values:
+        legend.append("; ".join(missing_values))
 
-def side_squares(summary: Summary, side: int) -> Figure:
-    shares = 100 * summary.squares / summary.games
-    legend = f"% of games in which {SIDES[side]} marks the square"
-    return _draw(
-        f"{SIDES[side]}'s squares",
-        legend,
-        shares[side],
-        _ramp(_PALE, SIDE_COLOURS[side]),
-        _whole,
-        _span(shares),
-    )[0]
-
-
-def boards_won(summary: Summary) -> Figure:
-    x, o, drawn = 100 * summary.boards / summary.games
-    lead = np.where(summary.boards.sum(axis=0) < FEWEST_GAMES, np.nan, x - o)
-    by_x, by_o, _ = summary.boards
-    is_unclear = (np.abs(by_x - by_o) <= significance_threshold(9) * np.sqrt(by_x + by_o)) & ~np.isnan(lead)
-    reach = max(15.0, float(np.abs(x - o).max()))
-    legend = [
-        "% of games won by X, less % won by O, whoever played",
-        *["grey: the difference could be chance"] * bool(is_unclear.any()),
-        *[f"hatched: decided in fewer than {FEWEST_GAMES} games"] * bool(np.isnan(lead).any()),
-    ]
-    colours = _ramp("#f0a46c", _PALE, "#6db3dc")
-    figure, axes = _draw(
-        "Who wins each board", "\n".join(legend), lead, colours, lambda value: "", (-reach, reach), is_unclear
+    return _draw_heatmap(
+        scores,
+        title=title,
+        legend="\n".join(legend),
+        colours=_gradient(_BROWN, _PALE, _PURPLE),
+        limits=(mean - half_range, mean + half_range),
+        is_unclear=is_unclear,
     )
-    with styled():
-        for board in np.flatnonzero(~np.isnan(lead)):
-            text = f"X {x[board]:.0f}%\nO {o[board]:.0f}%\ndrawn {drawn[board]:.0f}%"
-            axes.text(board % 3 + 0.5, board // 3 + 0.5, text, color=_DARK, ha="center", va="center", linespacing=1.5)
+
+
+def marked_squares_heatmap(summary: Summary, side: int) -> Figure:
+    """Draw how often one side marks each square. The heatmaps of X and O have the same scale."""
+    percents = 100 * summary.squares / summary.games
+    return _draw_heatmap(
+        percents[side],
+        title=f"{SIDES[side]}'s squares",
+        legend=f"% of games in which {SIDES[side]} marks the square",
+        colours=_gradient(_PALE, SIDE_COLOURS[side]),
+        limits=_colour_limits(percents),
+    )
+
+
+def board_winner_heatmap(summary: Summary) -> Figure:
+    """Draw how often each side wins each board. Only a significant difference between the sides is coloured."""
+    x_wins, o_wins, _ = summary.boards
+    x_percents, o_percents, drawn_percents = 100 * summary.boards / summary.games
+    has_enough_games = summary.boards.sum(axis=0) >= FEWEST_GAMES
+    could_be_chance = np.abs(x_wins - o_wins) <= significance_threshold(9) * np.sqrt(x_wins + o_wins)
+    is_unclear = could_be_chance & has_enough_games
+    x_leads = x_percents - o_percents
+    half_range = max(_MIN_HALF_RANGE, float(np.abs(x_leads).max()))
+
+    legend = ["% won by X minus % won by O, whoever the players were"]
+    if is_unclear.any():
+        legend.append("grey: the difference could be chance")
+    if not has_enough_games.all():
+        legend.append(f"hatched: decided in fewer than {FEWEST_GAMES} games")
+    figure = _draw_heatmap(
+        np.where(has_enough_games, x_leads, np.nan),
+        title="Who wins each board",
+        legend="\n".join(legend),
+        colours=_gradient(_LIGHT_ORANGE, _PALE, _LIGHT_BLUE),
+        format_value=lambda _: "",
+        limits=(-half_range, half_range),
+        is_unclear=is_unclear,
+    )
+    with figure_style():
+        for board in np.flatnonzero(has_enough_games):
+            row, column = divmod(board, 3)
+            text = f"X {x_percents[board]:.0f}%\nO {o_percents[board]:.0f}%\ndrawn {drawn_percents[board]:.0f}%"
+            figure.axes[0].text(
+                column + 0.5, row + 0.5, text, color=_DARK_TEXT, ha="center", va="center", linespacing=1.5
+            )
     return figure
 
 
-def phase(tempo: GameFlow, place: int) -> Figure:
-    step = phase_plies(2 if tempo.phases.shape[1] == 81 else 3)
-    plies = f"plies {place * step + 1}–{(place + 1) * step}" if place < 2 else f"from ply {2 * step + 1}"
-    title = f"{('Opening', 'Middle game', 'Endgame')[place]}, {plies}"
-    legend = "% of games that mark the square then"
-    return _draw(title, legend, 100 * tempo.phases[place] / tempo.games, _ramp(_PALE, _TEAL), _whole)[0]
-
-
-def sends(tempo: GameFlow, side: int) -> Figure:
-    shares = 100 * tempo.sends / np.maximum(tempo.sends.sum(axis=1, keepdims=True), 1)
-    title, legend = (
-        f"Where {SIDES[side]} sends {SIDES[1 - side]}",
-        f"% of {SIDES[side]}'s {tempo.sends[side].sum():,} moves",
+def phase_heatmap(flow: GameFlow, phase: int) -> Figure:
+    """Draw how often each square is marked in the opening (phase 0), the middle game (1) or the endgame (2)."""
+    length = phase_plies(_LEVELS_BY_CELL_COUNT[flow.phases.shape[1]])
+    titles = (
+        f"Opening: the first {length} marks",
+        f"Middle game: marks {length + 1} to {2 * length}",
+        f"Endgame: after {2 * length} marks",
     )
-    colours = _ramp(_PALE, (BLUE, ORANGE)[side])
-    return _draw(title, legend, shares[side], colours, lambda value: f"{value:.1f}", _span(shares))[0]
-
-
-def falls(tempo: GameFlow) -> Figure:
-    means = np.array(
-        [intervals.mean_of_counts(counts)[0] if counts.sum() >= FEWEST_GAMES else np.nan for counts in tempo.falls]
+    return _draw_heatmap(
+        100 * flow.phases[phase] / flow.games,
+        title=titles[phase],
+        legend="% of games in which the square is marked in this phase",
+        colours=_gradient(_PALE, _TEAL),
     )
-    legend = f"mean ply at which the board is won\nhatched: won in fewer than {FEWEST_GAMES} games"
-    return _draw("When boards fall", legend, means, _ramp(_TEAL, _PALE), lambda value: f"{value:.1f}")[0]
+
+
+def sent_to_heatmap(flow: GameFlow, side: int) -> Figure:
+    """Draw how often one side sends the other to each board. The heatmaps of X and O have the same scale."""
+    move_counts = flow.sends.sum(axis=1, keepdims=True)
+    percents = 100 * flow.sends / np.maximum(move_counts, 1)
+    return _draw_heatmap(
+        percents[side],
+        title=f"Where {SIDES[side]} sends {SIDES[1 - side]}",
+        legend=f"% of {SIDES[side]}'s {flow.sends[side].sum():,} moves",
+        colours=_gradient(_PALE, SIDE_COLOURS[side]),
+        format_value="{:.1f}".format,
+        limits=_colour_limits(percents),
+    )
+
+
+def board_win_time_heatmap(flow: GameFlow) -> Figure:
+    """Draw how many marks have been placed, on average, when each board is won."""
+    means = [intervals.mean_of_counts(counts)[0] if counts.sum() >= FEWEST_GAMES else np.nan for counts in flow.falls]
+    legend = ["mean number of marks in the game when the board is won"]
+    if np.isnan(means).any():
+        legend.append(f"hatched: won in fewer than {FEWEST_GAMES} games")
+    return _draw_heatmap(
+        np.array(means),
+        title="When each board is won",
+        legend="\n".join(legend),
+        colours=_gradient(_TEAL, _PALE),
+        format_value="{:.1f}".format,
+    )
+
+
+def _gradient(*colours: str) -> Colormap:
+    return LinearSegmentedColormap.from_list("", colours)
+
+
+def _colour_limits(values: Array) -> tuple[float, float]:
+    """Return a range that covers the values, and at least 15% either side of their mean.
+
+    On a narrower scale, noise would look like a pattern.
+    """
+    return min(values.min(), 0.85 * values.mean()), max(values.max(), 1.15 * values.mean())
+
+
+def _format_small_percent(percent: float) -> str:
+    """Format a percentage in at most three characters, with a decimal if it is below 10."""
+    if not percent:
+        return "0"
+    return f"{percent:.1f}" if percent < 9.95 else f"{percent:.0f}"
+
+
+def _draw_heatmap(
+    values: Array,
+    *,
+    title: str,
+    legend: str,
+    colours: Colormap,
+    format_value: Callable[[float], str] = "{:.0f}".format,
+    limits: tuple[float, float] | None = None,
+    is_unclear: Array | None = None,
+) -> Figure:
+    """Return a heatmap of `values`, which has one item per board or one per square. Its first axes are the board.
+
+    A cell that `is_unclear` is grey, and any other cell whose value is NaN is hatched. `limits` are the ends of the
+    colour scale. The values are printed too, except on the 729 squares of a recursive game.
+    """
+    levels = _LEVELS_BY_CELL_COUNT[len(values)]
+    size = 3**levels
+    locations = np.array([row_column(cell, levels) for cell in range(len(values))])
+    has_value = ~np.isnan(values)
+    is_grey = np.zeros(len(values), bool) if is_unclear is None else is_unclear
+    if limits is None:
+        limits = _colour_limits(values[has_value]) if has_value.any() else (0, 1)
+    low, high = limits
+    scale = Normalize(low, max(high, low + 0.01))
+
+    cell_colours = np.where(has_value[:, None], colours(scale(values)), to_rgba(_PALE))
+    cell_colours[is_grey] = to_rgba(_UNCLEAR_GREY)
+    image = np.empty((size, size, 4))
+    image[locations[:, 0], locations[:, 1]] = cell_colours
+
+    with figure_style({"hatch.color": GREY, "hatch.linewidth": 0.6}):
+        figure = NotebookFigure(_FIGURE_SIZE)
+        axes = figure.add_axes(_BOARD_BOX)
+        axes.pcolormesh(image, rasterized=levels == 3)
+        hatched = [Rectangle((column, row), 1, 1) for row, column in locations[~has_value & ~is_grey]]
+        axes.add_collection(PatchCollection(hatched, facecolor="none", edgecolor=GREY, linewidth=0, hatch="////"))
+        if levels < 3:
+            text_colours = np.where(is_grey, _MUTED_TEXT, _contrasting_text_colours(cell_colours))
+            font_size = 9 if levels == 2 else 15
+            for cell in np.flatnonzero(has_value):
+                row, column = locations[cell]
+                text = format_value(values[cell])
+                font = {"color": text_colours[cell], "fontsize": font_size}
+                axes.text(column + 0.5, row + 0.5, text, font, ha="center", va="center_baseline", in_layout=False)
+        draw_grid(axes, size, border_colour=_DARK_TEXT)
+        axes.set_title(title)
+        _draw_colour_bar(figure, figure.add_axes(_COLOUR_BAR_BOX), ScalarMappable(scale, colours), legend)
+    return figure
+
+
+def _contrasting_text_colours(rgba_backgrounds: Array) -> Array:
+    luminances = rgba_backgrounds[:, :3] @ _LUMINANCE_WEIGHTS
+    return np.where(luminances < _MIN_LUMINANCE_FOR_DARK_TEXT, _LIGHT_TEXT, _DARK_TEXT)
+
+
+def _draw_colour_bar(figure: Figure, axes: Axes, colour_scale: ScalarMappable, legend: str) -> None:
+    bar = figure.colorbar(
+        colour_scale,
+        cax=axes,
+        orientation="horizontal",
+        ticks=MaxNLocator(6, steps=[1, 2, 5, 10]),
+        format=FuncFormatter(lambda value, _: f"{value:g}"),
+    )
+    bar.set_label(legend, fontsize=9)

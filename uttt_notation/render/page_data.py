@@ -1,4 +1,7 @@
-"""What a page carries for its scripts: the kernel, the network, the library's tables and games. See docs/board.md."""
+"""Packs the data that an HTML page embeds for its scripts: the kernel, the network, shared constants, and games.
+
+Each item is compressed with gzip and encoded as base64, and scripts/encoding.js unpacks it. See docs/board.md.
+"""
 
 import base64
 import gzip
@@ -16,7 +19,7 @@ from ..kernel.library import WASM_PATH, Array
 from ..kernel.network import packed_shipped_weights
 from ..kernel.reading import RECURSIVE_NOTATION
 from ..kernel.writing import MoveTextStyle
-from ..notations.moves import NOTATIONS, RECURSIVE
+from ..notations.moves import NOTATIONS, RECURSIVE, Notation
 from ..notations.numbering import accepted_forms
 from ..records import review_comments
 from ..records.batch import Batch
@@ -27,93 +30,130 @@ from ..stats.mirror_images import first_move_name
 from ..stats.move_scores import FEWEST_GAMES
 from ..stats.pairings import Pairings
 
-# A ply is the character so far after this one: its cell, plus 9 times how far its board is from the one sent to.
-_FIRST_CHARACTER = 35
+# This is "#", the first printable character after the double quote.
+_FIRST_MOVE_CHARACTER = 35
 
 
-def packed(data: bytes) -> str:
+def pack_bytes(data: bytes) -> str:
+    """Return data as gzip in base64. The same data always gives the same text."""
     return base64.b64encode(gzip.compress(data, 6, mtime=0)).decode()
 
 
 @cache
 def packed_kernel() -> str:
-    return packed(WASM_PATH.read_bytes())
+    return pack_bytes(WASM_PATH.read_bytes())
 
 
 @cache
 def packed_network() -> str:
-    return packed(packed_shipped_weights().tobytes())
+    return pack_bytes(packed_shipped_weights().tobytes())
 
 
 @cache
-def packed_facts() -> str:
-    """The names and numbers that the scripts share with the library."""
-    notations = [
-        {
-            "name": notation.name,
-            "number": number,
-            "meaning": notation.meaning,
-            "forms": accepted_forms(notation),
-            "levels": notation.levels,
-            "joiner": notation.joiner,
-            "isNumeric": notation.numeric,
-            "mirrorOf": notation.mirror_of,
-        }
-        for number, notation in (*enumerate(NOTATIONS.values()), (RECURSIVE_NOTATION, RECURSIVE))
-    ]
-    facts = {
-        "notations": notations,
+def packed_constants() -> str:
+    """Pack the names and numbers that the scripts share with the library. See CONSTANTS in scripts/kernel.js."""
+    numbered_notations = [*enumerate(NOTATIONS.values()), (RECURSIVE_NOTATION, RECURSIVE)]
+    constants = {
+        "notations": [_notation_constants(number, notation) for number, notation in numbered_notations],
         "variants": VARIANTS,
-        "exclusive": EXCLUSIVE,
+        "exclusiveVariants": EXCLUSIVE,
         "boardNames": BOARD_NAMES,
         "lines": LINES,
         "lineNames": LINE_NAMES,
         "firstMoveNames": [first_move_name(square) for square in range(81)],
-        "tags": {"roster": STANDARD_TAGS, "structural": STRUCTURAL_TAGS, "known": KNOWN_TAGS, "standIns": TAG_ALIASES},
+        "tags": {"standard": STANDARD_TAGS, "structural": STRUCTURAL_TAGS, "known": KNOWN_TAGS, "aliases": TAG_ALIASES},
         "errorGlyphs": review_comments.ERROR_GLYPHS,
-        "fewestGames": FEWEST_GAMES,
-        "engine": {"sharpening": engine.SHARPENING, "evaluationsASimulation": engine.EVALUATIONS_A_SIMULATION},
-        "budget": game_values.ReviewBudget(),
-        "effort": {
-            "firstShare": game_values.FIRST_SHARE,
-            "growth": game_values.GROWTH,
-            "hope": game_values.HOPE,
-            "interest": game_values.INTEREST,
-        },
-        "judging": review.Thresholds(),
+        "minGamesForScore": FEWEST_GAMES,
+        **_engine_constants(),
     }
-    return packed(orjson.dumps(facts))
+    return pack_bytes(orjson.dumps(constants))
 
 
 def packed_games(batch: Batch) -> str:
-    """As columns. A game's `text` is given only if its moves do not say it all."""
-    has_text = (batch.annotation_counts > 0) | batch.is_recursive
-    texts = batch.take(has_text).move_texts(MoveTextStyle.NUMBERED)
+    """Pack games as JSON columns, which scripts/embedded-games.js reads.
+
+    A browser keeps the user's changes under a hash of this text. So the same games must give the same bytes in every
+    release, and neither the keys nor their order may change.
+    """
+    # The "moves" column has only the main line of an ordinary game. Any game that needs more has its movetext too.
+    needs_movetext = (batch.annotation_counts > 0) | batch.is_recursive
+    movetexts = batch.take(needs_movetext).move_texts(MoveTextStyle.NUMBERED)
+    movetexts_by_game = {
+        str(game): printable_text(movetexts.text(index)) for index, game in enumerate(np.flatnonzero(needs_movetext))
+    }
     tags = {name: batch.tag(name, None).to_pylist() for name in batch.tag_table().names}
     columns = {
-        **{name: batch[name].tolist() for name in ("rules", "first", "result", "notation")},
+        "rules": batch["rules"].tolist(),
+        "first": batch["first"].tolist(),
+        "result": batch["result"].tolist(),
+        "notation": batch["notation"].tolist(),
         "start": batch.arrow("start").to_pylist(),
         "plies": np.where(batch.is_recursive, 0, batch.plies).tolist(),
-        "moves": _move_characters(batch.take(~batch.is_recursive)).tobytes().decode(),
-        "texts": {str(game): printable_text(texts.text(place)) for place, game in enumerate(np.flatnonzero(has_text))},
+        "moves": _encode_moves(batch.take(~batch.is_recursive)).tobytes().decode(),
+        "texts": movetexts_by_game,
         "tags": list(tags.items()),
-        "strengths": _strengths(batch),
+        "strengths": _player_strengths(batch),
     }
-    return packed(orjson.dumps(columns))
+    return pack_bytes(orjson.dumps(columns))
 
 
-def _move_characters(batch: Batch) -> Array:
-    """Most plies go where they were sent, so this compresses to under four bits each."""
+def _notation_constants(kernel_number: int, notation: Notation) -> dict[str, Any]:
+    return {
+        "name": notation.name,
+        "number": kernel_number,
+        "forms": accepted_forms(notation),
+        "levels": notation.levels,
+        "joiner": notation.joiner,
+        "isNumeric": notation.numeric,
+        "mirrorOf": notation.mirror_of,
+    }
+
+
+def _engine_constants() -> dict[str, Any]:
+    """Return the settings with which the page's review gives the same result as the library's default one."""
+    budget = game_values.ReviewBudget()
+    thresholds = review.Thresholds()
+    return {
+        "engine": {"sharpening": engine.SHARPENING, "evaluationsPerSimulation": engine.EVALUATIONS_A_SIMULATION},
+        "reviewBudget": {"nodes": budget.nodes, "simulations": budget.simulations},
+        "reviewSearch": {
+            "firstPassShare": game_values.FIRST_SHARE,
+            "growth": game_values.GROWTH,
+            "proofOptimism": game_values.HOPE,
+            "priorities": game_values.INTEREST,
+        },
+        "thresholds": {
+            "inaccuracy": thresholds.inaccuracy,
+            "mistake": thresholds.mistake,
+            "lostPosition": thresholds.lost,
+            "tenablePosition": thresholds.holding,
+            "accuracyHalvingLoss": thresholds.halving,
+            "betterLinePlies": thresholds.line_plies,
+        },
+    }
+
+
+def _encode_moves(batch: Batch) -> Array:
+    """Return one ASCII character per move, for all the games end to end.
+
+    A move's code is its cell, plus 9 times the distance from the board that the previous move pointed at to the board
+    that was played in. That distance is nearly always 0, so the text compresses to under four bits per move.
+    """
     boards, cells = np.divmod(batch.squares.astype(np.int16), 9)
-    return np.asarray(_FIRST_CHARACTER + cells + 9 * ((boards - np.roll(cells, 1) * (batch.ply_numbers > 1)) % 9), "u1")
+    # The first move of a game counts from board 0.
+    previous_cells = np.roll(cells, 1) * (batch.ply_numbers > 1)
+    board_distances = (boards - previous_cells) % 9
+    return np.asarray(_FIRST_MOVE_CHARACTER + cells + 9 * board_distances, "u1")
 
 
-def _strengths(batch: Batch) -> dict[str, list[Any]]:
-    """By the bits of the rules: each player's name, and their rating as a natural logarithm of odds."""
-    found = {}
-    for bits in np.unique(batch["rules"]).tolist():
-        games = batch.take(batch["rules"] == bits)
+def _player_strengths(batch: Batch) -> dict[str, list[Any]]:
+    """Return (name, rating in log-odds) for each player, under the number of each rule set that has enough games."""
+    strengths = {}
+    for rule_bits in np.unique(batch["rules"]).tolist():
+        games = batch.take(batch["rules"] == rule_bits)
         if len(games) >= FEWEST_GAMES:
-            players = ratings.fit_ratings(Pairings.from_batch(games, rules_from_bits(bits)).rated_rows()).players
-            found[str(bits)] = list(zip(players.player, round(players.elo / ratings.ELO, 3), strict=True))
-    return found
+            pairings = Pairings.from_batch(games, rules_from_bits(rule_bits))
+            players = ratings.fit_ratings(pairings.rated_rows()).players
+            log_odds = round(players.elo / ratings.ELO, 3)
+            strengths[str(rule_bits)] = list(zip(players.player, log_odds, strict=True))
+    return strengths

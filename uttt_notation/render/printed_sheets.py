@@ -1,7 +1,11 @@
-"""Things to print: the score sheet and sheets of puzzles."""
+"""Writes the PDFs that a teacher prints: the score sheet, and sheets of puzzles with their solutions.
 
+Positions and lengths on a page are in millimetres from its top left corner, and font sizes are in points.
+"""
+
+import math
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import IO
 
@@ -19,165 +23,233 @@ from ..game.state import SIDES
 from ..notations.moves import Notation
 from ..records.game_tree import GameTree
 from .board_figure import draw_position
-from .figure_style import GREY, INK, frame_board, styled
+from .figure_style import GREY, TEXT_COLOUR, draw_grid, figure_style
 from .text_format import game_title
 
-PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
-MARGIN = 14
-_SOLUTIONS_A_PAGE = 12
+_PAPER_SIZES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
+_MM_PER_INCH = 25.4
+_MARGIN = 14
+_FAINT_TEXT = "#555555"
+
+# The boxes at the top of a score sheet, each with its share of the width.
+_HEADER_FIELDS = {"Player X": 0.36, "Player O": 0.36, "Date": 0.18, "Round": 0.1}
+_BOARD_TOP = 46.0
+_BOARD_WIDTH = 112.0
+_MIN_ROW_HEIGHT, _MAX_ROW_HEIGHT = 6.4, 8.0
+_ROW_NUMBER_WIDTH = 9
+# A notation with longer names than this needs two lines in a square, and wider boxes in the table of moves.
+_MAX_SHORT_NAME = 8
+# More lines of rules than this need a smaller font to fit beside the board.
+_MAX_LARGE_PRINT_LINES = 33
+
+_PUZZLE_ROWS, _PUZZLE_COLUMNS = 3, 2
+_SOLUTIONS_PER_PAGE = 12
 
 
 def paper_size(paper: str) -> tuple[float, float]:
-    if paper.lower() not in PAPERS:
-        raise UtttError(f"the paper is A4 or Letter, not {paper!r}")
-    return PAPERS[paper.lower()]
+    """Return the width and height of "A4" or "Letter" in millimetres. Raises UtttError for any other paper."""
+    if paper.lower() not in _PAPER_SIZES:
+        raise UtttError(f"the paper must be A4 or Letter, not {paper!r}")
+    return _PAPER_SIZES[paper.lower()]
 
 
-def sheet_rows(rules: Rules) -> int:
-    """Enough numbered rows for the longest game. A lost turn takes a cell too."""
-    return (365 if rules.recursive else 41) * (1 + rules.lose_turn)
+def score_sheet_row_count(rules: Rules) -> int:
+    """Return how many numbered rows, of two moves each, the longest game needs. A lost turn takes up a box too."""
+    rows: int = math.ceil(9**rules.levels / 2)
+    return 2 * rows if rules.lose_turn else rows
 
 
-def instructions(rules: Rules, notation: Notation) -> list[str]:
-    drawn = [] if rules.recursive else ["Or just play on the grid, and write each mark's number beside it: X1, O2, X3."]
-    lost = ["Write -- for a lost turn."] if rules.lose_turn else []
-    return [
-        f"Write each move in {notation.name} notation ({notation.meaning}): "
-        f"the very centre is {notation.square_names[9**notation.levels // 2]}.",
+def recording_instructions(rules: Rules, notation: Notation) -> list[str]:
+    """Return the sentences that tell a player how to fill in a score sheet."""
+    centre = notation.square_names[9**notation.levels // 2]
+    sentences = [
+        f"Write each move in {notation.name} notation ({notation.meaning}): the centre square is {centre}.",
         "If O starts, leave X's first box empty.",
-        *lost,
-        *drawn,
     ]
+    if rules.lose_turn:
+        sentences.append("Write -- for a lost turn.")
+    if not rules.recursive:
+        sentences.append("Or just play on the grid, and write each mark's number beside it: X1, O2, X3.")
+    return sentences
 
 
-class _Page:
-    """A page to draw on in millimetres from its top left."""
+def write_score_sheet(stream: IO[bytes], rules: Rules, notation: Notation, paper: str) -> None:
+    """Write a PDF on which to record one game. It has several pages if the longest game would not fit on one."""
+    _write_pdf(_score_sheet_pages(rules, notation, paper), stream)
+
+
+def write_puzzle_sheet(stream: IO[bytes], puzzles: Sequence[GameTree], paper: str) -> None:
+    """Write a PDF with six puzzles per page, the easiest first, followed by their solutions."""
+    easiest_first = sorted(puzzles, key=_moves_to_win)
+    _write_pdf(chain(_puzzle_pages(easiest_first, paper), _solution_pages(easiest_first, paper)), stream)
+
+
+class _PdfPage:
+    """A sheet of paper to draw on, in millimetres from its top left corner."""
 
     def __init__(self, paper: str) -> None:
         self.width, self.height = paper_size(paper)
-        self.figure = Figure((self.width / 25.4, self.height / 25.4), facecolor="white")
-        self.axes = self.figure.add_axes((0, 0, 1, 1), xlim=(0, self.width), ylim=(self.height, 0))
-        self.axes.set_axis_off()
+        self.inner_width = self.width - 2 * _MARGIN
+        self.figure = Figure((self.width / _MM_PER_INCH, self.height / _MM_PER_INCH), facecolor="white")
+        self._axes = self.figure.add_axes((0, 0, 1, 1), xlim=(0, self.width), ylim=(self.height, 0))
+        self._axes.set_axis_off()
 
-    def text(self, x: float, y: float, text: str, size: float = 10, **style: str) -> None:
-        self.axes.text(x, y, text, {"fontsize": size, "va": "center", **style})
+    def add_text(self, x: float, y: float, text: str, size: float = 10, **style: str) -> None:
+        self._axes.text(x, y, text, {"fontsize": size, "va": "center", **style})
 
-    def box(self, x: float, y: float, width: float, height: float, colour: str = INK) -> None:
-        self.axes.add_patch(Rectangle((x, y), width, height, fill=False, edgecolor=colour, linewidth=0.6))
+    def add_heading(self, y: float, title: str, note: str) -> None:
+        """Add a title on the left, and a note in small print on the right."""
+        self.add_text(_MARGIN, y, title, 15, weight="bold")
+        self.add_text(self.width - _MARGIN, y, note, 9, ha="right")
 
-    def square(self, x: float, y: float, side: float) -> Axes:
-        return self.figure.add_axes(
-            (x / self.width, 1 - (y + side) / self.height, side / self.width, side / self.height)
-        )
+    def add_box(self, x: float, y: float, width: float, height: float, colour: str = TEXT_COLOUR) -> None:
+        self._axes.add_patch(Rectangle((x, y), width, height, fill=False, edgecolor=colour, linewidth=0.6))
+
+    def add_board_axes(self, x: float, y: float, width: float) -> Axes:
+        """Return new, square axes whose top left corner is at (x, y)."""
+        bottom = 1 - (y + width) / self.height
+        return self.figure.add_axes((x / self.width, bottom, width / self.width, width / self.height))
 
 
-def _write(pages: Iterable[_Page], stream: IO[bytes]) -> None:
-    with styled(), PdfPages(stream, metadata={"CreationDate": None}) as pdf:
+def _write_pdf(pages: Iterable[_PdfPage], stream: IO[bytes]) -> None:
+    """`pages` should be a generator, so that each page is drawn while this package's style is in force."""
+    with figure_style(), PdfPages(stream, metadata={"CreationDate": None}) as pdf:
         for page in pages:
             pdf.savefig(page.figure)
 
 
-def write_score_sheet(stream: IO[bytes], rules: Rules, notation: Notation, paper: str) -> None:
-    _write(_score_pages(rules, notation, paper), stream)
+def _score_sheet_pages(rules: Rules, notation: Notation, paper: str) -> Iterator[_PdfPage]:
+    page = _PdfPage(paper)
+    _draw_header(page, rules)
+    board_width = page.inner_width if rules.recursive else _BOARD_WIDTH
+    _draw_labelled_board(page, notation, board_width)
+    _draw_instructions(page, rules, notation, board_width)
 
-
-def _score_pages(rules: Rules, notation: Notation, paper: str) -> Iterable[_Page]:
-    page = _Page(paper)
-    inner = page.width - 2 * MARGIN
-    page.text(MARGIN, 16, "Ultimate Tic-Tac-Toe score sheet", 15, weight="bold")
-    page.text(page.width - MARGIN, 16, textwrap.fill(f"{rules} rules", 40), 9, ha="right")
-    x = float(MARGIN)
-    for name, share in {"Player X": 0.36, "Player O": 0.36, "Date": 0.18, "Round": 0.1}.items():
-        page.text(x + 1.5, 24.5, name, 7.5, color=GREY)
-        page.box(x, 22, inner * share, 11)
-        x += inner * share
-    for x, question, answers in ((MARGIN, "Who started?", "X O"), (MARGIN + inner * 0.36, "Who won?", "X O Draw")):
-        page.text(x, 39, question)
-        for place, answer in enumerate(answers.split()):
-            page.box(x + 26 + 14 * place, 36.8, 4, 4)
-            page.text(x + 31.5 + 14 * place, 39, answer)
-
-    side = inner if rules.recursive else 112
-    _labelled_board(page.square(MARGIN, 46, side), notation, side)
-    sentences = rules.describe() + instructions(rules, notation)
-    x, y, width = (MARGIN, 50 + side, 135) if rules.recursive else (MARGIN + side + 5, 46, 46)
-    text = ("\n" if rules.recursive else "\n\n").join(textwrap.fill(sentence, width) for sentence in sentences)
-    page.text(x, y, text, 7.5 if text.count("\n") < 33 and not rules.recursive else 6.3, va="top")
-
-    blocks, top, number = 2 if max(map(len, notation.square_names)) > 8 else 3, 46.0 + side + 6, 1
-    while number <= sheet_rows(rules):
+    block_count = 2 if max(map(len, notation.square_names)) > _MAX_SHORT_NAME else 3
+    last_number = score_sheet_row_count(rules)
+    top = _BOARD_TOP + board_width + 6
+    number = 1
+    while number <= last_number:
+        # A recursive board fills the first page, so there the table starts on the second.
         if rules.recursive or number > 1:
             yield page
-            page, top = _Page(paper), MARGIN
-        rows = min(int((page.height - MARGIN - top) / 6.4) - 1, -(-(sheet_rows(rules) - number + 1) // blocks))
-        _move_table(page, top, number, rows, blocks, min((page.height - MARGIN - top) / (rows + 1), 8))
-        number += rows * blocks
+            page = _PdfPage(paper)
+            top = _MARGIN
+        free_height = page.height - _MARGIN - top
+        rows_that_fit = int(free_height / _MIN_ROW_HEIGHT) - 1
+        rows_needed = math.ceil((last_number - number + 1) / block_count)
+        row_count = min(rows_that_fit, rows_needed)
+        row_height = min(free_height / (row_count + 1), _MAX_ROW_HEIGHT)
+        _draw_move_table(page, top, number, row_count, block_count, row_height)
+        number += row_count * block_count
     yield page
 
 
-def _labelled_board(axes: Axes, notation: Notation, side: float) -> None:
+def _draw_header(page: _PdfPage, rules: Rules) -> None:
+    """Draw the title, the boxes for the names, and the tick boxes for who started and who won."""
+    page.add_heading(16, "Ultimate Tic-Tac-Toe score sheet", textwrap.fill(f"{rules} rules", 40))
+    left = float(_MARGIN)
+    for label, share in _HEADER_FIELDS.items():
+        page.add_text(left + 1.5, 24.5, label, 7.5, color=GREY)
+        page.add_box(left, 22, page.inner_width * share, 11)
+        left += page.inner_width * share
+    _draw_question(page, _MARGIN, "Who started?", ["X", "O"])
+    _draw_question(page, _MARGIN + page.inner_width * _HEADER_FIELDS["Player X"], "Who won?", ["X", "O", "Draw"])
+
+
+def _draw_question(page: _PdfPage, left: float, question: str, answers: list[str]) -> None:
+    page.add_text(left, 39, question)
+    for index, answer in enumerate(answers):
+        box_left = left + 26 + 14 * index
+        page.add_box(box_left, 36.8, 4, 4)
+        page.add_text(box_left + 5.5, 39, answer)
+
+
+def _draw_labelled_board(page: _PdfPage, notation: Notation, width: float) -> None:
+    """Draw an empty board with each square's name in its corner."""
+    axes = page.add_board_axes(_MARGIN, _BOARD_TOP, width)
     size = 3**notation.levels
-    frame_board(axes, size, labels=False)
+    draw_grid(axes, size, with_labels=False)
     for square, name in enumerate(notation.square_names):
         row, column = row_column(square, notation.levels)
-        lines = name.replace("/", "/\n") if len(name) > 8 else name
-        points = min(8.0, 4.3 * side / size / max(map(len, lines.split())))
-        axes.text(column + 0.06, row + 0.08, lines, fontsize=points, va="top", color="#555555")
+        label = name.replace("/", "/\n") if len(name) > _MAX_SHORT_NAME else name
+        longest_line = max(map(len, label.split()))
+        font_size = min(8.0, 4.3 * width / size / longest_line)
+        axes.text(column + 0.06, row + 0.08, label, fontsize=font_size, va="top", color=_FAINT_TEXT)
 
 
-def _move_table(page: _Page, top: float, number: int, rows: int, blocks: int, height: float) -> None:
-    width = (page.width - 2 * MARGIN) / blocks
-    for block in range(blocks):
-        left = MARGIN + block * width
-        for side, name in enumerate(SIDES):
-            x = left + 9 + side * (width - 9) / 2
-            page.text(x + (width - 9) / 4, top + height / 2, name, weight="bold", ha="center")
-            for row in range(1, rows + 1):
-                page.box(x, top + row * height, (width - 9) / 2, height, GREY)
-        for row in range(rows):
-            page.text(left + 8, top + (row + 1.5) * height, str(number + block * rows + row), 8, ha="right")
+def _draw_instructions(page: _PdfPage, rules: Rules, notation: Notation, board_width: float) -> None:
+    """Print the rules and how to record a game: beside the board, or under it if the game is recursive."""
+    sentences = rules.describe() + recording_instructions(rules, notation)
+    if rules.recursive:
+        text = "\n".join(textwrap.fill(sentence, 135) for sentence in sentences)
+        page.add_text(_MARGIN, _BOARD_TOP + board_width + 4, text, 6.3, va="top")
+    else:
+        text = "\n\n".join(textwrap.fill(sentence, 46) for sentence in sentences)
+        font_size = 7.5 if len(text.splitlines()) <= _MAX_LARGE_PRINT_LINES else 6.3
+        page.add_text(_MARGIN + board_width + 5, _BOARD_TOP, text, font_size, va="top")
 
 
-def write_puzzle_sheet(stream: IO[bytes], puzzles: Sequence[GameTree], paper: str) -> None:
-    """Six puzzles a page, the easiest first, and the solutions after the last."""
-    graded = sorted(puzzles, key=lambda puzzle: int(puzzle.tags[GRADE_TAG]))
-    _write(chain(_puzzle_pages(graded, paper), _solution_pages(graded, paper)), stream)
+def _draw_move_table(
+    page: _PdfPage, top: float, first_number: int, row_count: int, block_count: int, row_height: float
+) -> None:
+    """Draw blocks of numbered rows side by side. Each row has a box for X's move and one for O's."""
+    block_width = page.inner_width / block_count
+    box_width = (block_width - _ROW_NUMBER_WIDTH) / 2
+    for block in range(block_count):
+        boxes_left = _MARGIN + block * block_width + _ROW_NUMBER_WIDTH
+        for side, side_name in enumerate(SIDES):
+            left = boxes_left + side * box_width
+            page.add_text(left + box_width / 2, top + row_height / 2, side_name, weight="bold", ha="center")
+            for row in range(1, row_count + 1):
+                page.add_box(left, top + row * row_height, box_width, row_height, GREY)
+        for row in range(row_count):
+            number = first_number + block * row_count + row
+            page.add_text(boxes_left - 1, top + (row + 1.5) * row_height, str(number), 8, ha="right")
 
 
-def _puzzle_pages(puzzles: Sequence[GameTree], paper: str) -> Iterable[_Page]:
-    for start in range(0, len(puzzles), 6):
-        page = _Page(paper)
-        page.text(MARGIN, 14, "Find the winning move", 15, weight="bold")
-        page.text(page.width - MARGIN, 14, "The shaded squares can be played.", 9, ha="right")
-        step = (page.height - 26) / 3
-        for place, puzzle in enumerate(puzzles[start : start + 6]):
-            x, y = MARGIN + 8 + place % 2 * (page.width / 2 - MARGIN), 22 + place // 2 * step
-            moves = format_count(int(puzzle.tags[GRADE_TAG]), "move")
-            page.text(
-                x, y + 2, f"{start + place + 1}. {SIDES[puzzle.start.turn]} to play and win in {moves}", weight="bold"
-            )
-            page.text(x, y + 6.5, shorten_text(f"{puzzle.rules} rules", 60), 7)
-            axes = page.square(x, y + 10, step - 19)
+def _moves_to_win(puzzle: GameTree) -> int:
+    return int(puzzle.tags[GRADE_TAG])
+
+
+def _puzzle_pages(puzzles: Sequence[GameTree], paper: str) -> Iterator[_PdfPage]:
+    per_page = _PUZZLE_ROWS * _PUZZLE_COLUMNS
+    for start in range(0, len(puzzles), per_page):
+        page = _PdfPage(paper)
+        page.add_heading(14, "Find the winning move", "The shaded squares can be played.")
+        row_height = (page.height - 26) / _PUZZLE_ROWS
+        column_width = page.inner_width / _PUZZLE_COLUMNS
+        for index, puzzle in enumerate(puzzles[start : start + per_page]):
+            row, column = divmod(index, _PUZZLE_COLUMNS)
+            left = _MARGIN + 8 + column * column_width
+            top = 22 + row * row_height
+            task = f"{SIDES[puzzle.start.turn]} to play and win in {format_count(_moves_to_win(puzzle), 'move')}"
+            page.add_text(left, top + 2, f"{start + index + 1}. {task}", weight="bold")
+            page.add_text(left, top + 6.5, shorten_text(f"{puzzle.rules} rules", 60), 7)
+            axes = page.add_board_axes(left, top + 10, row_height - 19)
             draw_position(axes, puzzle.start, scale=0.7, notation=puzzle.notation)
             axes.tick_params(labelsize=8)
         yield page
 
 
-def _solution_pages(puzzles: Sequence[GameTree], paper: str) -> Iterable[_Page]:
-    for start in range(0, len(puzzles), _SOLUTIONS_A_PAGE):
-        page = _Page(paper)
-        page.text(MARGIN, 14, "Solutions", 15, weight="bold")
-        page.text(page.width - MARGIN, 14, "Each is shown against the longest defence.", 9, ha="right")
-        for place, puzzle in enumerate(puzzles[start : start + _SOLUTIONS_A_PAGE]):
-            y = 26 + place * (page.height - 36) / _SOLUTIONS_A_PAGE
+def _solution_pages(puzzles: Sequence[GameTree], paper: str) -> Iterator[_PdfPage]:
+    for start in range(0, len(puzzles), _SOLUTIONS_PER_PAGE):
+        page = _PdfPage(paper)
+        page.add_heading(14, "Solutions", "In each solution, the loser defends for as long as possible.")
+        row_height = (page.height - 36) / _SOLUTIONS_PER_PAGE
+        for index, puzzle in enumerate(puzzles[start : start + _SOLUTIONS_PER_PAGE]):
+            top = 26 + index * row_height
+            explanation = puzzle.main.moves[-1].comments[-1]
             source = f"{shorten_text(game_title(puzzle.tags), 36)}, {puzzle.tags['Source']}"
-            page.text(MARGIN, y, f"{start + place + 1}.", weight="bold")
-            page.text(MARGIN + 10, y, _solution(puzzle), 9.5, weight="bold")
-            page.text(MARGIN + 10, y + 2.8, textwrap.fill(puzzle.main.moves[-1].comments[-1], 110), 8.5, va="top")
-            page.text(page.width - MARGIN, y + 12, source, 7, ha="right", color="#555555")
+            page.add_text(_MARGIN, top, f"{start + index + 1}.", weight="bold")
+            page.add_text(_MARGIN + 10, top, _format_solution(puzzle), 9.5, weight="bold")
+            page.add_text(_MARGIN + 10, top + 2.8, textwrap.fill(explanation, 110), 8.5, va="top")
+            page.add_text(page.width - _MARGIN, top + 12, source, 7, ha="right", color=_FAINT_TEXT)
         yield page
 
 
-def _solution(puzzle: GameTree) -> str:
+def _format_solution(puzzle: GameTree) -> str:
+    """Return the solution's moves with their sides, as in "X e5,  O d6,  X b8"."""
+    square_names = puzzle.move_notation.square_names
     moves = zip(puzzle.positions(), puzzle.main.squares, strict=False)
-    return ",  ".join(f"{SIDES[state.turn]} {puzzle.move_notation.square_names[square]}" for state, square in moves)
+    return ",  ".join(f"{SIDES[state.turn]} {square_names[square]}" for state, square in moves)

@@ -1,4 +1,7 @@
-"""The report's headline sentences. Each claims no more than its interval supports."""
+"""Writes the headlines at the top of the report. None of them claims more than its confidence interval supports.
+
+Each `*_headline` function returns None if the games have nothing to say on its subject.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -17,96 +20,127 @@ from ..stats.report_data import ReportData
 from ..stats.summary import Summary
 from .text_format import format_interval, format_percent, format_points
 
-_MOST_LEADERS = 3
+_MAX_NAMED_LEADERS = 3
+# These two tips are about the advantage of starting, which has its own headline, and are not advice to follow.
+_TIPS_ABOUT_STARTING = ["first", "start"]
 
 
 class Headline(NamedTuple):
-    """The claim is shown in bold, and the evidence after it."""
+    """The report shows the claim in bold, and the evidence after it."""
 
     claim: str
     evidence: str = ""
 
 
 class FocusPlayer(NamedTuple):
-    """The player whose games were chosen: what to call them, and a test of names."""
+    """The player that --player chose: what to call them, and a function that says whether a name is theirs."""
 
     name: str
-    is_meant: Callable[[str], bool]
+    matches: Callable[[str], bool]
 
 
-def headlines(study: ReportData, advice: pd.DataFrame | None, focus: FocusPlayer | None) -> list[Headline]:
-    """With no `advice`, the games are too few for more than counting."""
+def write_headlines(data: ReportData, tips: pd.DataFrame | None, focus: FocusPlayer | None) -> list[Headline]:
+    """Return the headlines for one rule set. `tips` is the advice table, or None if the games are too few for one."""
     if focus:
-        found = [own_score(study, focus)]
+        headlines = [focus_player_headline(data, focus)]
+    elif data.supports_ratings:
+        headlines = [strongest_player_headline(data.rating_fit)]
     else:
-        found = [strongest(study.rating_fit) if study.supports_ratings else leader(study.standings)]
-    if advice is None:
-        found.append(starters_tally(study.summary))
+        headlines = [leader_headline(data.standings)]
+
+    if tips is None:
+        headlines.append(starter_results_headline(data.summary))
     else:
-        is_rated = not is_mostly_unnamed(study.evidence.pairings.rows)
-        found += [starting(study.first_player), best_first_move(study.first_moves), tips(advice, is_rated)]
-        found.append(length(study.summary))
-    return [finding for finding in (*found, thrown_wins(study), undecided(study.summary)) if finding]
+        headlines += [
+            starter_advantage_headline(data.first_player),
+            best_first_move_headline(data.first_moves),
+            tips_headline(tips, is_rated=not is_mostly_unnamed(data.evidence.pairings.rows)),
+            length_headline(data.summary),
+        ]
+    headlines += [thrown_wins_headline(data), unfinished_games_headline(data.summary)]
+    return [headline for headline in headlines if headline]
 
 
-def _tally(wins: int, draws: int, losses: int) -> str:
-    return f"won {wins:,}, drew {draws:,} and lost {losses:,}"
-
-
-def own_score(study: ReportData, focus: FocusPlayer) -> Headline | None:
-    games = against_others(study.evidence.pairings.rows, focus.is_meant)
-    wins, draws, losses = (int(games.n[games.outcome == outcome].sum()) for outcome in (WIN, DRAWN, LOSS))
-    total, name = wins + draws + losses, shorten_text(focus.name)
-    if total < FEWEST_GAMES:
-        return Headline(f"{name} {_tally(wins, draws, losses)}.") if total else None
+def focus_player_headline(data: ReportData, focus: FocusPlayer) -> Headline | None:
+    pairings = against_others(data.evidence.pairings.rows, focus.matches)
+    wins, draws, losses = (int(pairings.n[pairings.outcome == outcome].sum()) for outcome in (WIN, DRAWN, LOSS))
+    game_count = wins + draws + losses
+    if not game_count:
+        return None
+    name = shorten_text(focus.name)
+    results = f"{name} {_describe_results(wins, draws, losses)}"
+    if game_count < FEWEST_GAMES:
+        return Headline(f"{results}.")
     score, low, high = map(float, intervals.score(wins, draws, losses))
-    evidence = f"{name} {_tally(wins, draws, losses)}, on either side (95% interval {format_interval(low, high)})."
-    return Headline(f"{name} scored {format_percent(score)} in {format_count(total, 'game')}.", evidence)
+    return Headline(
+        f"{name} scored {format_percent(score)} in {format_count(game_count, 'game')}.",
+        f"{results}, as X and as O. The score's 95% interval is {format_interval(low, high)}.",
+    )
 
 
-def leader(standings: pd.DataFrame) -> Headline | None:
-    if standings.games.sum() <= 2 or len(standings) < 2 or not standings.points.any():
+def leader_headline(standings: pd.DataFrame) -> Headline | None:
+    """Name the player or players with the most points. A single game has no leader."""
+    # Each game counts once for each of its two players.
+    is_single_game = standings.games.sum() <= 2
+    if is_single_game or len(standings) < 2 or not standings.points.any():
         return None
-    top = standings[standings.points == standings.points.iloc[0]]
-    first, amount = top.iloc[0], f"{format_points(top.points.iloc[0])} point{'s' * bool(top.points.iloc[0] > 1)}"
-    if len(top) == 1:
-        return Headline(f"{shorten_text(first.player)} leads with {amount} from {format_count(first.games, 'game')}.")
-    *others, last = map(shorten_text, top.player)
-    names = f"{', '.join(others)} and {last}" if len(top) <= _MOST_LEADERS else f"{len(top):,} players"
-    tie_break = f"{shorten_text(first.player)} is first on tie-break." if top["rank"].iloc[1] > 1 else ""
-    return Headline(f"{names} share the lead with {amount}.", tie_break)
+    first = standings.iloc[0]
+    leaders = standings[standings.points == first.points]
+    names = [shorten_text(player) for player in leaders.player]
+    points = f"{format_points(first.points)} {'points' if first.points > 1 else 'point'}"
+    if len(names) == 1:
+        return Headline(f"{names[0]} leads with {points} from {format_count(first.games, 'game')}.")
+    if len(names) <= _MAX_NAMED_LEADERS:
+        subject = f"{', '.join(names[:-1])} and {names[-1]}"
+    else:
+        subject = f"{len(names):,} players"
+    has_tie_break_winner = leaders["rank"].iloc[1] > 1
+    tie_break = f"{names[0]} is first on tie-break." if has_tie_break_winner else ""
+    return Headline(f"{subject} share the lead with {points}.", tie_break)
 
 
-def strongest(rated: RatingFit) -> Headline | None:
-    if rated.groups > 1:
+def strongest_player_headline(fit: RatingFit) -> Headline | None:
+    """Name the player with the highest rating, unless the players form groups that never met and cannot be compared."""
+    if fit.groups > 1:
         return None
-    best, second = rated.players.iloc[0], rated.players.iloc[1]
-    name, other = shorten_text(best.player), shorten_text(second.player)
-    evidence = f"{name} scored {format_points(best.points)} out of {best.games:,}, "
-    evidence += f"and rates {best.elo - second.elo:,.0f} Elo above {other}"
-    if best.low > rated.players.high.iloc[1:].max():
-        return Headline(f"{name} is the strongest of {len(rated.players):,} players.", f"{evidence}.")
-    return Headline(f"{name} leads the ratings, but not clearly.", f"{evidence}; another player's interval overlaps.")
+    best, second = fit.players.iloc[0], fit.players.iloc[1]
+    name = shorten_text(best.player)
+    evidence = (
+        f"{name} scored {format_points(best.points)} out of {best.games:,}, "
+        f"and is rated {best.elo - second.elo:,.0f} Elo above {shorten_text(second.player)}."
+    )
+    if best.low > fit.players.high.iloc[1:].max():
+        return Headline(f"{name} is the strongest of {len(fit.players):,} players.", evidence)
+    return Headline(
+        f"{name} leads the ratings, but not clearly.", f"{evidence} Another player's interval overlaps theirs."
+    )
 
 
-def starters_tally(summary: Summary) -> Headline | None:
+def starter_results_headline(summary: Summary) -> Headline | None:
     wins, draws, losses = summary.outcomes[WIN:].tolist()
-    return Headline(f"The player who started {_tally(wins, draws, losses)}.") if wins + draws + losses > 1 else None
-
-
-def starting(first_player: ScoreEstimates) -> Headline | None:
-    row = first_player.table.iloc[0]
-    games = int(row.wins + row.draws + row.losses)
-    if games < FEWEST_GAMES:
+    if wins + draws + losses <= 1:
         return None
-    raw = f"The starter scored {format_percent(row.score)} in {format_count(games, 'game')}"
+    return Headline(f"The player who started {_describe_results(wins, draws, losses)}.")
+
+
+def starter_advantage_headline(first_player: ScoreEstimates) -> Headline | None:
+    """Say whether starting is an advantage, after allowing for the players' strength where that is possible."""
+    row = first_player.table.iloc[0]
+    game_count = int(row.wins + row.draws + row.losses)
+    if game_count < FEWEST_GAMES:
+        return None
+    as_played = f"The player who started scored {format_percent(row.score)} in {format_count(game_count, 'game')}"
     interval = f"(95% interval {format_interval(row.best_low, row.best_high)})"
     if first_player.why_raw == UNNAMED:
-        evidence = f"{raw} {interval}. {_no_adjustment(first_player)}"
+        evidence = f"{as_played} {interval}. {describe_missing_adjustment(first_player)}"
     elif first_player.why_raw:
-        return Headline("These games cannot show what starting is worth.", f"{raw}, but that may be who started.")
+        return Headline(
+            "These games cannot show what starting is worth.",
+            f"{as_played}, but that may only reflect how strong the players who started were.",
+        )
     else:
-        evidence = f"{raw}; between equal players that is {format_percent(row.best)} {interval}."
+        evidence = f"{as_played}. Between equal players, that would be {format_percent(row.best)} {interval}."
+
     if row.best_low > 0.5:
         return Headline("Starting is an advantage.", evidence)
     if row.best_high < 0.5:
@@ -114,73 +148,105 @@ def starting(first_player: ScoreEstimates) -> Headline | None:
     return Headline("These games show no clear advantage in starting.", evidence)
 
 
-def _no_adjustment(appraisal: ScoreEstimates) -> str:
-    return f"No adjustment for strength was possible: {appraisal.why_raw}."
-
-
-def best_first_move(first_moves: ScoreEstimates) -> Headline | None:
-    table, judged = first_moves.table, first_moves.judged
-    if len(judged) < 2:
+def best_first_move_headline(first_moves: ScoreEstimates) -> Headline | None:
+    """Name the first move with the strongest evidence of being better than the rest, and say if that is significant."""
+    compared = first_moves.judged
+    if len(compared) < 2:
         return None
-    best = judged.iloc[int(judged.lead.to_numpy().argmax())]
-    name = f"{best.opening} ({best.first_move})" if best.first_move else best.opening
-    rest = intervals.score(*(table[column].sum() - best[column] for column in ("wins", "draws", "losses")))[0]
-    games = format_count(best.wins + best.draws + best.losses, "game")
-    raw = f"scored {format_percent(best.score)} in {games}, against {format_percent(float(rest))} for all the others"
-    if best.is_clear and first_moves.why_raw:
-        return Headline(f"{name} most clearly scored well as a first move.", f"It {raw}. {_no_adjustment(first_moves)}")
-    if best.is_clear:
-        evidence = f"Between equal players it scores {format_percent(best.best)} ({format_interval(best.best_low, best.best_high)}), "
-        evidence += f"and the others {format_percent(best.others)}. As played, it {raw}."
-        return Headline(f"{name} is the clearest good first move.", evidence)
-    claim = "No first move is clearly better than the rest." if judged.is_clear.any() else "No first move stands out."
-    chance = f"among {len(judged)} moves that could be chance"
+    move = compared.iloc[int(compared.lead.to_numpy().argmax())]
+    name = f"{move.opening} ({move.first_move})" if move.first_move else move.opening
+
+    # The other moves include those with too few games to be compared on their own.
+    other_results = [first_moves.table[column].sum() - move[column] for column in ("wins", "draws", "losses")]
+    others_score = float(intervals.score(*other_results)[0])
+    as_played = (
+        f"scored {format_percent(move.score)} in {format_count(move.wins + move.draws + move.losses, 'game')}, "
+        f"against {format_percent(others_score)} for all the others"
+    )
+
+    if move.is_clear and first_moves.why_raw:
+        return Headline(
+            f"{name} is the first move that most clearly scored well.",
+            f"It {as_played}. {describe_missing_adjustment(first_moves)}",
+        )
+    if move.is_clear:
+        return Headline(
+            f"{name} is the first move that is most clearly good.",
+            f"Between equal players it scores {format_percent(move.best)} "
+            f"({format_interval(move.best_low, move.best_high)}), and the others {format_percent(move.others)}. "
+            f"In these games it {as_played}.",
+        )
+
+    # If another move is significant, it is significantly worse than the rest.
+    claim = "No first move is clearly better than the rest." if compared.is_clear.any() else "No first move stands out."
+    caveat = f"With {len(compared)} moves to compare, that could be chance."
     if first_moves.why_raw:
-        return Headline(claim, f"{name} {raw}, but {chance}. {_no_adjustment(first_moves)}")
-    scores = f"{format_percent(best.best)} against {format_percent(best.others)} for the others"
-    return Headline(claim, f"Between equal players the likeliest is {name}, with {scores}, but {chance}.")
+        return Headline(claim, f"{name} {as_played}. {caveat} {describe_missing_adjustment(first_moves)}")
+    scores = f"{format_percent(move.best)} between equal players, against {format_percent(move.others)} for the others"
+    return Headline(claim, f"The best candidate is {name}, which scores {scores}. {caveat}")
 
 
-def tips(advice: pd.DataFrame, is_rated: bool) -> Headline | None:
-    """Only a verdict that allows for the number of tips makes a headline."""
-    tested = advice[~advice.id.isin(["first", "start"]) & advice.effect.notna()]
-    leads = (tested.effect / (tested.high - tested.effect) * intervals.Z).to_numpy()
-    bar = significance_threshold(len(tested))
-    held, failed = int((leads > bar).sum()), int((leads < -bar).sum())
-    if not held + failed:
+def tips_headline(tips: pd.DataFrame, is_rated: bool) -> Headline | None:
+    """Count the tips that clearly hold or fail, after correcting for how many were tested, and quote the clearest.
+
+    `is_rated` says whether the effects allow for the players' ratings.
+    """
+    tested = tips[~tips.id.isin(_TIPS_ABOUT_STARTING) & tips.effect.notna()]
+    z_scores = (tested.effect / (tested.high - tested.effect) * intervals.Z).to_numpy()
+    threshold = significance_threshold(len(tested))
+    held_count = int((z_scores > threshold).sum())
+    failed_count = int((z_scores < -threshold).sum())
+    if not held_count + failed_count:
         return None
-    claim = (
-        f"Of {format_count(len(tested), 'rule-book tip')} tested, {held or 'none'} clearly hold{'s' * (held < 2)} here"
+
+    verdicts = f"{held_count or 'none'} clearly {'hold' if held_count > 1 else 'holds'} here"
+    if failed_count:
+        verdicts += f" and {failed_count} clearly {'fail' if failed_count > 1 else 'fails'}"
+    clearest = tested.iloc[int(np.abs(z_scores).argmax())]
+    change = f"{abs(100 * clearest.effect):.1f} percentage points {'more' if clearest.effect > 0 else 'less'}"
+    adjustment = "allowing for their ratings" if is_rated else "not allowing for their strength"
+    return Headline(
+        f"Of {format_count(len(tested), 'rule-book tip')} tested, {verdicts}.",
+        f"The clearest result is that players who followed “{clearest.advice}” scored {change}, {adjustment}.",
     )
-    claim += f" and {failed} clearly {'fails' if failed == 1 else 'fail'}." if failed else "."
-    row = tested.iloc[int(np.abs(leads).argmax())]
-    change = f"{abs(100 * row.effect):.1f} percentage points {'more' if row.effect > 0 else 'less'}"
-    allowing = "allowing for their ratings" if is_rated else "not allowing for who they were"
-    return Headline(claim, f"The clearest: players who followed “{row.advice}” scored {change}, {allowing}.")
 
 
-def length(summary: Summary) -> Headline | None:
-    row = summary_tables.lengths(summary).iloc[0]
-    if round(row.mean_plies) < 2:  # little but results was recorded
+def length_headline(summary: Summary) -> Headline | None:
+    lengths = summary_tables.lengths(summary).iloc[0]
+    has_mostly_bare_results = round(lengths.mean_plies) < 2
+    if has_mostly_bare_results:
         return None
-    evidence = f"The shortest took {row.shortest:.0f} and the longest {row.longest:.0f} plies."
-    if (scored := int(summary.outcomes[WIN:].sum())) >= FEWEST_GAMES:
-        evidence += f" {format_percent(summary.outcomes[DRAWN] / scored)} of the results are draws."
-    return Headline(f"A game lasts {row.mean_plies:.0f} plies on average.", evidence)
+    evidence = f"The shortest had {lengths.shortest:.0f} and the longest {lengths.longest:.0f}."
+    finished_count = int(summary.outcomes[WIN:].sum())
+    if finished_count >= FEWEST_GAMES:
+        evidence += f" {format_percent(summary.outcomes[DRAWN] / finished_count)} of the results are draws."
+    return Headline(f"A game lasts {lengths.mean_plies:.0f} marks on average, counting both players.", evidence)
 
 
-def thrown_wins(study: ReportData) -> Headline | None:
-    if not study.review.games:
+def thrown_wins_headline(data: ReportData) -> Headline | None:
+    if not data.review.games:
         return None
-    thrown = int(study.review.table().thrown_wins.sum())
-    evidence = f"That is in {format_count(study.review.games, 'analysed game')}, as far back as the solver reached."
-    return Headline(f"A proved win was thrown away {format_count(thrown, 'time')}.", evidence)
-
-
-def undecided(summary: Summary) -> Headline | None:
-    games = int(summary.results[0])
-    return (
-        Headline(f"{format_count(games, 'game')} had no result.", "Such games give no points or scores.")
-        if games
-        else None
+    thrown_count = int(data.review.table().thrown_wins.sum())
+    analysed_games = format_count(data.review.games, "analysed game")
+    return Headline(
+        f"A proved win was thrown away {format_count(thrown_count, 'time')}.",
+        f"This covers {analysed_games}, and only the positions late enough for the solver to prove.",
     )
+
+
+def unfinished_games_headline(summary: Summary) -> Headline | None:
+    unfinished_count = int(summary.results[0])
+    if not unfinished_count:
+        return None
+    return Headline(
+        f"{format_count(unfinished_count, 'game')} had no result.", "Such games do not count towards points or scores."
+    )
+
+
+def describe_missing_adjustment(estimates: ScoreEstimates) -> str:
+    """Return a sentence that says why the scores are not adjusted for the players' strength, or "" if they are."""
+    return f"No adjustment for strength was possible: {estimates.why_raw}." if estimates.why_raw else ""
+
+
+def _describe_results(wins: int, draws: int, losses: int) -> str:
+    return f"won {wins:,}, drew {draws:,} and lost {losses:,}"

@@ -1,4 +1,4 @@
-"""The report: one HTML page that needs nothing else, with a part for each rule set."""
+"""Renders the report: one self-contained HTML page, with a section for each rule set."""
 
 from collections.abc import Mapping
 
@@ -12,46 +12,60 @@ from ..stats.accumulators import GroupKey
 from ..stats.report_data import FEW_GAMES, ReportData
 from .html_page import MAX_PAGE_BYTES, render_page
 from .report_section import ReportContext, ReportSection
-from .text_tables import page_table, score_headings
+from .text_tables import TextTable, report_table, score_headings
 
-# What keeps the page under MOST_BYTES whatever the input. Rule sets are dropped from the end until it fits.
-MOST_FULL_PARTS = 4
-MOST_PARTS = 12
+# The rule sets beyond these limits appear only in the overview. A section with full statistics is the larger kind.
+_MAX_STATISTICS_SECTIONS = 4
+_MAX_SECTIONS = 12
+_MAX_NAMED_SOURCES = 3
 
 
-def render_report_page(studies: Mapping[Rules, ReportData], context: ReportContext) -> str:
-    """`studies` come most games first."""
-    large = [rules for rules, study in studies.items() if study.summary.games >= FEW_GAMES]
-    shown = [rules for rules in studies if rules not in large[MOST_FULL_PARTS:]][:MOST_PARTS]
-    parts = [ReportSection(place, rules, studies, context) for place, rules in enumerate(shown)]
-    overview = _overview(studies) if len(studies) > 1 else None
+def render_report_page(data_by_rules: Mapping[Rules, ReportData], context: ReportContext) -> str:
+    """Return the report's HTML. `data_by_rules` must have the rule set with the most games first.
+
+    If the page would be larger than MAX_PAGE_BYTES, sections are dropped from the end until it fits or one is left.
+    """
+    sections = [
+        ReportSection(index, rules, data_by_rules, context)
+        for index, rules in enumerate(_choose_rule_sets(data_by_rules))
+    ]
+    overview = _overview_table(data_by_rules) if len(data_by_rules) > 1 else None
+    game_count = sum(data.summary.games for data in data_by_rules.values())
     while True:
-        text = render_page(
-            "report.html",
+        html = render_page(
+            "report_page.html",
             title=shorten_text(context.title, 100),
-            sources=_sources(context.sources),
-            games=format_count(sum(study.summary.games for study in studies.values()), "game"),
+            sources=_describe_sources(context.sources),
+            game_count_text=format_count(game_count, "game"),
             context=context,
-            overview=None if overview is None else page_table(overview, None, score_headings("starter")),
-            parts=parts,
-            caveat=advice.CAVEAT,
-            tie_breaks=standings.TIE_BREAKS_NOTE,
+            overview=overview,
+            sections=sections,
+            advice_caveat=advice.CAVEAT,
+            tie_breaks_note=standings.TIE_BREAKS_NOTE,
             version=__version__,
         )
-        if len(text.encode()) <= MAX_PAGE_BYTES or len(parts) == 1:
-            return text
-        parts.pop()
+        if len(html.encode()) <= MAX_PAGE_BYTES or len(sections) == 1:
+            return html
+        sections.pop()
 
 
-def _sources(names: list[str]) -> str:
-    more = f" and {format_count(len(names) - 3, 'more file')}" if len(names) > 3 else ""
-    return ", ".join(shorten_text(name, 60) for name in names[:3]) + more
+def _choose_rule_sets(data_by_rules: Mapping[Rules, ReportData]) -> list[Rules]:
+    with_statistics = [rules for rules, data in data_by_rules.items() if data.summary.games >= FEW_GAMES]
+    skipped = with_statistics[_MAX_STATISTICS_SECTIONS:]
+    return [rules for rules in data_by_rules if rules not in skipped][:_MAX_SECTIONS]
 
 
-def _overview(studies: Mapping[Rules, ReportData]) -> pd.DataFrame:
+def _describe_sources(names: list[str]) -> str:
+    text = ", ".join(shorten_text(name, 60) for name in names[:_MAX_NAMED_SOURCES])
+    unnamed_count = len(names) - _MAX_NAMED_SOURCES
+    return f"{text} and {format_count(unnamed_count, 'more file')}" if unnamed_count > 0 else text
+
+
+def _overview_table(data_by_rules: Mapping[Rules, ReportData]) -> TextTable:
+    """Return one row per rule set, with the starter's results and the mean length."""
     rows: dict[GroupKey, pd.DataFrame] = {}
-    for rules, study in studies.items():
-        is_large = study.summary.games >= FEW_GAMES
-        table = study.first_player.plain_table if is_large else summary_tables.first_player(study.summary)
-        rows[rules, ()] = table.assign(mean_plies=summary_tables.lengths(study.summary).mean_plies)
-    return summary_tables.stack_groups(rows)
+    for rules, data in data_by_rules.items():
+        can_adjust_scores = data.summary.games >= FEW_GAMES
+        results = data.first_player.plain_table if can_adjust_scores else summary_tables.first_player(data.summary)
+        rows[rules, ()] = results.assign(mean_plies=summary_tables.lengths(data.summary).mean_plies)
+    return report_table(summary_tables.stack_groups(rows), headings=score_headings("starter"))

@@ -1,4 +1,4 @@
-"""Every game of a hand-out, round by round."""
+"""Lists the result of every game, round by round, for the hand-out that a report becomes when it has few games."""
 
 from typing import NamedTuple
 
@@ -7,38 +7,48 @@ from ..game.state import SIDES
 from ..stats.report_data import ReportData
 from ..stats.standings import round_of
 
-_RESULTS = ("no result", "1–0", "0–1", "½–½")
+# Both are indexed by result.
+_SCORES = ("no result", "1–0", "0–1", "½–½")
+_WINNERS = ("", "X", "O", "")
+_NO_ROUND = ""
 
 
-class Result(NamedTuple):
-    """`winner` is X, O or "". `game` is its place on the board, if it has moves to show."""
+class ResultLine(NamedTuple):
+    """One game in the list of results."""
 
-    x: str
-    o: str
-    result: str
+    x_name: str
+    o_name: str
+    score: str
+    # "X" or "O", or "" if nobody won.
     winner: str
-    game: int | None
+    # The game's index on the page's board, or None if the game has no moves to show.
+    game_index: int | None
 
 
-class Round(NamedTuple):
+class RoundResults(NamedTuple):
     heading: str
-    results: list[Result]
+    results: list[ResultLine]
 
 
-def by_round(study: ReportData) -> tuple[list[Round], list[str]]:
-    """The rounds, and a heading for each game. With no rounds there is one with no heading."""
-    names, games = study.rounds.names(), study.sample.games()
-    rounds = {name: Round(_heading(name, has_rounds=bool(names)), []) for name in (*names, "")}
-    headings = []
-    for place, (tags, result) in enumerate(zip(games.tag_table().as_dicts(), games["result"].tolist(), strict=True)):
-        own = rounds[round_of(tags.get("Round", "")) if names else ""]
-        x, o = (shorten_text(tags.get(side, side), 30) for side in SIDES)
-        own.results.append(
-            Result(x, o, _RESULTS[result], ("", *SIDES, "")[result], place if games.plies[place] else None)
-        )
-        headings.append(own.heading)
-    return [each for each in rounds.values() if each.results], headings
+def group_by_round(data: ReportData) -> tuple[list[RoundResults], list[str]]:
+    """Return the rounds in order, and the heading of each game's round, in the order of the games.
+
+    Games with no round come last, as "Other games". If no game has a round, there is one group with no heading.
+    """
+    round_names = data.rounds.names()
+    rounds = {name: RoundResults(_round_heading(name), []) for name in round_names}
+    rounds[_NO_ROUND] = RoundResults("Other games" if round_names else "", [])
+
+    games = data.sample.games()
+    game_headings = []
+    for index, (tags, result) in enumerate(zip(games.tag_table().as_dicts(), games["result"].tolist(), strict=True)):
+        group = rounds[round_of(tags.get("Round", "")) if round_names else _NO_ROUND]
+        x_name, o_name = (shorten_text(tags.get(side, side), 30) for side in SIDES)
+        game_index = index if games.plies[index] else None
+        group.results.append(ResultLine(x_name, o_name, _SCORES[result], _WINNERS[result], game_index))
+        game_headings.append(group.heading)
+    return [group for group in rounds.values() if group.results], game_headings
 
 
-def _heading(name: str, has_rounds: bool) -> str:
-    return f"Round {name}" if name.isdigit() else shorten_text(name) or "Other games" * has_rounds
+def _round_heading(name: str) -> str:
+    return f"Round {name}" if name.isdigit() else shorten_text(name)

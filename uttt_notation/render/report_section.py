@@ -1,4 +1,4 @@
-"""The report's part for one rule set. Each table and figure is made only if the games can support it."""
+"""Prepares the report's section for one rule set. Each table and figure is made only if the games can support it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -13,205 +13,294 @@ from ..stats import advice, game_flow, summary_tables
 from ..stats.accumulators import GroupKey
 from ..stats.move_scores import FEWEST_GAMES, MoveScores, ScoreTable, adjusted_tables, player_columns
 from ..stats.pairings import against_others, outcomes_by
+from ..stats.ratings import RatingFit
 from ..stats.report_data import FEW_GAMES, ReportData
 from ..stats.standings import ROUND_COLUMN_PREFIX, reorder_for_display
 from . import charts
 from .board_page import BoardGames, fit_sample, list_all_games
-from .habits import habits_in_words
-from .inline import inline_svg
+from .inline_svg import inline_svg
 from .page_data import packed_games
-from .report_headlines import FocusPlayer, headlines
-from .report_rounds import Round, by_round
-from .text_tables import TextTable, cross_table_cells, page_table, score_headings
+from .report_headlines import FocusPlayer, describe_missing_adjustment, write_headlines
+from .report_player_errors import describe_player_errors
+from .report_rounds import RoundResults, group_by_round
+from .text_tables import CrossTableCell, TextTable, cross_table_cells, report_table, score_headings
 
-MOST_ROWS = 100
-MOST_ROUND_COLUMNS = 9
-CROSS_TABLE_PLAYERS = 12
-_BYTES_OF_GAMES = 2_000_000
+_MAX_ROWS = 100
+# This is enough for every player of a hand-out, even if nobody played twice.
+_MAX_STANDINGS_ROWS = 2 * FEW_GAMES
+_MAX_ROUND_COLUMNS = 9
+_MAX_CROSS_TABLE_PLAYERS = 12
+# The boards of a report share this many bytes for their games, but none gets less than a quarter.
+_BYTES_FOR_GAMES = 2_000_000
+_MAX_BYTE_SHARES = 4
+# These figures need enough results per move, so they are added with the openings and not with the other figures.
 _SCORE_FIGURES = ("first-move-score", "openings")
+_ACCURACY_COLUMNS = ["player", "games", "accuracy", "inaccuracies", "mistakes", "blunders"]
+_Z_95 = 1.96
 
 
 @dataclass
 class ReportContext:
-    """What the page says about where its games came from. `cautions` are about all of them, or one rule set."""
+    """What the report needs to know besides the statistics: where its games came from, and what the user asked for."""
 
     title: str
+    # The names of the input files.
     sources: list[str]
-    left_out: int = 0
-    cut_short: int = 0
-    offenders: Mapping[Rules, Mapping[str, int]] = field(default_factory=dict)
-    cautions: Mapping[Rules | None, list[str]] = field(default_factory=dict)
+    # How many games were left out as invalid, and how many were kept only up to an illegal move.
+    invalid_count: int = 0
+    truncated_count: int = 0
+    # For each rule set, the number of games in which each player made an illegal move.
+    illegal_games_by_player: Mapping[Rules, Mapping[str, int]] = field(default_factory=dict)
+    # Warnings to the reader about one rule set or, under the key None, about all the games.
+    caveats: Mapping[Rules | None, list[str]] = field(default_factory=dict)
     focus: FocusPlayer | None = None
-    by: list[str] = field(default_factory=list)
-    split: Mapping[GroupKey, MoveScores] = field(default_factory=dict)
+    # The tags given to --by, and the scores of each group of games that they form.
+    split_tags: list[str] = field(default_factory=list)
+    scores_by_group: Mapping[GroupKey, MoveScores] = field(default_factory=dict)
 
 
 class ReportSection:
-    """A hand-out if the games are few, and otherwise their statistics. `lacking` is what more games would add."""
+    """Everything that the templates show for one rule set, as text, formatted tables and SVG.
 
-    def __init__(self, place: int, rules: Rules, studies: Mapping[Rules, ReportData], context: ReportContext) -> None:
-        self.place, self.rules, self.study, self._context = place, rules, studies[rules], context
-        self.count = format_count(self.study.summary.games, "game")
-        self.is_handout = self.study.summary.games < FEW_GAMES
-        self.cautions = context.cautions.get(rules, [])
+    With fewer than FEW_GAMES games, the section is a hand-out, which lists the standings and every game. With more, it
+    has the full statistics. The templates read only the public attributes, and leave out whatever is missing.
+    """
+
+    def __init__(
+        self, index: int, rules: Rules, data_by_rules: Mapping[Rules, ReportData], context: ReportContext
+    ) -> None:
+        self._rules = rules
+        self._data = data = data_by_rules[rules]
+        self._context = context
+
+        self.index = index
+        # Every HTML id in the section starts with this.
+        self.id_prefix = f"s{index}-"
+        self.rules_name = str(rules)
+        self.rules_description = " ".join(rules.describe())
+        self.has_lost_turns = rules.lose_turn
+        self.game_count = data.summary.games
+        self.game_count_text = format_count(self.game_count, "game")
+        self.is_handout = self.game_count < FEW_GAMES
+        self.caveats = context.caveats.get(rules, [])
+
         self.tables: dict[str, TextTable] = {}
         self.figures: dict[str, str] = {}
-        self.lacking: list[str] = []
-        self.rounds: list[Round] = []
-        self.exhibit: BoardGames | None = None
-        self.tips: pd.DataFrame | None = None
+        # Sentences that go with the table of the same name.
+        self.notes: dict[str, str] = {}
+        self.cross_table: list[tuple[str, list[CrossTableCell]]] = []
+        self.player_errors: list[tuple[str, str]] = []
+        self.rounds: list[RoundResults] = []
+        # Phrases for what the section would also show if there were more games.
+        self.needs_more_games: list[str] = []
 
         self._add_players()
-        self._add_review()
-        self._add_split()
+        self._add_accuracy()
+        self._add_thrown_wins()
+        self._add_split_table()
+
+        tips = None
+        round_headings: list[str] = []
         if self.is_handout:
-            self.rounds, headings = by_round(self.study)
-            self.lacking.append(
-                f"opening scores, heatmaps and tests of the rule books' advice (from {FEW_GAMES} games)"
+            self.rounds, round_headings = group_by_round(data)
+            self.needs_more_games.append(
+                f"opening scores, heatmaps and tests of the rule books' advice (these need {FEW_GAMES} games)"
             )
         else:
-            self._add_board()
-            self._add_scores()
-            self._add_advice(studies)
-            headings = []
-        if self.study.summary.lengths[1:].any():
-            self.exhibit = self._exhibit(headings, _BYTES_OF_GAMES // min(len(studies), 4))
-        self.findings = headlines(self.study, self.tips, context.focus)
+            self._add_game_statistics()
+            self._add_opening_scores()
+            tips = advice.advice_table(rules, {other: each.evidence for other, each in data_by_rules.items()})
+            self._add_tips(tips)
 
-    def _exhibit(self, headings: list[str], size: int) -> BoardGames:
-        """A hand-out lists every game, and otherwise the board starts empty, to explore."""
-        sample = self.study.sample
-        if self.is_handout:
-            return list_all_games(_within(size, sample.games()), headings)
-        listed, titles = _showcase(self.study)
-        exhibit = fit_sample(size, sample, _within(size // 2, listed), titles)
-        return exhibit._replace(open=0) if self.rules.recursive else exhibit
+        has_moves = data.summary.lengths[1:].any()
+        max_bytes = _BYTES_FOR_GAMES // min(len(data_by_rules), _MAX_BYTE_SHARES)
+        self.board_games = self._choose_board_games(round_headings, max_bytes) if has_moves else None
+        self.headlines = write_headlines(data, tips, context.focus)
 
-    def _add_table(self, name: str, frame: pd.DataFrame, whose: str | None = "starter") -> None:
+    @property
+    def top_figure(self) -> str:
+        """The name of the figure beside the headlines. That is the map of scores, unless it would be all grey."""
+        has_clear_score = "first-move-score" in self.figures and self._data.first_moves.table.is_clear.any()
+        return "first-move-score" if has_clear_score else "first-moves"
+
+    def _add_table(self, name: str, frame: pd.DataFrame, scorer: str = "starter", max_rows: int = _MAX_ROWS) -> None:
+        """Add a table. `scorer` is whose score its column "score" is, or "" if the heading should not say."""
         focus = self._context.focus
-        headings = score_headings(whose, focus and focus.name) if whose else None
-        self.tables[name] = page_table(frame, 2 * FEW_GAMES if name == "standings" else MOST_ROWS, headings)
+        headings = score_headings(scorer, focus.name if focus else None) if scorer else None
+        self.tables[name] = report_table(frame, max_rows, headings)
 
     def _add_figure(self, name: str, figure: Figure) -> None:
-        self.figures[name] = inline_svg(figure, f"s{self.place}-{name}")
+        self.figures[name] = inline_svg(figure, self.id_prefix + name)
 
-    def _with_own_score(self, table: pd.DataFrame, scored: ScoreTable) -> pd.DataFrame:
+    def _with_focus_score(self, frame: pd.DataFrame, scores: ScoreTable) -> pd.DataFrame:
+        """Return the frame with extra columns for the score of the --player, if there is one."""
         focus = self._context.focus
-        return table.join(player_columns(scored, focus.is_meant)) if focus else table
+        return frame.join(player_columns(scores, focus.matches)) if focus else frame
 
     def _add_players(self) -> None:
-        study, focus = self.study, self._context.focus
-        if focus:  # the others' points would be only those against this player
-            outcomes = outcomes_by(against_others(study.evidence.pairings.rows, focus.is_meant), ["opponent"])
-            opponents = pd.DataFrame(summary_tables.tallies(outcomes.to_numpy()), outcomes.index).reset_index()
-            if len(opponents):
-                self._add_table(
-                    "opponents", opponents.sort_values("games", ascending=False), shorten_text(focus.name, 20)
-                )
-        elif self._needs_standings:
-            rounds = [ROUND_COLUMN_PREFIX + name for name in study.rounds.names()]
-            too_many = rounds if len(rounds) > MOST_ROUND_COLUMNS else []
-            self._add_table("standings", reorder_for_display(study.standings.drop(columns=too_many)), None)
-        if study.supports_ratings:
-            players = study.rating_fit.players
-            self._add_table("ratings", players.drop(columns=["group"] * (study.rating_fit.groups == 1)), None)
-            if not self.is_handout:
-                self._add_figure("ratings", charts.rating_chart(players))
-                self.cross = cross_table_cells(
-                    study.evidence.pairings.rated_rows(), players.player[:CROSS_TABLE_PLAYERS].tolist()
-                )
-        elif len(study.rating_fit.players) > 1:
-            self.lacking.append(f"ratings (from {FEWEST_GAMES} games a player)")
-        if offenders := self._context.offenders.get(self.rules):
-            self._add_table("offenders", pd.DataFrame(offenders.items(), columns=["player", "illegal_games"]), None)
+        # Standings would mislead with --player, because the others have only their games against that player.
+        if focus := self._context.focus:
+            self._add_opponents(focus)
+        elif self._needs_standings():
+            self._add_standings()
 
-    @property
+        if self._data.supports_ratings:
+            self._add_ratings()
+        elif len(self._data.rating_fit.players) > 1:
+            self.needs_more_games.append(f"ratings (these need {FEWEST_GAMES} games per player)")
+
+        if illegal_games := self._context.illegal_games_by_player.get(self._rules):
+            frame = pd.DataFrame(illegal_games.items(), columns=["player", "illegal_games"])
+            self._add_table("illegal-games", frame, scorer="")
+
+    def _add_opponents(self, focus: FocusPlayer) -> None:
+        outcomes = outcomes_by(against_others(self._data.evidence.pairings.rows, focus.matches), ["opponent"])
+        opponents = pd.DataFrame(summary_tables.tallies(outcomes.to_numpy()), outcomes.index).reset_index()
+        if len(opponents):
+            most_games_first = opponents.sort_values("games", ascending=False)
+            self._add_table("opponents", most_games_first, scorer=shorten_text(focus.name, 20))
+
     def _needs_standings(self) -> bool:
-        """In a long run with no rounds, the ratings say it all."""
-        study = self.study
-        is_tournament = self.is_handout or bool(study.rounds.names()) or not study.supports_ratings
-        has_points = len(study.standings) > 1 and bool(study.standings.points.any())
-        return is_tournament and has_points and study.summary.games > 1
+        """Standings suit a tournament. In a long run of games with no rounds, the ratings say more."""
+        data = self._data
+        is_tournament = self.is_handout or bool(data.rounds.names()) or not data.supports_ratings
+        has_points = len(data.standings) > 1 and bool(data.standings.points.any())
+        return is_tournament and has_points and self.game_count > 1
 
-    def _add_review(self) -> None:
-        self.advice_to_players = habits_in_words(self.study.habit_table.iloc[:MOST_ROWS])
-        if self.advice_to_players:
-            shown = ["player", "games", "accuracy", "inaccuracies", "mistakes", "blunders"]
-            self._add_table("accuracy", self.study.habit_table[shown], None)
-        review = self.study.review
-        if not review.games:
+    def _add_standings(self) -> None:
+        standings = self._data.standings
+        round_columns = [ROUND_COLUMN_PREFIX + name for name in self._data.rounds.names()]
+        if len(round_columns) > _MAX_ROUND_COLUMNS:
+            standings = standings.drop(columns=round_columns)
+        self._add_table("standings", reorder_for_display(standings), scorer="", max_rows=_MAX_STANDINGS_ROWS)
+
+    def _add_ratings(self) -> None:
+        fit = self._data.rating_fit
+        players = fit.players
+        self._add_table("ratings", players if fit.groups != 1 else players.drop(columns="group"), scorer="")
+        self.notes["ratings"] = _describe_starting_advantage(fit)
+        if not self.is_handout:
+            self._add_figure("ratings", charts.rating_chart(players))
+            strongest = players.player[:_MAX_CROSS_TABLE_PLAYERS].tolist()
+            self.cross_table = cross_table_cells(self._data.evidence.pairings.rated_rows(), strongest)
+
+    def _add_accuracy(self) -> None:
+        accuracy = self._data.habit_table
+        self.player_errors = describe_player_errors(accuracy.iloc[:_MAX_ROWS])
+        if self.player_errors:
+            self._add_table("accuracy", accuracy[_ACCURACY_COLUMNS], scorer="")
+
+    def _add_thrown_wins(self) -> None:
+        thrown_wins = self._data.review
+        if not thrown_wins.games:
             return
-        table = review.table()
-        table.loc[table.had_a_win < FEWEST_GAMES, ["share", "low", "high"]] = float("nan")
-        self._add_table("review", table, None)
-        if review.decided.sum() >= FEWEST_GAMES and not self.is_handout:
-            unit = "last ply to change the proved result"
-            self._add_figure("decided", charts.histogram(review.decided, "When games were decided", unit))
+        frame = thrown_wins.table()
+        frame.loc[frame.had_a_win < FEWEST_GAMES, ["share", "low", "high"]] = float("nan")
+        self._add_table("thrown-wins", frame, scorer="")
 
-    def _add_split(self) -> None:
-        groups = [(key, scores) for key, scores in self._context.split.items() if key[0] == self.rules][: MOST_ROWS + 1]
+        note = f"This uses only the proved values in {format_count(thrown_wins.games, 'analysed game')}, not estimates."
+        if thrown_wins.decided_earlier:
+            note += (
+                f" In {format_count(thrown_wins.decided_earlier, 'game')}, the result with best play never changed"
+                " after the first position that was proved."
+            )
+        self.notes["thrown-wins"] = note
+
+        if thrown_wins.decided.sum() >= FEWEST_GAMES and not self.is_handout:
+            x_label = "marks placed when the proved result last changed"
+            self._add_figure("decided", charts.histogram(thrown_wins.decided, "When games were decided", x_label))
+
+    def _add_split_table(self) -> None:
+        """Add the starter's results in each group of games that --by forms."""
+        groups = [(key, scores) for key, scores in self._context.scores_by_group.items() if key[0] == self._rules]
+        # One more group than is shown makes the table say that it was cut short.
+        groups = groups[: _MAX_ROWS + 1]
         if not groups:
             return
-        scored = [scores.score_table("first-player") for _, scores in groups]
-        frames = [each.table for each in scored] if self.is_handout else adjusted_tables(scored)[0]
-        rows = {
-            key: self._with_own_score(frame, each).assign(mean_plies=summary_tables.lengths(scores.summary).mean_plies)
-            for (key, scores), frame, each in zip(groups, frames, scored, strict=True)
-        }
-        self._add_table("split", summary_tables.stack_groups(rows, self._context.by).drop(columns="rules"))
+        score_tables = [scores.score_table("first-player") for _, scores in groups]
+        frames = [table.table for table in score_tables] if self.is_handout else adjusted_tables(score_tables)[0]
+        rows = {}
+        for (key, scores), frame, score_table in zip(groups, frames, score_tables, strict=True):
+            mean_plies = summary_tables.lengths(scores.summary).mean_plies
+            rows[key] = self._with_focus_score(frame, score_table).assign(mean_plies=mean_plies)
+        self._add_table("split", summary_tables.stack_groups(rows, self._context.split_tags).drop(columns="rules"))
 
-    def _add_board(self) -> None:
-        study = self.study
-        self._add_table("results", summary_tables.results(study.summary))
-        if study.summary.lengths[1:].sum() < FEWEST_GAMES:  # only results were recorded
+    def _add_game_statistics(self) -> None:
+        """Add the results and, if enough games have moves, the tables and figures about lengths, squares and boards."""
+        data = self._data
+        self._add_table("results", summary_tables.results(data.summary))
+        games_with_moves = data.summary.lengths[1:].sum()
+        if games_with_moves < FEWEST_GAMES:
             return
-        self._add_table("lengths", summary_tables.lengths(study.summary).drop(columns="games"))
+        self._add_table("lengths", summary_tables.lengths(data.summary).drop(columns="games"))
         for name in ("squares", "boards"):
-            self._add_table(name, summary_tables.TABLES[name](study.summary))
-        for name, table in game_flow.TABLES.items():
+            self._add_table(name, summary_tables.TABLES[name](data.summary))
+        for name, make_table in game_flow.TABLES.items():
+            # The phases appear only as heatmaps.
             if name != "phases":
-                self._add_table(name, table(study.tempo))
-        for name, draw in charts.FIGURES.items():
-            if name not in _SCORE_FIGURES and charts.has_data(name, study):
-                self._add_figure(name, draw(study))
+                self._add_table(name, make_table(data.tempo))
+        for name, draw_figure in charts.FIGURES.items():
+            if name not in _SCORE_FIGURES and charts.has_enough_data(name, data):
+                self._add_figure(name, draw_figure(data))
 
-    def _add_scores(self) -> None:
-        study = self.study
-        self._add_table("first-player", self._with_own_score(study.first_player.plain_table, study.first_player.scored))
-        if not len(study.first_moves.table):
+    def _add_opening_scores(self) -> None:
+        data = self._data
+        starter, openings = data.first_player, data.openings
+        self._add_table("first-player", self._with_focus_score(starter.plain_table, starter.scored))
+        if not len(data.first_moves.table):
             return
-        self._add_table("openings", self._with_own_score(study.openings.plain_table, study.openings.scored))
-        unfolded = study.scores.score_table("first-moves")
-        [table], _ = adjusted_tables([unfolded])
-        self._add_table("first-moves", self._with_own_score(table, unfolded))
-        for name, appraisal in zip(_SCORE_FIGURES, (study.first_moves, study.openings), strict=True):
-            if len(appraisal.judged) > 1:
-                self._add_figure(name, charts.FIGURES[name](study))
-        if len(study.openings.judged) < 2 <= len(study.openings.table):
-            self.lacking.append(f"a chart of the openings' scores (from {FEWEST_GAMES} results each)")
+        self._add_table("openings", self._with_focus_score(openings.plain_table, openings.scored))
+        self.notes["openings"] = describe_missing_adjustment(openings)
 
-    def _add_advice(self, studies: Mapping[Rules, ReportData]) -> None:
-        self.tips = advice.advice_table(self.rules, {rules: study.evidence for rules, study in studies.items()})
-        tested = self.tips[self.tips.effect.notna()]
-        if len(tested):
-            self._add_table("advice", tested.drop(columns="id"))
-        if untested := int((self.tips.effect.isna() & (self.tips.id != "start")).sum()):
-            self.lacking.append(f"tests of {format_count(untested, 'more rule-book tip')}")
+        # Unlike the openings, this table keeps mirror images apart.
+        first_moves = data.scores.score_table("first-moves")
+        [frame], _ = adjusted_tables([first_moves])
+        self._add_table("first-moves", self._with_focus_score(frame, first_moves))
 
-    @property
-    def lead_figure(self) -> str:
-        """A map of scores that is all grey makes a poor first picture."""
-        is_telling = "first-move-score" in self.figures and self.study.first_moves.table.is_clear.any()
-        return "first-move-score" if is_telling else "first-moves"
+        for name, estimates in zip(_SCORE_FIGURES, (data.first_moves, openings), strict=True):
+            if len(estimates.judged) > 1:
+                self._add_figure(name, charts.FIGURES[name](data))
+        if "openings" not in self.figures and len(openings.table) > 1:
+            self.needs_more_games.append(f"a chart of the openings' scores (each opening needs {FEWEST_GAMES} results)")
+
+    def _add_tips(self, tips: pd.DataFrame) -> None:
+        is_tested = tips.effect.notna()
+        if is_tested.any():
+            self._add_table("advice", tips[is_tested].drop(columns="id"))
+        # The tip "start" needs games under another rule set, so more of these games would not test it.
+        if untested_count := int((~is_tested & (tips.id != "start")).sum()):
+            self.needs_more_games.append(f"tests of {format_count(untested_count, 'more rule-book tip')}")
+
+    def _choose_board_games(self, round_headings: list[str], max_bytes: int) -> BoardGames:
+        """A hand-out's board lists every game. Any other lists the notable games, and has a sample to explore."""
+        sample = self._data.sample
+        if self.is_handout:
+            return list_all_games(_drop_annotations_if_larger(sample.games(), max_bytes), round_headings)
+        notable_games, titles = _notable_games(self._data)
+        games = fit_sample(max_bytes, sample, _drop_annotations_if_larger(notable_games, max_bytes // 2), titles)
+        # Recursive games cannot be explored, so their board opens on the first game and not empty.
+        return games._replace(open=0) if self._rules.recursive else games
 
 
-def _showcase(study: ReportData) -> tuple[Batch, list[str]]:
-    """Some games and their titles. A game that has several comes once."""
-    shown: dict[tuple[str, int], tuple[str, Batch]] = {}
-    for title, (_, game) in sorted(study.notable_games.best.items(), key=lambda item: item[0] != "Most annotated"):
-        shown.setdefault((game.files.text(0), int(game["game"][0])), (title, game))
-    return concatenate_batches([game for _, game in shown.values()]), [title for title, _ in shown.values()]
+def _describe_starting_advantage(fit: RatingFit) -> str:
+    if fit.advantage is None:
+        return "These games cannot separate the advantage of starting from the players' strength, so it is taken as 0."
+    return f"Starting is worth {fit.advantage:+.0f} ± {_Z_95 * fit.advantage_error:.0f} Elo."
 
 
-def _within(size: int, games: Batch) -> Batch:
-    return games if len(packed_games(games)) <= size else games.without_annotations()
+def _notable_games(data: ReportData) -> tuple[Batch, list[str]]:
+    """Return the notable games and their titles, the most annotated first. A game with several titles comes once."""
+    ranked_games = sorted(data.notable_games.best.items(), key=lambda item: item[0] != "Most annotated")
+    seen_games = set()
+    games, titles = [], []
+    for title, (_, game) in ranked_games:
+        file_and_number = game.files.text(0), int(game["game"][0])
+        if file_and_number not in seen_games:
+            seen_games.add(file_and_number)
+            games.append(game)
+            titles.append(title)
+    return concatenate_batches(games), titles
+
+
+def _drop_annotations_if_larger(games: Batch, max_bytes: int) -> Batch:
+    return games if len(packed_games(games)) <= max_bytes else games.without_annotations()

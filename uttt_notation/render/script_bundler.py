@@ -1,6 +1,10 @@
-"""Joins script modules into one expression, since a page in one file cannot import.
+"""Joins the ES modules in scripts/ into one JavaScript expression, because a page in a single file cannot import.
 
-A module imports names in braces from its neighbours, with no cycles, and exports by declaration.
+This works with regular expressions, so the modules must keep to a simple style:
+
+- They import only with `import { a, b } from "./module.js";`, and never in a cycle.
+- They export only declarations, with `export function`, `export class` or `export const`.
+- No string spans several lines, because indentation and whole-line comments are removed to keep pages small.
 """
 
 import re
@@ -8,29 +12,53 @@ from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-SCRIPTS = Path(__file__).parent / "scripts"
-_IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./(\w+)\.js";$', re.MULTILINE)
-_EXPORT = re.compile(r"^export (?=(?:async function|function\*?|class|const) (\w+))", re.MULTILINE)
+_SCRIPT_FOLDER = Path(__file__).parent / "scripts"
+_IMPORT = re.compile(r'^import (?P<names>\{[^}]*\}) from "\./(?P<module>[\w-]+)\.js";$', re.MULTILINE)
+_EXPORT = re.compile(r"^export (?=(?:async function|function\*?|class|const) (?P<name>\w+))", re.MULTILINE)
 
 
 @cache
-def bundle(*entries: str) -> str:
-    """Runs these modules and all that they import. Its value has what they export."""
-    sources, waiting = {}, list(entries)
-    while waiting:
-        name = waiting.pop()
-        sources[name] = (SCRIPTS / f"{name}.js").read_text("utf-8")
-        waiting += [needed for needed in _imports(sources[name]) if needed not in sources]
-    order = TopologicalSorter({name: _imports(source) for name, source in sources.items()}).static_order()
-    modules = "".join(_as_statement(name, sources[name]) for name in order)
-    exports = ", ".join(f"...{entry}Module" for entry in entries)
-    return f'(() => {{\n"use strict";\n{modules}return {{ {exports} }};\n}})()'
+def bundle(*entry_modules: str) -> str:
+    """Return an expression that runs these modules and all that they import. Name each module without its ".js".
+
+    The value of the expression is one object with everything that the entry modules export.
+    """
+    sources = _read_with_imports(entry_modules)
+    dependencies = {module: _imported_modules(source) for module, source in sources.items()}
+    ordered_modules = TopologicalSorter(dependencies).static_order()
+    statements = "".join(_module_statement(module, sources[module]) for module in ordered_modules)
+    exports = ", ".join(f"...{_variable_name(module)}" for module in entry_modules)
+    return f'(() => {{\n"use strict";\n{statements}return {{ {exports} }};\n}})()'
 
 
-def _imports(source: str) -> list[str]:
-    return [name for _, name in _IMPORT.findall(source)]
+def _read_with_imports(entry_modules: tuple[str, ...]) -> dict[str, str]:
+    """Return the source of these modules and of all that they import, directly or not."""
+    sources = {}
+    pending = list(entry_modules)
+    while pending:
+        module = pending.pop()
+        if module not in sources:
+            sources[module] = (_SCRIPT_FOLDER / f"{module}.js").read_text("utf-8")
+            pending += _imported_modules(sources[module])
+    return sources
 
 
-def _as_statement(name: str, source: str) -> str:
-    body = _EXPORT.sub("", _IMPORT.sub(r"const \1 = \2Module;", source))
-    return f"const {name}Module = (() => {{\n{body}return {{ {', '.join(_EXPORT.findall(source))} }};\n}})();\n"
+def _imported_modules(source: str) -> list[str]:
+    return [match["module"] for match in _IMPORT.finditer(source)]
+
+
+def _variable_name(module: str) -> str:
+    return f"{module.replace('-', '_')}_module"
+
+
+def _module_statement(module: str, source: str) -> str:
+    """Return a statement that runs a module in its own scope, and stores its exports in a variable."""
+    exports = ", ".join(match["name"] for match in _EXPORT.finditer(source))
+    body = _IMPORT.sub(lambda match: f"const {match['names']} = {_variable_name(match['module'])};", source)
+    body = _strip_comments_and_indentation(_EXPORT.sub("", body))
+    return f"const {_variable_name(module)} = (() => {{\n{body}return {{ {exports} }};\n}})();\n"
+
+
+def _strip_comments_and_indentation(source: str) -> str:
+    lines = (line.strip() for line in source.split("\n"))
+    return "".join(f"{line}\n" for line in lines if line and not line.startswith("//"))

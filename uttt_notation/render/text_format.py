@@ -1,4 +1,4 @@
-"""Text that people read: positions and numbers in words, and users' text made harmless."""
+"""Formats game titles, turns, percentages and points as text for people. A missing number (NaN) becomes a dash."""
 
 import math
 from collections.abc import Mapping
@@ -7,45 +7,60 @@ from ..basics.text import shorten_text
 from ..game.state import SIDES, State, node_path
 from ..referee.messages import OUTCOMES, board_description
 
+MISSING = "–"
+_FRACTIONS = {0.25: "¼", 0.5: "½", 0.75: "¾"}
+
 
 def game_title(tags: Mapping[str, str]) -> str:
+    """Return the players' names, as in "Ada – Ben". A player with no name is called X or O."""
     return " – ".join(shorten_text(tags.get(side, side), 30) for side in SIDES)
 
 
 def describe_turn(state: State) -> str:
-    """Who plays and where, or how the game ended."""
+    """Return who must play and where, as in "O to play in the top-left board", or how the game ended."""
     if state.result:
-        x, o = state.score()
-        return f"Game over: {OUTCOMES[state.result]} (boards {x:g}–{o:g})"
-    where = f"in {board_description(node_path(state.target))}" if state.target else "in any open board"
-    if not state.decided and not state.target:
-        where = (
-            "on a square that the start rule allows"
-            if state.rules.centre_start or state.rules.corner_start
-            else "anywhere"
-        )
-    lost = f"{SIDES[1 - state.turn]} loses the turn. " if state.turn_was_lost else ""
-    return f"{lost}{SIDES[state.turn]} to play {where}"
+        x_boards, o_boards = state.score()
+        return f"Game over: {OUTCOMES[state.result]} (boards {x_boards:g}–{o_boards:g})"
+    turn = f"{SIDES[state.turn]} to play {_describe_target(state)}"
+    return f"{SIDES[1 - state.turn]} loses the turn. {turn}" if state.turn_was_lost else turn
+
+
+def _describe_target(state: State) -> str:
+    if state.target:
+        return f"in {board_description(node_path(state.target))}"
+    has_any_mark = bool(state.decided)
+    if has_any_mark:
+        return "in any open board"
+    if state.rules.centre_start or state.rules.corner_start:
+        return "on a square that the start rule allows"
+    return "anywhere"
 
 
 def format_percent(share: float, digits: int = 1) -> str:
-    return "–" if math.isnan(share) else f"{100 * share:.{digits}f}%"
+    """Format a share as a percentage: 0.543 gives "54.3%"."""
+    return MISSING if math.isnan(share) else f"{100 * share:.{digits}f}%"
 
 
-def format_points(value: float) -> str:
-    """As on a score board: 2½."""
-    if math.isnan(value):
-        return "–"
-    whole, part = divmod(value, 1)
-    return f"{whole:,.0f}" * bool(whole or not part) + {0.25: "¼", 0.5: "½", 0.75: "¾"}.get(part, "")
+def format_points(points: float) -> str:
+    """Format points as a tournament table does: 2.5 gives "2½", and 0.5 gives "½"."""
+    if math.isnan(points):
+        return MISSING
+    whole, fraction = divmod(points, 1)
+    whole_text = "" if fraction and not whole else f"{whole:,.0f}"
+    return whole_text + _FRACTIONS.get(fraction, "")
 
 
 def format_signed(value: float, digits: int = 0) -> str:
-    if not math.isfinite(value):
-        return "–" if math.isnan(value) else "+∞" if value > 0 else "−∞"
-    return f"{round(value, digits) + 0.0:+.{digits}f}".replace("-", "−")
+    """Format a number with a plus or a proper minus sign: "+12", "−3" or "+∞"."""
+    if math.isnan(value):
+        return MISSING
+    if math.isinf(value):
+        return "+∞" if value > 0 else "−∞"
+    # Adding 0.0 turns -0.0 into 0.0, so that a tiny negative number is not shown as "−0".
+    rounded = round(value, digits) + 0.0
+    return f"{rounded:+.{digits}f}".replace("-", "−")
 
 
 def format_interval(low: float, high: float) -> str:
-    """An interval of shares."""
-    return "–" if math.isnan(low) else f"{100 * low:.1f}–{100 * high:.1f}%"
+    """Format an interval of shares: 0.5 and 0.6 give "50.0–60.0%"."""
+    return MISSING if math.isnan(low) else f"{100 * low:.1f}–{100 * high:.1f}%"

@@ -1,9 +1,11 @@
-"""Tables of numbers as tables of text, the same for the terminal and the report."""
+"""Formats a DataFrame as a table of text, in the same way for the terminal and for the HTML report.
+
+A column's name decides its heading and how its numbers are formatted. A pair of columns whose names end in "low" and
+"high" is the 95% interval of the column before them.
+"""
 
 import math
-import re
 from collections.abc import Callable, Container, Iterable, Mapping
-from functools import partial
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -13,8 +15,9 @@ from ..stats.adjusted_scores import COLUMNS
 from ..stats.move_scores import FEWEST_GAMES
 from ..stats.ratings import cross_table
 from ..stats.standings import ROUND_COLUMN_PREFIX
-from .text_format import format_interval, format_percent, format_points, format_signed
+from .text_format import MISSING, format_interval, format_percent, format_points, format_signed
 
+# Any other column is headed by its name, with spaces for underscores.
 _HEADINGS = {
     "x": "X",
     "o": "O",
@@ -25,17 +28,24 @@ _HEADINGS = {
     "rank": "#",
     "sonneborn_berger": "SB",
     "buchholz": "Buchholz",
+    "mean_plies": "mean marks",
+    "mean_ply": "after marks (mean)",
+    "next_wins_board": "next mark wins a board",
 }
-_INTERVAL = "95% interval"
-_POINTS = ("points", "sonneborn_berger", "buchholz")
-_SCORES = ("score", "low", "high", *COLUMNS, "player_score", "player_low", "player_high")
-_SHARES = ("share", "share_low", "share_high")
-# On a phone, these make way in a table of more than _NARROW columns. So do more than _FEW_ROUNDS rounds.
-_MINOR = (
+_INTERVAL_HEADING = "95% interval"
+
+_POINT_COLUMNS = ("points", "sonneborn_berger", "buchholz")
+_SCORE_COLUMNS = ("score", "low", "high", *COLUMNS, "player_score", "player_low", "player_high")
+_SHARE_COLUMNS = ("share", "share_low", "share_high")
+_RESULT_COLUMNS = {"wins", "draws", "losses"}
+_SENTENCE_COLUMNS = ("advice", "measure", "remark", "rules", "why")
+_MAX_SENTENCE_LENGTH, _MAX_TEXT_LENGTH = 120, 40
+
+# A narrow screen hides these columns if the table has more than _MAX_NARROW_COLUMNS.
+# It then hides the rounds too, if there are more than _MAX_NARROW_ROUNDS.
+_OPTIONAL_COLUMNS = {
+    *_RESULT_COLUMNS,
     "first_move",
-    "wins",
-    "draws",
-    "losses",
     "median",
     "buchholz",
     "mean_plies",
@@ -45,147 +55,204 @@ _MINOR = (
     "drawn",
     "inaccuracies",
     "mistakes",
-)
-_NARROW, _FEW_ROUNDS = 5, 5
+}
+_MAX_NARROW_COLUMNS, _MAX_NARROW_ROUNDS = 5, 5
+
+_NumberFormat = Callable[[float], str]
 
 
-class Cell(NamedTuple):
+class TableCell(NamedTuple):
     text: str
-    order: float | None = None  # what a number sorts by; None for text
+    # The number that the cell sorts by, or None if the cell is not numeric.
+    order: float | None = None
+    # The formatted 95% interval, if the number has one.
     interval: str = ""
 
 
 class TextTable(NamedTuple):
-    """`bars` has the wins, draws and losses of each row, if the table has them. `omitted` counts rows cut off."""
-
     headings: list[str]
-    rows: list[list[Cell]]
+    rows: list[list[TableCell]]
+    # Each row's wins, draws and losses, to be drawn as a bar, or None if the table has no scores.
     bars: list[tuple[int, int, int]] | None
+    # How many rows were cut off the end.
     omitted: int
-    minor: Container[int] = ()  # the columns that a narrow page can do without
-
-
-def score_headings(whose: str, player: str | None = None) -> dict[str, str]:
-    """Headings that say whose score each column is."""
-    own = {"player_score": f"{shorten_text(player, 20)}'s score"} if player else {}
-    return {"score": f"{whose}'s score", "adjusted": "between equals", **own}
-
-
-def _plain(value: float) -> str:
-    return "–" if math.isnan(value) else f"{value:,.1f}"
-
-
-def _percentage_points(value: float) -> str:
-    return format_signed(100 * value, 1)
-
-
-def _spelling(name: str) -> Callable[[float], str]:
-    if name.endswith(("share", "score", "adjusted")):
-        return format_percent
-    if name in _POINTS or name.startswith(ROUND_COLUMN_PREFIX):
-        return format_points
-    return {"elo": format_signed, "effect": _percentage_points, "per_game": lambda value: f"{value:.2f}"}.get(
-        name, _plain
-    )
-
-
-def _heading(name: str, headings: Mapping[str, str] | None) -> str:
-    if name.startswith(ROUND_COLUMN_PREFIX):
-        return shorten_text(re.sub(r"^(?=[0-9]+$)", "R", name.removeprefix(ROUND_COLUMN_PREFIX)), 12)
-    return (headings or {}).get(name) or _HEADINGS.get(name) or shorten_text(name.replace("_", " "))
-
-
-def _columns(frame: pd.DataFrame) -> dict[str, list[Cell]]:
-    """Each `low` and `high` become the interval of the column before them."""
-    if "adjusted" in frame:
-        frame = frame.drop(columns=COLUMNS) if frame.adjusted.isna().all() else frame
-        frame = frame[sorted(frame.columns, key=lambda name: name in _SHARES)]
-    columns: dict[str, list[Cell]] = {}
-    for name in map(str, frame.columns):
-        values: list[Any] = frame[name].tolist()
-        kind = frame[name].dtype.kind
-        if kind == "f" and name.endswith("low") and not name.startswith(ROUND_COLUMN_PREFIX):
-            before = list(columns)[-1]
-            intervals = map(partial(_interval, _spelling(before)), values, frame[name[:-3] + "high"].tolist())
-            columns[before] = [Cell(*cell[:2], text) for cell, text in zip(columns[before], intervals, strict=True)]
-        elif kind == "f" and (name.startswith(ROUND_COLUMN_PREFIX) or not name.endswith("high")):
-            columns[name] = [Cell(_spelling(name)(value), value) for value in values]
-        elif kind in "iu":
-            columns[name] = [Cell(f"{value:,}", value) for value in values]
-        elif kind != "f":
-            longest = 120 if name in ("advice", "measure", "remark", "rules", "why") else 40
-            columns[name] = [Cell(shorten_text(value, longest)) for value in values]
-    return columns
-
-
-def _table(frame: pd.DataFrame, most: int | None, headings: list[str], columns: Iterable[list[Cell]]) -> TextTable:
-    shown = frame.iloc[:most]
-    bars = list(zip(shown.wins, shown.draws, shown.losses, strict=True)) if "score" in frame else None
-    return TextTable(headings, [list(row) for row in zip(*columns, strict=True)], bars, len(frame) - len(shown))
-
-
-def terminal_table(
-    frame: pd.DataFrame, most: int | None = None, headings: Mapping[str, str] | None = None
-) -> TextTable:
-    """For the terminal, where an interval has a column of its own."""
-    names, columns = [], []
-    for name, cells in _columns(frame.iloc[:most]).items():
-        names.append(_heading(name, headings))
-        columns.append(cells)
-        if any(cell.interval for cell in cells):
-            names.append(_INTERVAL)
-            columns.append([Cell(cell.interval or "–", 0) for cell in cells])
-    return _table(frame, most, names, columns)
-
-
-def page_table(frame: pd.DataFrame, most: int | None = None, headings: Mapping[str, str] | None = None) -> TextTable:
-    """A score from very few games is left out, and so is a column with nothing in it."""
-    shown = frame.iloc[:most].copy()
-    if "score" in frame:
-        is_too_few = shown.wins + shown.draws + shown.losses < FEWEST_GAMES
-        shown.loc[is_too_few, [name for name in _SCORES if name in shown]] = math.nan
-    columns = {name: cells for name, cells in _columns(shown).items() if any(cell.text != "–" for cell in cells)}
-    rounds = [name for name in columns if name.startswith(ROUND_COLUMN_PREFIX)]
-    minor = {*_MINOR, *rounds[: len(rounds) * (len(rounds) > _FEW_ROUNDS)], *["share"] * ("score" in frame)}
-    if "score" in frame and "score" not in columns:
-        minor -= {"wins", "draws", "losses"}
-    table = _table(frame, most, [_heading(name, headings) for name in columns], columns.values())
-    bars = [bar if sum(bar) >= FEWEST_GAMES else (0, 0, 0) for bar in table.bars or ()]
-    places = {place for place, name in enumerate(columns) if name in minor and len(columns) > _NARROW}
-    return table._replace(bars=bars if "score" in columns else None, minor=places)
-
-
-def _interval(spell: Callable[[float], str], low: float, high: float) -> str:
-    if math.isnan(low):
-        return ""
-    return format_interval(low, high) if spell is format_percent else f"{spell(low)} to {spell(high)}"
+    # The indices of the columns that a narrow screen hides.
+    optional_columns: Container[int] = ()
 
 
 class CrossTableCell(NamedTuple):
-    """One cell of a cross-table; empty if the two never met, and with no score if they seldom did."""
+    """One player's results against another. The texts are empty if they never met, and `score` if they seldom did."""
 
     score: str = ""
     interval: str = ""
     points: str = ""
 
 
-def _whole_percent(score: float) -> str:
-    """0% and 100% only if it is just that."""
-    return format_percent(score if score in (0, 1) else min(max(score, 0.01), 0.99), 0)
+def score_headings(scorer: str, player: str | None = None) -> dict[str, str]:
+    """Return headings that say whose score each column is, such as "starter's score".
+
+    `player` is the player whose own score has an extra column, if there is one.
+    """
+    headings = {"score": f"{scorer}'s score", "adjusted": "between equals"}
+    if player:
+        headings["player_score"] = f"{shorten_text(player, 20)}'s score"
+    return headings
 
 
-def cross_table_cells(scored: pd.DataFrame, players: list[str]) -> list[tuple[str, list[CrossTableCell]]]:
-    """Each of these players' names, with its meetings with each of them."""
-    pairs = cross_table(scored[scored.starter.isin(players) & scored.second.isin(players)])
+def terminal_table(
+    frame: pd.DataFrame, max_rows: int | None = None, headings: Mapping[str, str] | None = None
+) -> TextTable:
+    """Format a table for the terminal, where each interval has its own column. `headings` overrides the defaults."""
+    column_headings, columns = [], []
+    for name, cells in _format_columns(frame.iloc[:max_rows]).items():
+        column_headings.append(_column_heading(name, headings))
+        columns.append(cells)
+        if any(cell.interval for cell in cells):
+            column_headings.append(_INTERVAL_HEADING)
+            columns.append([TableCell(cell.interval or MISSING, 0) for cell in cells])
+    return _build_table(frame, max_rows, column_headings, columns)
+
+
+def report_table(
+    frame: pd.DataFrame, max_rows: int | None = None, headings: Mapping[str, str] | None = None
+) -> TextTable:
+    """Format a table for the report. This leaves out each score that rests on too few games, and each empty column."""
+    shown = frame.iloc[:max_rows].copy()
+    has_scores = "score" in frame
+    if has_scores:
+        has_too_few_games = shown.wins + shown.draws + shown.losses < FEWEST_GAMES
+        shown.loc[has_too_few_games, [name for name in _SCORE_COLUMNS if name in shown]] = math.nan
+    columns = {
+        name: cells for name, cells in _format_columns(shown).items() if any(cell.text != MISSING for cell in cells)
+    }
+    table = _build_table(frame, max_rows, [_column_heading(name, headings) for name in columns], columns.values())
+    bars = None
+    if table.bars is not None and "score" in columns:
+        bars = [counts if sum(counts) >= FEWEST_GAMES else (0, 0, 0) for counts in table.bars]
+    return table._replace(bars=bars, optional_columns=_optional_column_indices(list(columns), has_scores))
+
+
+def cross_table_cells(pairings: pd.DataFrame, players: list[str]) -> list[tuple[str, list[CrossTableCell]]]:
+    """Return one row per player: their shortened name, and their results against each of `players` in turn."""
+    pairs = cross_table(pairings[pairings.starter.isin(players) & pairings.second.isin(players)])
     cells = {
-        (row["player"], row["opponent"]): CrossTableCell(
-            _whole_percent(row["score"]) if row["games"] >= FEWEST_GAMES else "",
-            format_interval(row["low"], row["high"]),
-            f"{format_points(row['wins'] + row['draws'] / 2)}/{row['games']:,}",
+        (pair["player"], pair["opponent"]): CrossTableCell(
+            score=_format_whole_percent(pair["score"]) if pair["games"] >= FEWEST_GAMES else "",
+            interval=format_interval(pair["low"], pair["high"]),
+            points=f"{format_points(pair['wins'] + pair['draws'] / 2)}/{pair['games']:,}",
         )
-        for row in pairs.to_dict("records")
+        for pair in pairs.to_dict("records")
     }
     return [
-        (shorten_text(player, 20), [cells.get((player, other), CrossTableCell()) for other in players])
+        (shorten_text(player, 20), [cells.get((player, opponent), CrossTableCell()) for opponent in players])
         for player in players
     ]
+
+
+def _build_table(
+    frame: pd.DataFrame, max_rows: int | None, headings: list[str], columns: Iterable[list[TableCell]]
+) -> TextTable:
+    shown = frame.iloc[:max_rows]
+    rows = [list(row) for row in zip(*columns, strict=True)]
+    bars = list(zip(shown.wins, shown.draws, shown.losses, strict=True)) if "score" in frame else None
+    return TextTable(headings, rows, bars, omitted=len(frame) - len(shown))
+
+
+def _optional_column_indices(names: list[str], has_scores: bool) -> set[int]:
+    if len(names) <= _MAX_NARROW_COLUMNS:
+        return set()
+    optional = set(_OPTIONAL_COLUMNS)
+    rounds = [name for name in names if _is_round(name)]
+    if len(rounds) > _MAX_NARROW_ROUNDS:
+        optional.update(rounds)
+    if has_scores:
+        optional.add("share")
+        # If every score was left out, the counts are the only results in the table.
+        if "score" not in names:
+            optional -= _RESULT_COLUMNS
+    return {index for index, name in enumerate(names) if name in optional}
+
+
+def _is_round(column_name: str) -> bool:
+    return column_name.startswith(ROUND_COLUMN_PREFIX)
+
+
+def _column_heading(name: str, overrides: Mapping[str, str] | None) -> str:
+    if _is_round(name):
+        round_name = name.removeprefix(ROUND_COLUMN_PREFIX)
+        is_number = round_name.isascii() and round_name.isdigit()
+        return shorten_text(f"R{round_name}" if is_number else round_name, 12)
+    return (overrides or {}).get(name) or _HEADINGS.get(name) or shorten_text(name.replace("_", " "))
+
+
+def _format_columns(frame: pd.DataFrame) -> dict[str, list[TableCell]]:
+    """Return the cells of each column, with the ends of each interval folded into the column that they belong to."""
+    if "adjusted" in frame:
+        if frame.adjusted.isna().all():
+            frame = frame.drop(columns=COLUMNS)
+        # The shares move to the end, so that the adjusted score stands next to the plain one.
+        frame = frame[sorted(frame.columns, key=lambda name: name in _SHARE_COLUMNS)]
+
+    columns: dict[str, list[TableCell]] = {}
+    for name in map(str, frame.columns):
+        values: list[Any] = frame[name].tolist()
+        dtype_kind = frame[name].dtype.kind
+        if dtype_kind in "iu":
+            columns[name] = [TableCell(f"{value:,}", value) for value in values]
+        elif dtype_kind != "f":
+            max_length = _MAX_SENTENCE_LENGTH if name in _SENTENCE_COLUMNS else _MAX_TEXT_LENGTH
+            columns[name] = [TableCell(shorten_text(value, max_length)) for value in values]
+        elif _is_round(name) or not name.endswith(("low", "high")):
+            format_number = _number_format(name)
+            columns[name] = [TableCell(format_number(value), value) for value in values]
+        elif name.endswith("low"):
+            owner = list(columns)[-1]
+            highs = frame[name.removesuffix("low") + "high"].tolist()
+            columns[owner] = _with_intervals(columns[owner], values, highs, _number_format(owner))
+    return columns
+
+
+def _with_intervals(
+    cells: list[TableCell], lows: list[float], highs: list[float], format_number: _NumberFormat
+) -> list[TableCell]:
+    def interval_text(low: float, high: float) -> str:
+        if math.isnan(low):
+            return ""
+        if format_number is format_percent:
+            return format_interval(low, high)
+        return f"{format_number(low)} to {format_number(high)}"
+
+    return [
+        TableCell(cell.text, cell.order, interval_text(low, high))
+        for cell, low, high in zip(cells, lows, highs, strict=True)
+    ]
+
+
+def _number_format(column_name: str) -> _NumberFormat:
+    """Return the function that formats the values of a column of floats."""
+    if column_name.endswith(("share", "score", "adjusted")):
+        return format_percent
+    if column_name in _POINT_COLUMNS or _is_round(column_name):
+        return format_points
+    if column_name == "elo":
+        return format_signed
+    if column_name == "effect":
+        return _format_percentage_points
+    if column_name == "per_game":
+        return "{:.2f}".format
+    return _format_decimal
+
+
+def _format_decimal(value: float) -> str:
+    return MISSING if math.isnan(value) else f"{value:,.1f}"
+
+
+def _format_percentage_points(difference: float) -> str:
+    return format_signed(100 * difference, 1)
+
+
+def _format_whole_percent(score: float) -> str:
+    """Format a score with no decimals. Only a score of exactly 0 or 1 is shown as 0% or 100%."""
+    if score not in (0, 1):
+        score = min(max(score, 0.01), 0.99)
+    return format_percent(score, 0)

@@ -1,77 +1,102 @@
-// The kernel's solver and searches, called as in engine/engine.py. Each gives a finding: { result, value, line, work }.
-import { bytesAt, FACTS, fieldsAt, freshMemory, kernel, withInputs } from "./kernel.js";
+// Wraps the kernel's solver and searches, as engine/engine.py does. This runs in the engine's own thread.
+//
+// Each of them returns a "search result" with these fields:
+//   result  the result with best play if that was proved, and else 0
+//   value   the value of the position for X, from -1 to 1
+//   line    the squares of the best line, which may have only its first move
+//   nodes   how many nodes or evaluations the search used
+import { allocateZeroed, bytesAt, CONSTANTS, kernel, structAt, withKernelCopies } from "./kernel.js";
 
-const BRANCHES = 2_500_000;
-// As the library has it for a review.
-const ENTRIES = 1 << 19;
+const MAX_TREE_NODES = 2_500_000;
+// The solver's transposition table has the size that the library uses for a review, so both find the same proofs.
+const TABLE_ENTRIES = 1 << 19;
+const TABLE_BYTES = 8 * TABLE_ENTRIES;
+const NODES_PER_PROVED_MOVE = 50_000;
 const NO_MOVE = -1;
-const NODES_ALONG_A_LINE = 50_000;
+// Given a null pointer for its searcher, the kernel searches by random playouts.
+const NO_SEARCHER = 0;
+const MAX_ESTIMATE = 0.99;
 
-function findingAt(address) {
-  const fields = fieldsAt(address);
+// Reads the kernel's struct SearchResult.
+function readSearchResult(address) {
+  const struct = structAt(address);
+  const lineLength = struct.getInt32(20, true);
   return {
-    value: fields.getFloat64(0, true),
-    work: fields.getUint32(8, true),
-    result: fields.getInt32(16, true),
-    line: [...bytesAt(address + 24, fields.getInt32(20, true))],
+    value: struct.getFloat64(0, true),
+    nodes: struct.getUint32(8, true),
+    result: struct.getInt32(16, true),
+    line: [...bytesAt(address + 24, lineLength)],
   };
 }
 
-export function toHundredths(number) {
+export function roundToHundredths(number) {
+  // Adding 0 turns -0 into 0.
   return Math.round(100 * number) / 100 + 0;
 }
 
-// As it is shown: an estimate never looks like a proof of a win.
-export function rounded(found) {
-  return found.result ? found : { ...found, value: Math.max(-0.99, Math.min(0.99, toHundredths(found.value))) };
+// Rounds an estimated value, and keeps it from 1 and -1, which would look like a proved win.
+export function roundForDisplay(searchResult) {
+  if (searchResult.result) return searchResult;
+  const value = Math.max(-MAX_ESTIMATE, Math.min(MAX_ESTIMATE, roundToHundredths(searchResult.value)));
+  return { ...searchResult, value };
 }
 
-export function usualNodes(position) {
-  return 2 ** (Math.floor(position.playable / 2) - 3);
+// Returns roughly how many nodes the solver needs for a typical position with this many playable squares.
+export function expectedProofNodes(position) {
+  return 2 ** (Math.floor(position.playableCount / 2) - 3);
 }
 
 export class Engine {
+  // `weights` has the bytes of the neural network.
   constructor(weights) {
-    const address = freshMemory(weights.length);
-    bytesAt(address, weights.length).set(weights);
-    this.table = freshMemory(8 * ENTRIES);
-    this.searcher = kernel.makeSearcher(freshMemory(kernel.searcherSize(BRANCHES)), BRANCHES, address, weights.length);
+    const weightsAddress = allocateZeroed(weights.length);
+    bytesAt(weightsAddress, weights.length).set(weights);
+    this.table = allocateZeroed(TABLE_BYTES);
+    const searcherMemory = allocateZeroed(kernel.searcherSize(MAX_TREE_NODES));
+    this.searcher = kernel.makeSearcher(searcherMemory, MAX_TREE_NODES, weightsAddress, weights.length);
   }
 
-  // So that what follows does not depend on what came before.
-  forget() {
-    bytesAt(this.table, 8 * ENTRIES).fill(0);
+  // Empties the table and the search tree, so that later results do not depend on earlier searches.
+  reset() {
+    bytesAt(this.table, TABLE_BYTES).fill(0);
     kernel.forgetTree(this.searcher);
   }
 
-  prove(position, nodes) {
-    const solve = ([board]) => kernel.solve(board, this.searcher, this.table, ENTRIES, Math.max(nodes, 1));
-    return findingAt(withInputs([position.bytes], solve));
+  // Tries to solve a position. If `maxNodes` are not enough, the `result` is 0.
+  prove(position, maxNodes) {
+    const solve = ([state]) => kernel.solve(state, this.searcher, this.table, TABLE_ENTRIES, Math.max(maxNodes, 1));
+    return readSearchResult(withKernelCopies([position.bytes], solve));
   }
 
-  // Best play from a position that `prove` has solved.
-  provedLine(position, plies) {
-    const [best] = plies ? this.prove(position, NODES_ALONG_A_LINE).line : [];
-    return best === undefined ? [] : [best, ...this.provedLine(position.play(best), plies - 1)];
+  // Returns up to `maxPlies` moves of best play from a position that `prove` has solved.
+  provedLine(position, maxPlies) {
+    if (!maxPlies) return [];
+    const [bestMove] = this.prove(position, NODES_PER_PROVED_MOVE).line;
+    return bestMove === undefined ? [] : [bestMove, ...this.provedLine(position.play(bestMove), maxPlies - 1)];
   }
 
-  #search(position, searcher, barred, seed, work) {
-    const search = ([board]) => kernel.search(board, searcher, barred, seed, Math.max(work, 1));
-    return findingAt(withInputs([position.bytes], search));
+  #search(position, searcher, excludedMove, seed, maxNodes) {
+    const search = ([state]) => kernel.search(state, searcher, excludedMove, seed, Math.max(maxNodes, 1));
+    return readSearchResult(withKernelCopies([position.bytes], search));
   }
 
-  byPlayouts(position, simulations, seed, barred = NO_MOVE) {
-    return this.#search(position, 0, barred, seed, simulations);
+  // Runs a Monte Carlo tree search with random playouts.
+  searchByPlayouts(position, simulations, seed, excludedMove = NO_MOVE) {
+    return this.#search(position, NO_SEARCHER, excludedMove, seed, simulations);
   }
 
-  // The position must have a legal move other than `barred`. The seed is for rules that have no network.
-  estimate(position, evaluations, barred = NO_MOVE, seed = position.playable) {
-    const { sharpening, evaluationsASimulation } = FACTS.engine;
+  // Searches with the network, among the moves other than `excludedMove`, of which there must be at least one.
+  // Under rules that the network was not trained for, it searches by playouts instead, and only then uses `seed`.
+  estimate(position, evaluations, excludedMove = NO_MOVE, seed = position.playableCount) {
+    const { sharpening, evaluationsPerSimulation } = CONSTANTS.engine;
     if (!kernel.hasNetwork(position.rules)) {
-      const found = this.byPlayouts(position, Math.floor(evaluations / evaluationsASimulation), seed, barred);
-      return { ...found, work: found.work * evaluationsASimulation };
+      const simulations = Math.floor(evaluations / evaluationsPerSimulation);
+      const playoutResult = this.searchByPlayouts(position, simulations, seed, excludedMove);
+      return { ...playoutResult, nodes: playoutResult.nodes * evaluationsPerSimulation };
     }
-    const found = this.#search(position, this.searcher, barred, 0, evaluations);
-    return { ...found, value: (found.value * (1 + sharpening)) / (1 + sharpening * found.value * found.value) };
+    const searchResult = this.#search(position, this.searcher, excludedMove, 0, evaluations);
+    // As in the library, this moves a value away from 0, and leaves -1, 0 and 1 where they are.
+    const { value } = searchResult;
+    return { ...searchResult, value: (value * (1 + sharpening)) / (1 + sharpening * value * value) };
   }
 }

@@ -1,46 +1,57 @@
-// The library's kernel, as WebAssembly. The calls and the layouts in memory are those of kernel/src/browser/page.c.
+// Loads the library's C kernel, compiled to WebAssembly, and moves data in and out of its memory.
+// The functions that it exports and the layouts of their results are defined in kernel/src/browser/page.c.
 
-// The names and numbers of `packed_facts` in render/packing.py.
-export const FACTS = {};
+// The names and numbers that the scripts share with the Python library: see `packed_constants` in render/page_data.py.
+// `startKernel` fills in this object and the next.
+export const CONSTANTS = {};
+// The kernel's exported functions, and its `memory`.
 export const kernel = {};
 
-export async function startKernel(wasm, facts) {
-  // The page's searches count their work, so they never read the clock.
-  const { instance } = await WebAssembly.instantiate(wasm, { wasi_snapshot_preview1: { clock_time_get: () => 0 } });
-  Object.assign(FACTS, facts);
+const WASM_PAGE_SIZE = 65536;
+
+// Instantiates the kernel from the bytes `wasm`, and teaches it every notation. Call this once in each thread.
+export async function startKernel(wasm, constants) {
+  // The page limits its searches by nodes and never by time, so the clock can be a stub.
+  const imports = { wasi_snapshot_preview1: { clock_time_get: () => 0 } };
+  const { instance } = await WebAssembly.instantiate(wasm, imports);
+  Object.assign(CONSTANTS, constants);
   Object.assign(kernel, instance.exports);
   kernel._initialize();
   kernel.start();
-  for (const { number, forms, levels, joiner, isNumeric } of facts.notations) {
-    const lines = forms.map((words) => `${words.join(" ")} \n`).join("");
-    withInputs([lines], (text) => kernel.defineNotation(number, ...text, levels, joiner?.charCodeAt(0), isNumeric));
-  }
+  for (const notation of constants.notations) defineNotation(notation);
 }
 
-// Both are views, which last only until the next call.
+function defineNotation({ number, forms, levels, joiner, isNumeric }) {
+  // The kernel takes one line per square, with every accepted way to write that square.
+  const lines = forms.map((names) => `${names.join(" ")} \n`).join("");
+  withKernelCopies([lines], (text) => kernel.defineNotation(number, ...text, levels, joiner?.charCodeAt(0), isNumeric));
+}
+
+// Returns a view of the kernel's memory. The next call of the kernel may grow the memory, which invalidates the view.
 export function bytesAt(address, size) {
   return new Uint8Array(kernel.memory.buffer, address, size);
 }
 
-export function fieldsAt(address) {
+// Like `bytesAt`, but for reading the fields of a struct.
+export function structAt(address) {
   return new DataView(kernel.memory.buffer, address);
 }
 
-// Lends `use` a copy of each text or array in the kernel's memory, as its address and size.
-export function withInputs(inputs, use) {
-  const spans = inputs.map((input) => {
+// Copies each string or typed array into the kernel's memory, and calls `callback` with [address, size] for each copy.
+// Then it frees the copies, and returns what the callback returned.
+export function withKernelCopies(inputs, callback) {
+  const copies = inputs.map((input) => {
     const array = typeof input === "string" ? new TextEncoder().encode(input) : input;
     const address = kernel.allocate(array.byteLength);
     bytesAt(address, array.byteLength).set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength));
     return [address, array.byteLength];
   });
-  const found = use(...spans);
-  for (const [address] of spans) kernel.release(address);
-  return found;
+  const result = callback(...copies);
+  for (const [address] of copies) kernel.release(address);
+  return result;
 }
 
-// Zeros that are never given back. The browser provides them only as they come to be used.
-export function freshMemory(size) {
-  const pageSize = 65536;
-  return pageSize * kernel.memory.grow(Math.ceil(size / pageSize));
+// Returns the address of zeroed memory that is never freed. The browser commits its pages only when they are used.
+export function allocateZeroed(size) {
+  return WASM_PAGE_SIZE * kernel.memory.grow(Math.ceil(size / WASM_PAGE_SIZE));
 }

@@ -1,56 +1,81 @@
-// A position, which never changes. The kernel says what is legal in it and what a move does.
-import { bytesAt, kernel, withInputs } from "./kernel.js";
-import { levelsOf } from "./rules.js";
+// Defines an immutable position. The kernel decides which moves are legal in it, and what each move does.
+import { bytesAt, kernel, withKernelCopies } from "./kernel.js";
+import { levelCount } from "./rules.js";
 
-const FAULTS = [null, "game-over", "bad-opening", "wrong-board", "square-taken", "board-closed"];
+// The referee's names for why a move is illegal, indexed by the kernel's status. Status 0 is a legal move.
+const VIOLATIONS = [null, "game-over", "bad-opening", "wrong-board", "square-taken", "board-closed"];
+// The kernel's PositionView has room for a recursive game, which has 9 boards, 81 tiny boards and 729 squares.
+const MAX_BOARDS = 90;
+const MAX_SQUARES = 729;
 
+// A position has these fields:
+//   rules, turn, result  the rule set, the side to move, and the result on the board
+//   target               where the next mark must go: 0 for anywhere, 1 + board, or 10 + tiny board in a recursive game
+//   playableCount        how many squares could still be played, in all the boards together
+//   winningLine          1 + the index in CONSTANTS.lines of the line of boards that won the game, or else 0
+//   boardOwners          who owns each board, and then each tiny board, as a result
+//   squareOwners         who has marked each square, as a result
+//   bytes                the kernel's own GameState
 export class Position {
-  // The empty board, or the position of a ufen. Null if that is not canonical or not possible.
-  static start(rules, first = 0, ufen = "") {
-    return withInputs([new Uint8Array(kernel.boardSize()), ufen], ([board], text) =>
-      kernel.setUp(board, ...text, rules, first) ? new Position(rules, board) : null,
+  #moveStatuses;
+  #winsBoard;
+
+  // Returns the empty board with `starter` to move or, given `ufen`, the position that this text describes.
+  // Returns null if the text is not canonical UFEN, or if the position cannot arise under the rules.
+  static start(rules, starter = 0, ufen = "") {
+    return withKernelCopies([new Uint8Array(kernel.boardSize()), ufen], ([state], text) =>
+      kernel.setUp(state, ...text, rules, starter) ? new Position(rules, state) : null,
     );
   }
 
-  // From the `rules` and `bytes` of one in another thread.
-  static copyOf({ rules, bytes }) {
-    return withInputs([bytes], ([board]) => new Position(rules, board));
+  // Rebuilds a position that another thread has sent.
+  static fromMessage({ rules, bytes }) {
+    return withKernelCopies([bytes], ([state]) => new Position(rules, state));
   }
 
-  constructor(rules, board) {
+  // `state` is the address of a GameState in the kernel's memory, which is copied.
+  constructor(rules, state) {
     this.rules = rules;
-    this.bytes = bytesAt(board, kernel.boardSize()).slice();
-    const squares = 9 ** levelsOf(rules);
-    let address = kernel.view(board);
-    const take = (size, used = size) => {
+    this.bytes = bytesAt(state, kernel.boardSize()).slice();
+
+    const levels = levelCount(rules);
+    const squareCount = 9 ** levels;
+    let address = kernel.view(state);
+    function readField(size, usedSize = size) {
+      const field = bytesAt(address, usedSize).slice();
       address += size;
-      return bytesAt(address - size, used).slice();
-    };
-    [this.turn, this.result, this.target, this.playable, this.line] = take(5);
-    this.boards = take(90, squares === 81 ? 9 : 90);
-    this.marks = take(729, squares);
-    this.faults = take(729, squares);
-    this.takes = take(81);
+      return field;
+    }
+    [this.turn, this.result, this.target, this.playableCount, this.winningLine] = readField(5);
+    this.boardOwners = readField(MAX_BOARDS, levels === 2 ? 9 : MAX_BOARDS);
+    this.squareOwners = readField(MAX_SQUARES, squareCount);
+    this.#moveStatuses = readField(MAX_SQUARES, squareCount);
+    this.#winsBoard = readField(81);
   }
 
-  get legal() {
-    return [...this.faults.keys()].filter((square) => !this.faults[square]);
+  get legalMoves() {
+    return [...this.#moveStatuses.keys()].filter((square) => !this.#moveStatuses[square]);
   }
 
-  // The referee's code for why a mark cannot go there, or null.
-  fault(square) {
-    return FAULTS[this.faults[square]];
+  get markCount() {
+    return this.squareOwners.filter(Boolean).length;
   }
 
-  // Whether a mark of this side would take an undecided board, whether or not it may go there now.
-  wouldTakeBoard(side, square) {
-    return Boolean((this.takes[square] >> side) & 1);
+  // Returns why a move is illegal, such as "wrong-board", or null if it is legal.
+  violation(square) {
+    return VIOLATIONS[this.#moveStatuses[square]];
   }
 
+  // Returns whether this side's mark on the square would win an undecided board, even if the move is illegal here.
+  wouldWinBoard(side, square) {
+    return Boolean((this.#winsBoard[square] >> side) & 1);
+  }
+
+  // Returns the position after a move, which must be legal.
   play(square) {
-    return withInputs([this.bytes], ([board]) => {
-      kernel.play(board, square);
-      return new Position(this.rules, board);
+    return withKernelCopies([this.bytes], ([state]) => {
+      kernel.play(state, square);
+      return new Position(this.rules, state);
     });
   }
 }

@@ -1,57 +1,78 @@
-// Rule sets and notations by name. A rule set is a number, with a bit for each variant word.
-import { FACTS } from "./kernel.js";
+// Defines how sides, results, rule sets and notations are represented, and converts them to and from their names.
+//
+// A side is 0 for X and 1 for O. A rule set is a number with one bit for each variant, so 0 is the standard rules.
+// A square is 9 * board + cell, where boards and cells both count from 0 in reading order.
+import { CONSTANTS } from "./kernel.js";
 
 export const SIDES = ["X", "O"];
-// A result is its place here, which is also the owner of a board: nobody, X, O, or drawn.
+
+// A result is an index into RESULTS. The same numbers say who owns a board or a square.
 export const RESULTS = ["*", "1-0", "0-1", "1/2-1/2"];
+export const NO_RESULT = 0;
+export const X_WINS = 1;
+export const O_WINS = 2;
 export const DRAW = 3;
+// The value of each result for X. The value of a position lies between -1 (O wins) and 1 (X wins).
+export const RESULT_VALUES = [0, 1, -1, 0];
 
-// What the user gave cannot be used. The message says why.
-export class Refusal extends Error {}
+// What the user typed, pasted or tapped cannot be used. The message says why, and is shown to them.
+export class InputError extends Error {}
 
+// Returns the result of a game that this side has won.
 export function winFor(side) {
   return side + 1;
 }
 
-// From a value for X, or back.
-export function forSide(side, value) {
+// Converts a value for X to a value for this side, or back.
+export function valueForSide(side, value) {
   return side ? -value : value;
 }
 
-function bitOf(word) {
-  return 1 << Object.keys(FACTS.variants).indexOf(word);
+export function boardOfSquare(square) {
+  return Math.floor(square / 9);
 }
 
-export function hasVariant(rules, word) {
-  return Boolean(rules & bitOf(word));
+function variantBit(variant) {
+  return 1 << Object.keys(CONSTANTS.variants).indexOf(variant);
 }
 
-export function rulesText(rules) {
-  const words = Object.keys(FACTS.variants).filter((word) => hasVariant(rules, word));
-  return words.sort().join(" ") || "standard";
+export function hasVariant(rules, variant) {
+  return Boolean(rules & variantBit(variant));
 }
 
+// Returns the name of a rule set, such as "standard" or "centre-start most-boards".
+export function formatRules(rules) {
+  const variants = Object.keys(CONSTANTS.variants).filter((variant) => hasVariant(rules, variant));
+  return variants.sort().join(" ") || "standard";
+}
+
+// The inverse of `formatRules`. Throws an InputError for an unknown variant, or for two that cannot be combined.
 export function parseRules(text) {
   let rules = 0;
-  for (const written of text.match(/[^\s,+]+/g) ?? []) {
-    const word = written.toLowerCase().replaceAll("_", "-").replace("center", "centre");
-    if (Object.hasOwn(FACTS.variants, word)) rules |= bitOf(word);
-    else if (word !== "standard") throw new Refusal(`unknown variant ${written}`);
+  for (const word of text.match(/[^\s,+]+/g) ?? []) {
+    const variant = word.toLowerCase().replaceAll("_", "-").replace("center", "centre");
+    if (Object.hasOwn(CONSTANTS.variants, variant)) rules |= variantBit(variant);
+    else if (variant !== "standard") throw new InputError(`unknown variant ${word}`);
   }
-  const conflict = FACTS.exclusive.find((words) => words.every((word) => hasVariant(rules, word)));
-  if (conflict) throw new Refusal(`${conflict.join(" and ")} exclude each other`);
+  const conflict = CONSTANTS.exclusiveVariants.find((group) => group.every((variant) => hasVariant(rules, variant)));
+  if (conflict) throw new InputError(`${conflict.join(" and ")} exclude each other`);
   return rules;
 }
 
-export function levelsOf(rules) {
+// Returns how deeply the boards are nested: 2 for the ordinary game of 81 squares, and 3 for the recursive one of 729.
+export function levelCount(rules) {
   return hasVariant(rules, "recursive") ? 3 : 2;
 }
 
-// Those that a game under these rules can be written in. The first is the usual one.
+// Returns the notations in which a game under these rules can be written.
 export function notationsFor(rules) {
-  return FACTS.notations.filter((notation) => notation.levels === levelsOf(rules));
+  return CONSTANTS.notations.filter((notation) => notation.levels === levelCount(rules));
 }
 
-export function spell(notation, square) {
+export function defaultNotation(rules) {
+  return notationsFor(rules)[0];
+}
+
+export function squareName(notation, square) {
   return notation.forms[square][0];
 }

@@ -1,37 +1,43 @@
-// One panel at a time beside the board.
+// Runs the tabs beside the board, which show one panel at a time.
+import { isPointerClick } from "./dom.js";
 
-export function chooseTab(desk, name) {
-  desk.tab = name;
-  for (const tab of desk.root.querySelectorAll("[role=tab]")) {
-    const isChosen = tab.dataset.tab === name;
-    tab.setAttribute("aria-selected", isChosen);
-    tab.tabIndex = isChosen ? 0 : -1;
-    document.getElementById(tab.getAttribute("aria-controls")).hidden = !isChosen;
+const ARROW_STEPS = { ArrowLeft: -1, ArrowRight: 1 };
+
+export function selectTab(controller, name) {
+  controller.tab = name;
+  for (const tab of controller.root.querySelectorAll("[role=tab]")) {
+    const isSelected = tab.dataset.tab === name;
+    tab.setAttribute("aria-selected", isSelected);
+    tab.tabIndex = isSelected ? 0 : -1;
+    document.getElementById(tab.getAttribute("aria-controls")).hidden = !isSelected;
   }
 }
 
-export function setUpTabs(desk, first) {
-  function choose(tab) {
-    chooseTab(desk, tab.dataset.tab);
-    desk.shelf.remember("tab", desk.tab);
-    desk.changed();
+// The board opens on the tab that the user chose last time, or else on `defaultTab`.
+export function setUpTabs(controller, defaultTab) {
+  const tabs = [...controller.root.querySelectorAll("[role=tab]")];
+
+  function switchTo(tab) {
+    selectTab(controller, tab.dataset.tab);
+    controller.store.saveSetting("tab", controller.tab);
+    controller.refresh();
   }
 
-  const tabs = [...desk.root.querySelectorAll("[role=tab]")];
-  for (const [place, tab] of tabs.entries()) {
+  for (const [index, tab] of tabs.entries()) {
     tab.addEventListener("click", (event) => {
-      choose(tab);
-      if (event.detail) desk.root.focus({ preventScroll: true });
+      switchTo(tab);
+      if (isPointerClick(event)) controller.focus();
     });
     tab.addEventListener("keydown", (event) => {
-      const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+      const step = ARROW_STEPS[event.key];
       if (!step) return;
       event.stopPropagation();
-      const next = tabs.at((place + step) % tabs.length);
-      choose(next);
-      next.focus();
+      const neighbour = tabs.at((index + step) % tabs.length);
+      switchTo(neighbour);
+      neighbour.focus();
     });
   }
-  const kept = desk.shelf.recall("tab");
-  chooseTab(desk, tabs.some((tab) => tab.dataset.tab === kept) ? kept : first);
+
+  const savedTab = controller.store.loadSetting("tab");
+  selectTab(controller, tabs.some((tab) => tab.dataset.tab === savedTab) ? savedTab : defaultTab);
 }

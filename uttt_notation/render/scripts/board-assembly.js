@@ -1,0 +1,65 @@
+// Brings one board to life, by connecting the controller and every panel to templates/board_component.html.
+import { Controller } from "./controller.js";
+import { setUpDetailsPanel } from "./details-panel.js";
+import { EmbeddedGames } from "./embedded-games.js";
+import { unpackJson } from "./encoding.js";
+import { EngineClient } from "./engine-client.js";
+import { setUpExplorerPanel } from "./explorer-panel.js";
+import { GameStore } from "./game-store.js";
+import { findMove, setUpLinks } from "./links.js";
+import { setUpLiveAnalysis } from "./live-analysis.js";
+import { setUpMovesPanel } from "./moves-panel.js";
+import { setUpNavigation } from "./navigation.js";
+import { createGame } from "./new-game.js";
+import { setUpPlayPanel } from "./play-panel.js";
+import { setUpPositionEditor } from "./position-editor.js";
+import { setUpReviewPanel } from "./review-panel.js";
+import { setUpSquareButtons } from "./square-buttons.js";
+import { setUpActivityCard, setUpStatusDisplay } from "./status-display.js";
+import { setUpTabs } from "./tabs.js";
+import { setUpToolbar } from "./toolbar.js";
+
+// Opens the game and move at which the user left off, unless the page was made to open at a particular move.
+function openInitialGame(controller) {
+  const { store } = controller;
+  const { openingIndex, openingPly } = store.embedded.settings;
+  const [lastId, lastMoveId] = store.loadSetting("shown") ?? [];
+  if (lastId && store.has(lastId) && !openingPly) {
+    controller.openGame(lastId, findMove(store.game(lastId), lastMoveId));
+  } else if (openingIndex === null) {
+    controller.openGame(store.add(createGame(controller)));
+  } else {
+    const id = String(openingIndex);
+    controller.openGame(id, findMove(store.game(id), `ply-${openingPly}`));
+  }
+}
+
+// Sets up the board whose outermost element is `root`, and returns its controller.
+export async function assembleBoard(root) {
+  const settings = JSON.parse(root.dataset.settings);
+  const columns = await unpackJson(root.querySelector("[data-part=packed-games]"));
+  const controller = new Controller(root, new GameStore(new EmbeddedGames(columns, settings)));
+  const hasEngine = Boolean(controller.part("engine-switch"));
+  const hasExplorer = Boolean(controller.part("explorer-moves"));
+  const engine = hasEngine ? new EngineClient((message) => controller.showMessage(message)) : null;
+
+  setUpTabs(controller, hasExplorer && settings.openingIndex === null ? "explore" : "moves");
+  // Listeners run in this order. The first two set `isEngineToMove` and `ranking`, which the squares then show.
+  if (engine) setUpPlayPanel(controller, engine);
+  setUpLiveAnalysis(controller, engine);
+  setUpSquareButtons(controller);
+  setUpNavigation(controller);
+  setUpStatusDisplay(controller);
+  setUpActivityCard(controller);
+  setUpMovesPanel(controller);
+  setUpReviewPanel(controller, engine);
+  if (hasExplorer) setUpExplorerPanel(controller);
+  setUpToolbar(controller);
+  setUpDetailsPanel(controller);
+  setUpPositionEditor(controller);
+
+  openInitialGame(controller);
+  setUpLinks(controller);
+  root.classList.add("is-ready");
+  return controller;
+}

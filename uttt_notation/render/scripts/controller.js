@@ -1,0 +1,159 @@
+// Defines the state of one board, and the actions that change it.
+// Each panel registers a listener with `onChange`, and redraws itself from the state whenever that is called.
+import { addButton, setText } from "./dom.js";
+import { isUserGame } from "./game-store.js";
+import { InputError, NO_RESULT } from "./rules.js";
+import { capitalise, explainIllegalMove } from "./text-format.js";
+import { readGames } from "./upgn-reader.js";
+import { formatUpgn } from "./upgn-writer.js";
+
+export class Controller {
+  #listeners = [];
+  // The open game, its id in the store, and the node of its tree that is shown.
+  game = null;
+  gameId = null;
+  move = null;
+  // The name of the panel that is shown, such as "moves".
+  tab = null;
+  // An exercise or the position editor, while one has taken over the board. An activity has three methods:
+  //   diagram()       returns what to draw, as `drawBoard` takes it
+  //   tap(square)     handles a tap on a square
+  //   fillCard(card)  adds its instructions and buttons to the element that stands in for the panels
+  activity = null;
+  // Whether it is the engine's turn in a game against it.
+  isEngineToMove = false;
+  // The engine's latest ranking of the moves in the position shown, or null.
+  ranking = null;
+
+  // `root` is the element that templates/board_component.html makes, and `store` is a GameStore.
+  constructor(root, store) {
+    this.root = root;
+    this.store = store;
+    // A report has one board for each rule set, and links name a board by this index.
+    this.boardIndex = Number(root.dataset.boardIndex);
+    // Whether the board is the whole page, and not part of a report.
+    this.isStandalone = "standalone" in root.dataset;
+  }
+
+  // Returns the element of this board whose `data-part` attribute is `name`, or null if the page has none.
+  part(name) {
+    return this.root.querySelector(`[data-part=${name}]`);
+  }
+
+  // Where to listen for keys and pasted text. A board in a report gets those only while it has the focus.
+  get keyboardTarget() {
+    return this.isStandalone ? document : this.root;
+  }
+
+  // Takes the focus from any button, so that the arrow keys step through the game.
+  focus() {
+    this.root.focus({ preventScroll: true });
+  }
+
+  scrollToBoard() {
+    this.part("board").scrollIntoView({ block: "nearest" });
+  }
+
+  // Calls `handler` for each event of this type on a part, unless the part is disabled. An InputError is shown.
+  on(partName, eventType, handler) {
+    const element = this.part(partName);
+    element.addEventListener(eventType, (event) => {
+      if (element.getAttribute("aria-disabled") !== "true") this.runUserAction(() => handler(event));
+    });
+  }
+
+  // Calls `action`. If that throws an InputError, the controls are reset to the state and the message is shown.
+  runUserAction(action) {
+    try {
+      action();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.refresh();
+      this.showMessage(error.message);
+    }
+  }
+
+  onChange(listener) {
+    this.#listeners.push(listener);
+  }
+
+  // Calls every listener, in the order in which they were registered.
+  refresh() {
+    for (const listener of this.#listeners) listener();
+  }
+
+  // Shows a message until the next move is shown. Given the function `undo`, the message has a button that calls it.
+  showMessage(text, undo = null) {
+    const message = this.part("message");
+    setText(message, text);
+    if (undo) addButton(message, "Undo", undo);
+  }
+
+  clearMessageAndRefresh() {
+    this.showMessage("");
+    this.refresh();
+  }
+
+  // Shows a game at `move`, or else at its start. If the user leaves a blank game of their own, it is deleted.
+  openGame(id, move = this.store.game(id).root) {
+    const leavesBlankGame = this.game?.isBlank && this.gameId !== id;
+    if (leavesBlankGame && isUserGame(this.gameId) && this.store.has(this.gameId)) this.store.discard(this.gameId);
+    this.gameId = id;
+    this.game = this.store.game(id);
+    this.showMove(move);
+  }
+
+  // Shows a node of the open game, which ends any activity.
+  showMove(move) {
+    if (move.position !== this.move?.position) this.ranking = null;
+    this.move = move;
+    this.setActivity(null);
+  }
+
+  setActivity(activity) {
+    this.activity = activity;
+    this.clearMessageAndRefresh();
+  }
+
+  // Saves the open game after an edit, and shows `move`.
+  saveGame(move = this.move) {
+    this.store.save(this.gameId, this.game);
+    this.showMove(move);
+  }
+
+  // Calls `edit`, which deletes something, and then shows `message` with a button that restores the game.
+  editWithUndo(message, edit) {
+    const id = this.gameId;
+    const textBefore = formatUpgn(this.game);
+    const nodeIndex = this.game.allNodes.indexOf(this.move);
+    edit();
+    this.showMessage(`${message} `, () => {
+      this.store.save(id, readGames(textBefore)[0]);
+      this.openGame(id, this.store.game(id).allNodes[nodeIndex]);
+    });
+  }
+
+  // Throws an InputError that says why, if `square` cannot be played after `node`.
+  requireLegal(square, node = this.move) {
+    if (!node.position.violation(square)) return;
+    const cause = explainIllegalMove(node.position, square, node.square, this.game.notation);
+    // A cause that starts with the name of a square, such as "e5", keeps its small letter.
+    throw new InputError(`${cause.startsWith("the ") ? capitalise(cause) : cause}.`);
+  }
+
+  // Plays a move in the position shown. A move that the game does not have yet extends the line or starts a variation.
+  playMove(square) {
+    const existingMove = this.move.findChild(square);
+    if (existingMove) return this.showMove(existingMove);
+    this.requireLegal(square);
+    if (this.game.isViewOnly) throw new InputError("You can step through a recursive game, but not change it.");
+
+    // What might have followed a resignation is not part of the game. It goes into a variation, which has to start by
+    // repeating the last move.
+    const isAfterResignation = this.game.statedResult && this.move.parent && this.move === this.game.end;
+    const parent = isAfterResignation ? this.move.parent.addChild(this.move.square) : this.move;
+    const move = parent.addChild(square);
+    if (move.position.result && move.isInMainLine) this.game.statedResult = NO_RESULT;
+    this.saveGame(move);
+  }
+}

@@ -1,0 +1,173 @@
+// Runs the Details panel, which edits the game as a whole: its players and other tags, result, rules and notation.
+import { addElement, setEnabled, setOptions, setText, setValue } from "./dom.js";
+import { isUserGame } from "./game-store.js";
+import { CONSTANTS } from "./kernel.js";
+import { parseMovetext } from "./movetext-parser.js";
+import { createGame } from "./new-game.js";
+import { Position } from "./position.js";
+import {
+  DRAW,
+  defaultNotation,
+  formatRules,
+  hasVariant,
+  InputError,
+  NO_RESULT,
+  notationsFor,
+  parseRules,
+  SIDES,
+  squareName,
+  winFor,
+} from "./rules.js";
+import { selectTab } from "./tabs.js";
+import { collapseWhitespace, shortenText } from "./text-format.js";
+import { downloadGames } from "./toolbar.js";
+import { plainMovetext } from "./upgn-writer.js";
+
+const EDITABLE_TAGS = ["X", "O", "Event", "Round", "Date"];
+// The list of notations shows how each one names this square.
+const EXAMPLE_SQUARE = 5;
+
+// Replaces the open game with one that has the same moves, but other `rules` or another `starter`.
+// Throws an InputError if the moves or the start position would then be illegal.
+function replayWithChanges(controller, changes) {
+  const { game } = controller;
+  const rules = changes.rules ?? game.rules;
+  const cannotReplay = (cause) =>
+    new InputError(`This game cannot be played under ${formatRules(rules)} rules: ${cause}.`);
+  if (!Position.start(rules, game.starter, game.ufen)) throw cannotReplay("its start position cannot arise");
+
+  const replayed = game.emptyCopy({ ...changes, tags: game.tags, notation: defaultNotation(rules) });
+  try {
+    parseMovetext(replayed, plainMovetext(game));
+  } catch (error) {
+    throw error instanceof InputError ? cannotReplay(error.message) : error;
+  }
+  replayed.notation = game.notation;
+  if (!replayed.result) replayed.statedResult = game.statedResult;
+
+  const nodeIndex = game.allNodes.indexOf(controller.move);
+  controller.store.save(controller.gameId, replayed);
+  controller.openGame(controller.gameId, replayed.allNodes[nodeIndex]);
+}
+
+// Converts a Date tag such as "2026.03.14" to the form that a date field takes. Returns "" unless the date is complete.
+function dateFieldValue(dateTag = "") {
+  return /^\d{4}\.\d\d\.\d\d$/.test(dateTag) ? dateTag.replaceAll(".", "-") : "";
+}
+
+function setUpTagFields(controller) {
+  for (const side of SIDES) {
+    controller.on(`player-${side}`, "click", () => {
+      selectTab(controller, "details");
+      controller.part(`tag-${side}`).focus();
+    });
+  }
+  for (const name of EDITABLE_TAGS) {
+    controller.on(`tag-${name}`, "input", ({ target: field }) => {
+      const value = name === "Date" ? field.value.replaceAll("-", ".") : collapseWhitespace(field.value);
+      if (value) controller.game.tags.set(name, value);
+      else controller.game.tags.delete(name);
+      controller.saveGame();
+    });
+  }
+  controller.onChange(() => {
+    const { tags } = controller.game;
+    const date = dateFieldValue(tags.get("Date"));
+    for (const name of EDITABLE_TAGS) {
+      setValue(controller.part(`tag-${name}`), name === "Date" ? date : (tags.get(name) ?? ""));
+    }
+    const isShownInField = (name) => (name === "Date" ? Boolean(date) : EDITABLE_TAGS.includes(name));
+    const otherTags = [...tags].filter(([name]) => !isShownInField(name));
+    const texts = otherTags.map(([name, value]) => `${name}: ${shortenText(value, 200)}`);
+    setText(controller.part("other-tags"), texts.join(" · "));
+  });
+}
+
+function setUpResultButtons(controller) {
+  function setStatedResult(result, termination) {
+    const { game } = controller;
+    game.statedResult = result;
+    if (termination) game.tags.set("Termination", termination);
+    else game.tags.delete("Termination");
+    controller.saveGame(game.end);
+  }
+
+  for (const [side, sideName] of SIDES.entries()) {
+    controller.on(`resign-${sideName}`, "click", () => setStatedResult(winFor(1 - side), "resignation"));
+  }
+  controller.on("agree-draw", "click", () => setStatedResult(DRAW, "agreement"));
+  controller.on("clear-result", "click", () => setStatedResult(NO_RESULT));
+  controller.onChange(() => {
+    const { result, statedResult } = controller.game;
+    for (const name of ["resign-X", "resign-O", "agree-draw"]) setEnabled(controller.part(name), !result);
+    setEnabled(controller.part("clear-result"), statedResult !== NO_RESULT);
+  });
+}
+
+function setUpRulesFields(controller) {
+  const checkboxes = new Map();
+  for (const [variant, meaning] of Object.entries(CONSTANTS.variants)) {
+    if (variant === "recursive") continue;
+    const label = addElement(controller.part("variants"), "label", { class: "checkbox" });
+    checkboxes.set(variant, addElement(label, "input", { type: "checkbox" }));
+    const caption = addElement(label, "span", {}, variant);
+    addElement(caption, "small", {}, meaning);
+  }
+  controller.on("variants", "change", () => {
+    const chosen = [...checkboxes.keys()].filter((variant) => checkboxes.get(variant).checked);
+    replayWithChanges(controller, { rules: parseRules(chosen.join(" ")) });
+  });
+
+  const starterField = controller.part("starter");
+  controller.on("starter", "change", () => replayWithChanges(controller, { starter: Number(starterField.value) }));
+
+  controller.onChange(() => {
+    const { rules, starter, ufen } = controller.game;
+    for (const [variant, checkbox] of checkboxes) checkbox.checked = hasVariant(rules, variant);
+    setText(controller.part("rules"), formatRules(rules));
+    setValue(starterField, starter);
+    // A start position already says whose turn it is.
+    starterField.disabled = Boolean(ufen);
+  });
+}
+
+function setUpNotationField(controller) {
+  const field = controller.part("notation");
+  const toOption = (notation) => [notation.name, `${notation.name}, as in ${squareName(notation, EXAMPLE_SQUARE)}`];
+  controller.on("notation", "change", () => {
+    const { game } = controller;
+    game.notation = notationsFor(game.rules).find(({ name }) => name === field.value);
+    controller.saveGame();
+  });
+  controller.onChange(() => {
+    const { rules, notation } = controller.game;
+    setOptions(field, notationsFor(rules).map(toOption));
+    setValue(field, notation.name);
+  });
+}
+
+// Deletes the open game if the user made it. If it came with the page, this drops the user's changes to it.
+function discardGame(controller) {
+  const { gameId, store } = controller;
+  const isDeleted = isUserGame(gameId);
+  controller.editWithUndo(isDeleted ? "The game was deleted." : "Your changes were discarded.", () => {
+    store.discard(gameId);
+    if (isDeleted) controller.openGame(store.userGameIds.at(-1) ?? store.add(createGame(controller)));
+    else controller.openGame(gameId);
+  });
+}
+
+export function setUpDetailsPanel(controller) {
+  setUpTagFields(controller);
+  setUpResultButtons(controller);
+  setUpRulesFields(controller);
+  setUpNotationField(controller);
+  controller.on("download-one", "click", () => downloadGames(controller, [controller.game]));
+  controller.on("discard", "click", () => discardGame(controller));
+  controller.onChange(() => {
+    const { game, gameId, store } = controller;
+    controller.part("editable-details").disabled = game.isViewOnly;
+    setText(controller.part("discard"), isUserGame(gameId) ? "Delete this game" : "Discard my changes");
+    setEnabled(controller.part("discard"), Boolean(store.savedText(gameId)));
+  });
+}

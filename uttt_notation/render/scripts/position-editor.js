@@ -1,0 +1,181 @@
+// Lets the user set up a position mark by mark, for example from a paper grid, and start a game from it.
+import { rowAndColumn } from "./board-svg.js";
+import { addButton, addButtonRow, addElement, setEnabled, setOptions } from "./dom.js";
+import { CONSTANTS } from "./kernel.js";
+import { createGame } from "./new-game.js";
+import { Position } from "./position.js";
+import {
+  boardOfSquare,
+  DRAW,
+  formatRules,
+  hasVariant,
+  InputError,
+  NO_RESULT,
+  O_WINS,
+  SIDES,
+  winFor,
+  X_WINS,
+} from "./rules.js";
+import { describeBoard, formatCount } from "./text-format.js";
+
+const BOARDS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+const ANY_BOARD = -1;
+
+// UFEN numbers the boards as a keypad does, from 1 at the bottom left.
+function ufenBoardNumber(board) {
+  return 1 + 3 * (2 - Math.floor(board / 3)) + (board % 3);
+}
+
+// Returns the first field of a UFEN: the rows from the top, with each run of empty squares written as its length.
+function ufenRows(squareOwners) {
+  const rows = Array.from({ length: 9 }, () => []);
+  for (const [square, owner] of squareOwners.entries()) {
+    const [row, column] = rowAndColumn(square, 2);
+    rows[row][column] = ".XO"[owner];
+  }
+  return rows.map((row) => row.join("").replace(/\.+/g, (run) => run.length)).join("/");
+}
+
+function addSelect(container, label, options, value) {
+  const select = addElement(addElement(container, "label", {}, label), "select");
+  setOptions(select, options);
+  select.value = value;
+  return select;
+}
+
+// This is an activity, as controller.js describes. It starts from the position that was shown.
+class PositionEditor {
+  // Under some variants both sides can have a line in one board. This maps such a board to its winner, "X" or "O".
+  winners = new Map();
+
+  constructor(controller) {
+    const { squareOwners, turn, target } = controller.move.position;
+    this.controller = controller;
+    this.rules = controller.game.rules;
+    this.squareOwners = [...squareOwners];
+    this.turn = turn;
+    this.targetBoard = target ? target - 1 : ANY_BOARD;
+  }
+
+  hasLine(side, board) {
+    return CONSTANTS.lines.some((line) => line.every((cell) => this.squareOwners[9 * board + cell] === winFor(side)));
+  }
+
+  // A board in which both sides have a line is shown as drawn.
+  boardOwner(board) {
+    if (this.hasLine(0, board)) return this.hasLine(1, board) ? DRAW : X_WINS;
+    return this.hasLine(1, board) ? O_WINS : NO_RESULT;
+  }
+
+  get boardsWithTwoLines() {
+    return BOARDS.filter((board) => this.hasLine(0, board) && this.hasLine(1, board));
+  }
+
+  // How many marks X and O have.
+  get markCounts() {
+    return [X_WINS, O_WINS].map((owner) => this.squareOwners.filter((mark) => mark === owner).length);
+  }
+
+  diagram() {
+    const { squareOwners, turn } = this;
+    const boardOwners = BOARDS.map((board) => this.boardOwner(board));
+    const highlighted = [...squareOwners.keys()].filter(
+      (square) => boardOfSquare(square) === this.targetBoard && !squareOwners[square],
+    );
+    return { position: { squareOwners, boardOwners, turn }, highlighted, lastSquare: null };
+  }
+
+  // Changes a square from empty to X, to O, and back to empty. If turns alternate, the marks decide whose turn it is.
+  tap(square) {
+    this.squareOwners[square] = (this.squareOwners[square] + 1) % 3;
+    if (!hasVariant(this.rules, "lose-turn")) {
+      const [xCount, oCount] = this.markCounts;
+      this.turn = xCount === oCount ? this.controller.game.starter : Number(xCount > oCount);
+    }
+    this.refresh();
+  }
+
+  refresh() {
+    this.turnField.value = this.turn;
+    this.winnerFields.replaceChildren();
+    const options = [["", "choose"], ...SIDES.map((side) => [side, side])];
+    for (const board of this.boardsWithTwoLines) {
+      const label = `Who won ${describeBoard(board)}`;
+      const field = addSelect(this.winnerFields, label, options, this.winners.get(board) ?? "");
+      field.addEventListener("change", () => this.winners.set(board, field.value));
+    }
+    this.controller.clearMessageAndRefresh();
+  }
+
+  toUfen(targetBoard = this.targetBoard) {
+    const target = targetBoard === ANY_BOARD ? 0 : ufenBoardNumber(targetBoard);
+    const winners = this.boardsWithTwoLines.map((board) => `${ufenBoardNumber(board)}=${this.winners.get(board)}`);
+    return `${ufenRows(this.squareOwners)} ${SIDES[this.turn]} ${target} ${winners.sort().join(",")}`.trim();
+  }
+
+  // The kernel says only that a position is impossible, so this looks for the likeliest reason.
+  explainImpossiblePosition() {
+    const { rules, markCounts, turn, boardsWithTwoLines } = this;
+    const opponentsLead = markCounts[1 - turn] - markCounts[turn];
+    if (!hasVariant(rules, "lose-turn") && opponentsLead !== 0 && opponentsLead !== 1) {
+      const [xCount, oCount] = markCounts;
+      return `X has ${formatCount(xCount, "mark")} and O has ${oCount}, so it cannot be ${SIDES[turn]}'s turn.`;
+    }
+    const wonBoardsStayOpen = hasVariant(rules, "open-boards") || hasVariant(rules, "free-anywhere");
+    if (boardsWithTwoLines.length && !wonBoardsStayOpen) {
+      return `Both sides have a line in ${describeBoard(boardsWithTwoLines[0])}.`;
+    }
+    if (boardsWithTwoLines.some((board) => !this.winners.get(board))) {
+      return "Choose who won each board in which both sides have a line.";
+    }
+    if (Position.start(rules, 0, this.toUfen(ANY_BOARD))) {
+      const target = describeBoard(this.targetBoard);
+      return `Nobody can be sent to ${target} in this position. Choose another board, or any open board.`;
+    }
+    return `Both sides would have won, so this position cannot arise under ${formatRules(rules)} rules.`;
+  }
+
+  // Opens a new game that starts from this position. Throws an InputError if the position is impossible.
+  startGame() {
+    const { controller } = this;
+    const { game } = controller;
+    const ufen = this.toUfen();
+    if (!Position.start(this.rules, 0, ufen)) throw new InputError(this.explainImpossiblePosition());
+    // If the open game has no moves, any names that the user typed in were meant for this position.
+    const tags = game.root.children.length ? createGame(controller).tags : game.tags;
+    controller.openGame(controller.store.add(game.emptyCopy({ ufen, tags })));
+  }
+
+  fillCard(card) {
+    const { controller } = this;
+    addElement(card, "p", {}, "Tap a square once for X, twice for O, and a third time to empty it.");
+
+    const fields = addElement(card, "div", { class: "fields" });
+    const boardOptions = [[ANY_BOARD, "any open board"], ...BOARDS.map((board) => [board, describeBoard(board)])];
+    this.turnField = addSelect(fields, "To play", [...SIDES.entries()], this.turn);
+    const targetField = addSelect(fields, "Must play in", boardOptions, this.targetBoard);
+    fields.addEventListener("change", () => {
+      this.turn = Number(this.turnField.value);
+      this.targetBoard = Number(targetField.value);
+      this.refresh();
+    });
+    this.winnerFields = addElement(card, "div", { class: "fields" });
+
+    const row = addButtonRow(card);
+    addButton(row, "Start from here", () => controller.runUserAction(() => this.startGame()), { class: "primary" });
+    addButton(row, "Clear", () => {
+      this.squareOwners.fill(0);
+      this.refresh();
+    });
+    addButton(row, "Cancel", () => controller.setActivity(null));
+  }
+}
+
+export function setUpPositionEditor(controller) {
+  controller.on("edit-position", "click", () => {
+    const editor = new PositionEditor(controller);
+    controller.setActivity(editor);
+    editor.refresh();
+  });
+  controller.onChange(() => setEnabled(controller.part("edit-position"), !controller.game.isViewOnly));
+}

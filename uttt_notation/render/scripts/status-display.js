@@ -1,0 +1,74 @@
+// Shows the text around the board: the players and the score, and either the move shown or the card of an activity.
+import { setText } from "./dom.js";
+import { describeComments, errorSeverity } from "./move-comments.js";
+import { DRAW, SIDES } from "./rules.js";
+import { capitalise, describeTurn, glyphMeaning, SCORE_TEXTS, shortenText } from "./text-format.js";
+
+// Returns a sentence such as "Move 17 (X): c7 (blunder)." Annotations are in words, since "c7?? (" is easily misread.
+function describeMove(game, move) {
+  const meanings = move.glyphs.length ? ` (${move.glyphs.map(glyphMeaning).join(", ")})` : "";
+  return `${capitalise(move.label)}: ${game.squareName(move.square)}${meanings}.`;
+}
+
+// Describes an ending that the board does not show, such as a resignation.
+function describeStatedResult({ tags, statedResult, playerLabels }) {
+  const termination = tags.has("Termination") ? ` (${shortenText(tags.get("Termination"), 40)})` : "";
+  const outcome = statedResult === DRAW ? "it is a draw" : `${playerLabels[statedResult - 1]} won`;
+  return `The game ended here${termination}: ${outcome}.`;
+}
+
+function statusText({ game, move }) {
+  const sentences = [];
+  if (!move.isInMainLine) sentences.push("In a variation.");
+  if (move.parent) sentences.push(describeMove(game, move));
+  if (move.keepsTurn) sentences.push(`${SIDES[1 - move.side]} loses the turn.`);
+  const isAtStatedEnd = game.statedResult && move === game.end;
+  sentences.push(isAtStatedEnd ? describeStatedResult(game) : describeTurn(move.position, game.playerLabels));
+  return sentences.join(" ");
+}
+
+function showPlayers(controller) {
+  const { game, move, activity } = controller;
+  const { turn, result } = activity?.diagram().position ?? move.position;
+  for (const [side, sideName] of SIDES.entries()) {
+    const button = controller.part(`player-${sideName}`);
+    const nameElement = button.lastElementChild;
+    setText(nameElement, shortenText(game.tags.get(sideName) ?? "add a name", 40));
+    nameElement.classList.toggle("unnamed", !game.tags.has(sideName));
+    button.classList.toggle("to-play", turn === side && !result);
+  }
+  setText(controller.part("score"), activity ? "" : SCORE_TEXTS[game.result]);
+}
+
+export function setUpStatusDisplay(controller) {
+  const commentElement = controller.part("move-comment");
+  controller.onChange(() => {
+    const { game, move, activity, root } = controller;
+    showPlayers(controller);
+    setText(controller.part("status"), statusText(controller));
+    setText(commentElement, describeComments(move.comments));
+    commentElement.className = `move-comment ${errorSeverity(move) ?? ""}`;
+    const hasComments = game.mainLine.some(({ comments }) => comments.length);
+    root.classList.toggle("has-comments", hasComments);
+    root.classList.toggle("in-variation", !move.isInMainLine && !activity);
+  });
+}
+
+// While there is an activity, its card is shown instead of the buttons and the panels.
+export function setUpActivityCard(controller) {
+  const { root } = controller;
+  const card = controller.part("activity-card");
+  let shownActivity = null;
+  controller.onChange(() => {
+    const { activity } = controller;
+    root.classList.toggle("has-activity", Boolean(activity));
+    if (activity === shownActivity) return;
+    shownActivity = activity;
+    // The element with the focus is about to be hidden or removed, so the focus has to move somewhere else.
+    const losesFocus = (activity ? root : card).contains(document.activeElement);
+    card.replaceChildren();
+    activity?.fillCard(card);
+    if (losesFocus) (activity ? card : root).focus({ preventScroll: true });
+    if (activity && controller.isStandalone) controller.scrollToBoard();
+  });
+}
