@@ -78,7 +78,7 @@ def test_arrows_are_read_in_the_games_own_notation(tmp_path):
         ("--size 500 -o a.html", "takes no size"),
         ("--size 500 -o a.upgn", "a record has the whole game"),
         ("--from-ply 9 --ply 3 -o a.gif", "ends at ply 3, so it cannot start from ply 9"),
-        ("--size 500", "name one with -o"),
+        ("--size 500", "name a file for one with -o"),
     ],
 )
 def test_an_option_that_does_not_apply_to_the_output_is_refused(cli, words, cause):

@@ -113,7 +113,7 @@ def board_winner_heatmap(summary: Summary) -> Figure:
     x_leads = x_percents - o_percents
     half_range = max(_MIN_HALF_RANGE, float(np.abs(x_leads).max()))
 
-    legend = ["% won by X minus % won by O, whoever the players were"]
+    legend = ["% won by X minus % won by O, whoever played"]
     if is_unclear.any():
         legend.append("grey: the difference could be chance")
     if not has_enough_games.all():
@@ -148,7 +148,7 @@ def phase_heatmap(flow: GameFlow, phase: int) -> Figure:
     return _draw_heatmap(
         100 * flow.phases[phase] / flow.games,
         title=titles[phase],
-        legend="% of games in which the square is marked in this phase",
+        legend="% of games that mark the square in this phase",
         colours=_gradient(_PALE, _TEAL),
     )
 
@@ -170,7 +170,7 @@ def sent_to_heatmap(flow: GameFlow, side: int) -> Figure:
 def board_win_time_heatmap(flow: GameFlow) -> Figure:
     """Draw how many marks have been placed, on average, when each board is won."""
     means = [intervals.mean_of_counts(counts)[0] if counts.sum() >= FEWEST_GAMES else np.nan for counts in flow.falls]
-    legend = ["mean number of marks in the game when the board is won"]
+    legend = ["marks placed by then, on average"]
     if np.isnan(means).any():
         legend.append(f"hatched: won in fewer than {FEWEST_GAMES} games")
     return _draw_heatmap(

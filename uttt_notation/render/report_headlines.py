@@ -228,10 +228,10 @@ def thrown_wins_headline(data: ReportData) -> Headline | None:
         return None
     thrown_count = int(data.review.table().thrown_wins.sum())
     analysed_games = format_count(data.review.games, "analysed game")
-    return Headline(
-        f"A proved win was thrown away {format_count(thrown_count, 'time')}.",
-        f"This covers {analysed_games}, and only the positions late enough for the solver to prove.",
-    )
+    evidence = f"This covers {analysed_games}, and only the positions late enough for the solver to prove."
+    if not thrown_count:
+        return Headline("No proved win was thrown away.", evidence)
+    return Headline(f"A proved win was thrown away {format_count(thrown_count, 'time')}.", evidence)
 
 
 def unfinished_games_headline(summary: Summary) -> Headline | None:

@@ -129,7 +129,7 @@ class ValueEstimator {
   }
 }
 
-// Returns a search result for each of `positions`, between which `playedSquares` lead. Yields its progress, from 0 to 1.
+// Returns a search result for each of `positions`, between which `playedSquares` lead. Yields progress from 0 to 1.
 export function* evaluateGame(engine, positions, playedSquares) {
   const proofs = yield* proveFromTheEnd(engine, positions);
   const budget = CONSTANTS.engine.evaluationsPerSimulation * CONSTANTS.reviewBudget.simulations * positions.length;

@@ -13,7 +13,7 @@ const FRAGMENT =
   /#(?:game-(?<boardIndex>\d+)-(?<gameId>\d+)-)?(?<moveId>(?:ply|line)-\d+)(?:&upgn=(?<upgn>[\w-]*))?\s*$/;
 
 // Returns the part of a link that names the move shown, such as "ply-12" or "line-31".
-export function currentMoveId({ game, move }) {
+function currentMoveId({ game, move }) {
   return move.isInMainLine ? `ply-${move.ply}` : `line-${game.allNodes.indexOf(move)}`;
 }
 

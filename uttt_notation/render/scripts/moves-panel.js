@@ -160,8 +160,7 @@ function setUpAnnotationFields(controller) {
     if (move !== shownNode) commentField.value = userComment(move);
     shownNode = move;
     controller.part("annotation-fields").hidden = game.isViewOnly;
-    const subject = move.parent ? `${move.label}, ${game.squareName(move.square)}` : "the game";
-    controller.part("comment-subject").textContent = subject;
+    controller.part("comment-subject").textContent = move.parent ? move.label : "the game";
     glyphField.disabled = !move.parent;
     setValue(glyphField, move.glyphs.find(isAssessment) ?? 0);
   });

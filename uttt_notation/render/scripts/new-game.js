@@ -4,7 +4,8 @@ import { levelCount, SIDES } from "./rules.js";
 
 // A practice game is recognised by its tags alone, so it continues after a reload. Saved games contain these texts.
 const PRACTICE_EVENT = "Practice against the engine";
-const ENGINE_NAME = /^Engine level (\d)$/;
+// The five levels are defined in play-panel.js.
+const ENGINE_NAME = /^Engine level ([1-5])$/;
 
 function today() {
   const now = new Date();

@@ -4,7 +4,7 @@ import { describeComments, errorSeverity } from "./move-comments.js";
 import { DRAW, SIDES } from "./rules.js";
 import { capitalise, describeTurn, glyphMeaning, SCORE_TEXTS, shortenText } from "./text-format.js";
 
-// Returns a sentence such as "Move 17 (X): c7 (blunder)." Annotations are in words, since "c7?? (" is easily misread.
+// Returns a sentence such as "Move 17 (X): c7 (blunder)." It has words and not symbols, which are easily misread.
 function describeMove(game, move) {
   const meanings = move.glyphs.length ? ` (${move.glyphs.map(glyphMeaning).join(", ")})` : "";
   return `${capitalise(move.label)}: ${game.squareName(move.square)}${meanings}.`;

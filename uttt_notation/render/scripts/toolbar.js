@@ -62,7 +62,7 @@ export function downloadGames(controller, games) {
   controller.showMessage(`${confirmation} ${describeIncompleteGames(games)}`.trim());
 }
 
-// Returns every game that the user has recorded, if the open game is one of them or is blank. Else it returns that game.
+// Returns every game that the user has recorded, if the open game is one of them or is blank, and else that game.
 function gamesToDownload({ store, game: openGame }) {
   const recorded = store.userGames.filter((game) => !game.isBlank && !isPracticeGame(game));
   const wantsAll = recorded.includes(openGame) || (openGame.isBlank && recorded.length > 0);
