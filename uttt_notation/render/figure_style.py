@@ -57,7 +57,7 @@ class NotebookFigure(Figure):
 
 @contextmanager
 def figure_style(extra_params: Mapping[str, object] | None = None) -> Iterator[None]:
-    """Apply this package's matplotlib settings, and silence the warning about characters that are missing from the font."""
+    """Apply this package's matplotlib settings, and silence warnings about characters missing from the font."""
     params: Any = {**_RC_PARAMS, **(extra_params or {})}
     with matplotlib.rc_context(params), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
