@@ -6,15 +6,14 @@ They are derived from the conventions for result codes, so that the readers and 
 import re
 
 from ..game.state import SIDES
-from ..referee.result_codes import _CONVENTIONS
+from ..referee.result_codes import CODE_CONVENTIONS
 
-# Each is the code for X, the code for O and the code for a draw.
-_NUMERIC_CONVENTIONS = [convention for convention in _CONVENTIONS if re.fullmatch("-?[0-9]", convention[0])]
+_NUMERIC_CONVENTIONS = [convention for convention in CODE_CONVENTIONS if re.fullmatch("-?[0-9]", convention.x)]
 
 # Every number that can stand for a result.
 NUMERIC_RESULT_CODES = frozenset(code for convention in _NUMERIC_CONVENTIONS for code in convention)
 # The codes for X and O. The first pair that fits is used, so a lone 1 is X, and of 0 and 1 it is 0 that is X.
-_SIDE_CODES = (SIDES, *dict.fromkeys((convention[0], convention[1]) for convention in _NUMERIC_CONVENTIONS))
+_SIDE_CODES = (SIDES, *dict.fromkeys((convention.x, convention.o) for convention in _NUMERIC_CONVENTIONS))
 
 
 def starting_side(first_mover: str, second_mover: str) -> str:
