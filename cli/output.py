@@ -59,7 +59,7 @@ def write_games(batches: Iterable[Batch], writer: GameWriter, output: str | None
     """Write games to the value of -o. If there is no game to write, an existing file is left as it is."""
     writable = filter(len, map(writer.filter_writable, batches))
     if first_batch := next(writable, None):
-        with open_output(output, writer.format.binary) as stream:
+        with open_output(output, writer.format.is_binary) as stream:
             writer.write_filtered(chain([first_batch], writable), stream, output or "")
 
 

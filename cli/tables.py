@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from uttt_notation.formats.fields import guard_formula
+from uttt_notation.formats.cell_text import guard_formula
 from uttt_notation.render.text_tables import terminal_table
 
 from .console import print_json, print_line, print_rows

@@ -100,7 +100,7 @@ def analyse(
             for _ in batches:
                 pass
         else:
-            writer = GameWriter(choose_format(to, output, "upgn"), to_notation, session.notes, as_read=True)
+            writer = GameWriter(choose_format(to, output, "upgn"), to_notation, session.notes, keep_notation=True)
             save_games(batches, writer, output, session, noun="puzzle" if puzzles else "game")
 
 

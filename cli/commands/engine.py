@@ -11,7 +11,7 @@ import typer
 from uttt_notation.basics.errors import UtttError
 from uttt_notation.engine.engine import require_searchable
 from uttt_notation.game.rules import parse_rules
-from uttt_notation.matches.codingame import CodinGame
+from uttt_notation.matches.codingame import CodinGameAdapter
 from uttt_notation.matches.engine_bot import EngineBot
 from uttt_notation.matches.protocols import PROTOCOLS
 
@@ -44,7 +44,7 @@ def engine(
     if protocol not in PROTOCOLS:
         raise UtttError(f"the protocols are {', '.join(PROTOCOLS)}, not {protocol!r}")
     adapter = PROTOCOLS[protocol]
-    rule_set = parse_rules(rules or ("most-boards" if adapter is CodinGame else "standard"))
+    rule_set = parse_rules(rules or ("most-boards" if adapter is CodinGameAdapter else "standard"))
     require_searchable(rule_set)
     if feature := adapter.unsupported_feature(rule_set, None):
         raise UtttError(f"the protocol {protocol} has no way to tell a bot about {feature}")

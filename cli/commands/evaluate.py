@@ -12,7 +12,7 @@ from uttt_notation.engine.json_output import ranking_as_json
 from uttt_notation.engine.position_values import DEFAULT_EVALUATIONS, MoveRanking, rank_moves
 from uttt_notation.notations.positions import to_ufen
 from uttt_notation.render.board_text import styled_board_lines
-from uttt_notation.render.evaluation_text import evaluation_summary, move_lines, square_labels
+from uttt_notation.render.evaluation_text import evaluation_summary, format_move_table, square_labels
 
 from ..console import print_board, print_json, print_line, print_note
 from ..options import AsJson, Encoding, RulesFlag
@@ -60,5 +60,5 @@ def _print_ranking(position: GivenPosition, ranking: MoveRanking) -> None:
     print_line(to_ufen(state), dim=True)
     board = styled_board_lines(state, position.last_move, labels=square_labels(state, ranking))
     print_board(board, evaluation_summary(state, ranking))
-    for line in move_lines(state, ranking):
+    for line in format_move_table(state, ranking):
         print_line(line)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from uttt_notation.basics.errors import UtttError
-from uttt_notation.formats.logs.positions import position_texts
+from uttt_notation.formats.logs.positions import find_position_texts
 from uttt_notation.game.rules import Rules, parse_rules
 from uttt_notation.game.state import State
 from uttt_notation.notations.positions import format_position, read_position
@@ -56,7 +56,7 @@ def position(
 def _read_standard_input(rules: Rules) -> Iterator[State]:
     """Yield each position. Raises UtttError at the first line that is not one."""
     lines = (line.lstrip("\ufeff") for line in sys.stdin)
-    for line_number, text in position_texts(lines):
+    for line_number, text in find_position_texts(lines):
         try:
             yield read_position(text, rules)
         except UtttError as error:

@@ -12,7 +12,7 @@ from uttt_notation.basics.errors import UtttError
 from uttt_notation.collection.collection import Collection
 from uttt_notation.files.output_file import check_not_a_document_name, check_not_an_input
 from uttt_notation.formats import format_for_file_name
-from uttt_notation.formats.pgn.unrepaired import unrepaired_text
+from uttt_notation.formats.pgn.unrepaired import format_unrepaired_game
 from uttt_notation.formats.pgn.upgn import format_games, format_games_as_read
 from uttt_notation.game.state import RESULTS, SIDES
 from uttt_notation.notations.moves import default_square_names
@@ -95,9 +95,7 @@ def _check_flags(files: list[str], output: str | None, interactive: bool, as_jso
     if output:
         format = format_for_file_name(output)
         if format and format.name != "upgn":
-            raise UtttError(
-                "repair writes UPGN, which can also store games that stay invalid; name the output .upgn"
-            )
+            raise UtttError("repair writes UPGN, which can also store games that stay invalid; name the output .upgn")
         check_not_a_document_name(output, "games in upgn")
 
 
@@ -169,7 +167,7 @@ def _output_text(game: _CheckedGame, chosen: RepairCandidate | None) -> str:
     if game.repairs:
         suggestions = [candidate.description for candidate in game.repairs[:_MAX_SUGGESTIONS_IN_OUTPUT]]
         comment += f"; perhaps {'; or '.join(suggestions)}"
-    return unrepaired_text(problem, comment)
+    return format_unrepaired_game(problem, comment)
 
 
 def _outcome(game: _CheckedGame, chosen: RepairCandidate | None) -> str:

@@ -15,7 +15,7 @@ from uttt_notation.records.game_tree import GameTree
 from uttt_notation.records.tree_editing import check_ply
 from uttt_notation.referee.problems import Problem
 from uttt_notation.render.annotation_text import describe_annotations
-from uttt_notation.render.board_text import LEGEND, styled_board_lines
+from uttt_notation.render.board_text import BOARD_LEGEND, styled_board_lines
 from uttt_notation.render.text_format import describe_turn, game_title
 
 from ..console import print_board, print_json, print_line, print_note
@@ -143,7 +143,7 @@ def _print_ply(tree: GameTree, result: str, ply: int) -> None:
     print_board(styled_board_lines(states[ply], last_move, tree.notation), describe_turn(states[ply]))
     for sentence in describe_annotations(tree, ply)[:_MAX_ANNOTATIONS]:
         print_line(shorten_text(sentence, _MAX_ANNOTATION_LENGTH))
-    print_line(LEGEND, dim=True)
+    print_line(BOARD_LEGEND, dim=True)
 
 
 def _step_through(tree: GameTree, result: str) -> None:

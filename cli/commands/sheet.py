@@ -9,7 +9,7 @@ from uttt_notation.basics.errors import UtttError
 from uttt_notation.files.output_file import atomic_write
 from uttt_notation.game.rules import parse_rules
 from uttt_notation.notations.moves import get_notation, notation_for_levels
-from uttt_notation.render.figure_style import image_format
+from uttt_notation.render.figure_style import check_file_type
 from uttt_notation.render.printed_sheets import write_score_sheet
 from uttt_notation.render.score_workbook import write_workbook
 
@@ -32,7 +32,7 @@ def sheet(
     uttt sheet -o sheet.pdf --notation board-cell --paper Letter
     uttt sheet -o class.xlsx --notation board-cell --games 15
     """
-    file_type = image_format(output, ("pdf", "xlsx"))
+    file_type = check_file_type(output, ("pdf", "xlsx"))
     rule_set = parse_rules(rules)
     move_notation = notation_for_levels(get_notation(notation).name, rule_set.levels)
     if file_type == "xlsx" and Path(output).exists():

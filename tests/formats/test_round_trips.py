@@ -22,11 +22,11 @@ import uttt_notation as uttt
 from uttt_notation.api.game import game_to_tree, tree_to_game
 from uttt_notation.basics.text import clean_comment
 from uttt_notation.formats import FORMATS
-from uttt_notation.formats.base import EVERYTHING
+from uttt_notation.formats.base import ALL_FEATURES
 from uttt_notation.notations.moves import NOTATIONS
 from uttt_notation.records.game_tree import PASS, GameTree, MoveNode, Variation
 
-LOSSLESS = [name for name in READ_WRITE_FORMATS if FORMATS[name].keeps == EVERYTHING]
+LOSSLESS = [name for name in READ_WRITE_FORMATS if FORMATS[name].stored_features == ALL_FEATURES]
 
 # Pieces of text that mean something in some format, and so must be escaped or quoted.
 AWKWARD_PIECES = [
@@ -121,7 +121,7 @@ def test_every_rule_set_reads_back_from_every_format_and_notation(tmp_path, form
     games = [random_game(rules, seed) for seed in range(1 if "recursive" in rules else 2)]
     path = tmp_path / "games"
     spec = FORMATS[format]
-    if "recursive" in rules and "recursive" not in spec.keeps:
+    if "recursive" in rules and "recursive" not in spec.stored_features:
         with pytest.raises(uttt.UtttError, match="cannot store"):
             uttt.write(games, path, to=format)
         return
@@ -131,7 +131,7 @@ def test_every_rule_set_reads_back_from_every_format_and_notation(tmp_path, form
         notations = NOTATIONS if rules in ("standard", "lose-turn") else ["grid", "index"]
     for notation in notations:
         uttt.write(games, path, to=format, to_notation=notation)
-        options = {} if "rules" in spec.keeps else {"rules": rules}
+        options = {} if "rules" in spec.stored_features else {"rules": rules}
         options |= {"notation": notation} if format == "text" and notation and NOTATIONS[notation].mirror_of else {}
         assert [(game.moves, game.result, game.rules) for game in uttt.read(path, **options)] == [
             (game.moves, game.result, game.rules) for game in games
@@ -144,7 +144,7 @@ def test_each_loss_is_reported_once(tmp_path, format):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         uttt.write([game] * 3, tmp_path / "out", to=format)
-    assert len(caught) == len(EVERYTHING - FORMATS[format].keeps - {"position", "recursive"})
+    assert len(caught) == len(ALL_FEATURES - FORMATS[format].stored_features - {"position", "recursive"})
 
 
 def test_the_deepest_variations_pass_through_every_lossless_format(tmp_path):

@@ -6,7 +6,7 @@ from support import write_file
 
 import uttt_notation as uttt
 from uttt_notation.matches.clocks import TimeControl
-from uttt_notation.matches.codingame import CodinGame
+from uttt_notation.matches.codingame import CodinGameAdapter
 from uttt_notation.matches.riddles import RiddlesAdapter
 
 
@@ -55,7 +55,7 @@ def test_a_pair_of_games_shares_its_opening(tmp_path):
 @pytest.mark.parametrize(
     ("clock", "expected_times"),
     [
-        (CodinGame.new_clock(TimeControl(100, None, 0)), [1000, 100, 100]),
+        (CodinGameAdapter.new_clock(TimeControl(100, None, 0)), [1000, 100, 100]),
         (RiddlesAdapter.new_clock(TimeControl(100, None, 0)), [10_000, 10_000, 9950]),
         (TimeControl(100, 500, 0).new_clock(), [500, 590, 540]),
     ],

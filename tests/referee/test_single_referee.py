@@ -11,14 +11,14 @@ from uttt_notation.kernel import reading as kernel
 @pytest.fixture
 def break_referee(monkeypatch):
     """A function that makes the kernel's referee raise RuntimeError from then on, whenever it is given moves."""
-    real = kernel.referee
+    real = kernel.referee_games
 
     def referee(entries, on_illegal=0):
-        if len(entries) and entries.moves.sizes.any():
+        if len(entries) and entries.move_texts.sizes.any():
             raise RuntimeError("the referee was asked")
         return real(entries, on_illegal)
 
-    return lambda: monkeypatch.setattr(kernel, "referee", referee)
+    return lambda: monkeypatch.setattr(kernel, "referee_games", referee)
 
 
 MESSY_TEXTS = {

@@ -14,7 +14,7 @@ from ..engine.puzzles import GRADES, check_grade, find_puzzle
 from ..engine.review import GameReview
 from ..game.rules import parse_rules
 from ..render.board_text import plain_text, styled_board_lines
-from ..render.evaluation_text import evaluation_summary, move_lines, square_labels
+from ..render.evaluation_text import evaluation_summary, format_move_table, square_labels
 from ..stats.game_filter import parse_target_position
 from .game import Game, batches_to_games, game_to_tree, tree_to_game
 from .position import Position
@@ -69,7 +69,7 @@ class Evaluation:
     def __repr__(self) -> str:
         state = self.position._state
         board = styled_board_lines(state, self.position._last, labels=square_labels(state, self._ranking))
-        lines = [plain_text(board), evaluation_summary(state, self._ranking), *move_lines(state, self._ranking)]
+        lines = [plain_text(board), evaluation_summary(state, self._ranking), *format_move_table(state, self._ranking)]
         return "\n".join(lines)
 
 

@@ -37,15 +37,15 @@ def _choose_games(collection: Collection) -> BoardGames | None:
     if renames := collection.roster.renames():
         sample.rename(renames)
     games = fit_sample(bytes_available_for_games(), sample, concatenate_batches([]), [])
-    if games.kept < games.seen:
+    if games.explorer_count < games.total_count:
         message = (
-            f"to stay under 5 MB, the page has a random sample of {games.kept:,} of the {games.seen:,} games; "
+            f"to stay under 5 MB, the page has a random sample of {games.explorer_count:,} of the {games.total_count:,} games; "
             "use filters such as --player to choose others"
         )
         collection.notes.add("board sample", message)
     # A large collection opens on the empty board, ready to be explored. Any other opens on its first game.
-    is_explorable = games.seen >= FEW_GAMES and sample.games().starts_empty.any()
-    return games if is_explorable else games._replace(open=0)
+    is_explorable = games.total_count >= FEW_GAMES and sample.games().starts_empty.any()
+    return games if is_explorable else games._replace(opening_index=0)
 
 
 def _sample_games(collection: Collection) -> PageSample | None:

@@ -23,7 +23,7 @@ from ..notations.positions import to_ufen
 NEVER_STOP = bytes(1)
 
 # One simulation takes about as long as this many evaluations. A solver node takes about as long as one evaluation.
-EVALUATIONS_A_SIMULATION = 8
+EVALUATIONS_PER_SIMULATION = 8
 # The network was trained on games that contain errors, so strong players win from a lead more often than it expects.
 # This says how far its values are pushed towards -1 and 1 to make up for that.
 SHARPENING = 0.8
@@ -155,10 +155,10 @@ class Engine:
     def _estimate_by_playouts(
         self, state: State, evaluations: int, seconds: float, excluded_move: int | None
     ) -> SearchResult:
-        limits = SearchLimits(evaluations // EVALUATIONS_A_SIMULATION, seconds, self.stop)
+        limits = SearchLimits(evaluations // EVALUATIONS_PER_SIMULATION, seconds, self.stop)
         seed = 100 * self._seed + state.playable_count()  # so that each position of a game has a seed of its own
         search = kernel.search_by_playouts(to_ufen(state), state.rules.bits, excluded_move, seed, limits)
-        return search._replace(nodes=search.nodes * EVALUATIONS_A_SIMULATION)
+        return search._replace(nodes=search.nodes * EVALUATIONS_PER_SIMULATION)
 
     def choose_move(self, state: State, evaluations: int = UNLIMITED, seconds: float = 0) -> SearchResult:
         """Choose a move to play, which is the first of the line that comes back.

@@ -16,17 +16,17 @@ from dataclasses import dataclass
 from ..basics.errors import check_count
 from ..game.state import State, win_for
 from ..kernel.search import SearchResult
-from .engine import EVALUATIONS_A_SIMULATION, Engine, expected_proof_nodes, round_for_display, value_for_side
+from .engine import EVALUATIONS_PER_SIMULATION, Engine, expected_proof_nodes, round_for_display, value_for_side
 
 # The short searches of step 2 together get this share of the evaluations.
-FIRST_SHARE = 0.3
+FIRST_PASS_SHARE = 0.3
 # Each further search of a position gets this many times the evaluations of its previous search.
-GROWTH = 3
+BUDGET_GROWTH = 3
 # The solver is tried before a longer search, if a typical proof would take at most this many times that budget.
-HOPE = 4
+PROOF_BUDGET_FACTOR = 4
 # Pairs of a lead and a priority. A position's priority for a longer search is that of the first lead which its best
 # alternative has over the move played. Values differ by at most 2, so the last pair always applies.
-INTEREST = ((0.1, 12), (-0.1, 2), (-0.4, 1), (-3, 0.3))
+PRIORITY_BY_LEAD = ((0.1, 12), (-0.1, 2), (-0.4, 1), (-3, 0.3))
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class ReviewBudget:
     def total_evaluations(self, plies: int) -> int:
         """Return the search's budget for a game of this length."""
         if self.evaluations is None:
-            return EVALUATIONS_A_SIMULATION * self.simulations * (plies + 1)
+            return EVALUATIONS_PER_SIMULATION * self.simulations * (plies + 1)
         return self.evaluations
 
 
@@ -97,19 +97,19 @@ class _ValueEstimator:
     def estimate(self, evaluations: int) -> list[SearchResult]:
         """Spend up to about `evaluations` on searches, and return the values of all the positions."""
         plies = [ply for ply in range(len(self._states)) if ply not in self._proofs and self._has_alternative(ply)]
-        first_budget = int(FIRST_SHARE * evaluations / max(len(plies), 1)) + 1
+        first_budget = int(FIRST_PASS_SHARE * evaluations / max(len(plies), 1)) + 1
         budgets = dict.fromkeys(plies, first_budget)  # that of each position's latest search
         for ply in plies:
             evaluations -= self._search_alternatives(ply, first_budget)
 
         while not self._engine.stop[0]:
             values = self._current_values()
-            affordable_plies = [ply for ply in plies if GROWTH * budgets[ply] <= evaluations]
+            affordable_plies = [ply for ply in plies if BUDGET_GROWTH * budgets[ply] <= evaluations]
             candidates = [ply for ply in affordable_plies if self._is_unproved(ply, values)]
             if not candidates:
                 break
             ply = max(candidates, key=lambda ply: self._priority(ply, values) / budgets[ply])
-            budgets[ply] *= GROWTH
+            budgets[ply] *= BUDGET_GROWTH
             evaluations -= self._prove_forwards(ply, budgets[ply])
             if ply not in self._proofs:
                 evaluations -= self._search_alternatives(ply, budgets[ply])
@@ -120,7 +120,7 @@ class _ValueEstimator:
         nodes_used = 0
         for ply in range(first_ply, len(self._states)):
             state = self._states[ply]
-            if ply in self._proofs or HOPE * nodes_per_position < expected_proof_nodes(state):
+            if ply in self._proofs or PROOF_BUDGET_FACTOR * nodes_per_position < expected_proof_nodes(state):
                 break
             proof = self._engine.prove(state, nodes_per_position)
             nodes_used += proof.nodes
@@ -144,12 +144,12 @@ class _ValueEstimator:
     def _priority(self, ply: int, values: list[SearchResult]) -> float:
         """Return how much a position deserves a longer search."""
         if self._played_moves[ply] is None:
-            _, highest_priority = INTEREST[0]
+            _, highest_priority = PRIORITY_BY_LEAD[0]
             return highest_priority
         alternative_value = self._alternatives[ply].value
         played_value = values[ply + 1].value
         lead = value_for_side(self._states[ply].turn, alternative_value - played_value)
-        priority = next(priority for min_lead, priority in INTEREST if lead >= min_lead)
+        priority = next(priority for min_lead, priority in PRIORITY_BY_LEAD if lead >= min_lead)
         # Once a game is as good as over, it hardly matters which move is better. This factor falls from 1.1 in an even
         # position to 0.1 in a decided one.
         value_sum = alternative_value + played_value

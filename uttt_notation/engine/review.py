@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ..game.state import O_WINS, SIDES, X_WINS, O, X
+from ..game.state import O_WINS, SIDES, X_WINS, O, X, score_sheet_label
 from ..kernel.search import SearchResult
 from ..records.eval_comments import eval_comment
 from ..records.game_tree import PASS, GameTree, MoveNode, Variation
@@ -205,7 +205,7 @@ class GameReview:
             return []
         text = f"Accuracy: {', '.join(accuracies)}."
         if self.turning_ply:
-            text += f" The game turned at ply {self.turning_ply}."
+            text += f" The game turned at {score_sheet_label(self._states[: self.turning_ply])}."
         elif self._game.result in (X_WINS, O_WINS):
             text += " No turning point was found."
         return [summary_comment(self.accuracies, text)]

@@ -90,13 +90,13 @@ def detect_format(source: Source) -> Format:
 
     Raises ReadError for a file that cannot contain games, such as a PDF.
     """
-    if source.options.format:
-        return get_format(source.options.format)
+    if source.settings.format:
+        return get_format(source.settings.format)
     for format in _DETECTION_ORDER:
-        if format.binary and format.recognise(source):
+        if format.is_binary and format.recognise(source):
             return format
     _check_is_text(source)
-    return next(format for format in _DETECTION_ORDER if not format.binary and format.recognise(source))
+    return next(format for format in _DETECTION_ORDER if not format.is_binary and format.recognise(source))
 
 
 def _check_is_text(source: Source) -> None:

@@ -25,7 +25,7 @@ FEATURES = {
     "position": "a start position",
     "recursive": "recursive games",
 }
-EVERYTHING = frozenset(FEATURES)
+ALL_FEATURES = frozenset(FEATURES)
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class WriteTarget:
     notation: str | None  # None unless the user chose one
     notes: Notes
     name: str = ""  # the name of the file, whose extension may select a dialect such as .tsv
-    as_read: bool = False  # if `notation` is None, UPGN writes each game in the notation that it was read in
+    keep_notation: bool = False  # if `notation` is None, UPGN writes each game in the notation that it was read in
 
     def write(self, text: StringColumn | str) -> None:
         """Write one string, or all the strings of a column with nothing between them."""
@@ -54,7 +54,7 @@ class Format:
     """One file format.
 
     `read` does not validate. It yields the tags and the move text of each game, and sets the `error` of a game that
-    it cannot take apart. `write` is given valid games only, without those that `essential` excludes.
+    it cannot take apart. `write` is given valid games only, without those that lose `essential_features`.
     """
 
     name: str
@@ -65,25 +65,25 @@ class Format:
     read: Callable[[Source], RawGames] | None = None
     write: WriteFunction | None = None
     # The FEATURES that the format can store.
-    keeps: frozenset[str] = frozenset()
+    stored_features: frozenset[str] = frozenset()
     # For a feature that is only partly lost, the description that replaces the one in FEATURES.
-    partly_kept: Mapping[str, str] = field(default_factory=dict)
+    partial_losses: Mapping[str, str] = field(default_factory=dict)
     # A game that would lose one of these features is left out of the output.
-    essential: tuple[str, ...] = ("position", "recursive")
+    essential_features: tuple[str, ...] = ("position", "recursive")
     one_game_per_file: bool = False
     # The move notation that files of this format are expected to use.
     notation: str | None = None
     # The rules of games that do not state their own.
     rules: Rules = STANDARD
     result_style: ResultStyle = ResultStyle.FIXED
-    binary: bool = False
+    is_binary: bool = False
     # Whether the writer ignores --to-notation.
     has_fixed_notation: bool = False
     # Whether --to-notation names a position notation instead of a move notation.
     writes_positions: bool = False
     # Returns a regular expression whose matches end between two games, so that a large file can be cut there and
     # read in parallel. Returns None if there is no safe place to cut this file.
-    boundary: Callable[[Source], bytes | None] = lambda source: None
+    game_boundary: Callable[[Source], bytes | None] = lambda source: None
 
 
 def unknown_version_message(version: str, known_version: int) -> str:

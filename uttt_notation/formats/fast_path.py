@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 
 from ..basics import limits
-from ..kernel.reading import MOVES, TAG_COUNT, FoundGames, GameLayout, Syntax, find_games
+from ..kernel.reading import FOUND_MOVES_COLUMN, FOUND_TAG_COUNT_COLUMN, FoundGames, GameLayout, Syntax, find_games
 from ..kernel.string_column import StringColumn
 from ..notations.parsers import is_fast_path_disabled
 from ..records.raw_games import Location, RawBatch, RawGame, known_locations
@@ -36,7 +36,7 @@ def read_well_formed_games(source: Source, syntax: Syntax, layout: GameLayout) -
         found = find_games(text.buffer, text.position, end_is_final, syntax, layout)
         if len(found.games):
             raw_batch = _make_raw_batch(found, syntax, text.line)
-            text.skip(found.size, found.lines)
+            text.skip(found.size, found.line_count)
             yield raw_batch
         if text.is_last or len(text.buffer) - text.position > _LOOKAHEAD_BYTES:
             return
@@ -45,13 +45,15 @@ def read_well_formed_games(source: Source, syntax: Syntax, layout: GameLayout) -
 
 def _make_raw_batch(found: FoundGames, syntax: Syntax, first_line: int) -> RawBatch:
     games = found.games
-    tag_values = found.values
-    if found.escaped:
-        tag_values = tag_values.map_where(unescape_tag_value, np.isin(np.arange(len(tag_values)), found.escaped))
-    moves = StringColumn(games[:, MOVES : MOVES + 2], tag_values.owners)
+    tag_values = found.tag_values
+    if found.escaped_tags:
+        tag_values = tag_values.map_where(unescape_tag_value, np.isin(np.arange(len(tag_values)), found.escaped_tags))
+    moves = StringColumn(games[:, FOUND_MOVES_COLUMN : FOUND_MOVES_COLUMN + 2], tag_values.owners)
     syntaxes = np.frombuffer(bytes([syntax]) * len(games), np.uint8)
     raw_game = partial(_make_raw_game, found, syntax, first_line)
-    return RawBatch(moves, syntaxes, games[:, TAG_COUNT], found.names, tag_values, raw_game, found.size)
+    return RawBatch(
+        moves, syntaxes, games[:, FOUND_TAG_COUNT_COLUMN], found.tag_names, tag_values, raw_game, found.size
+    )
 
 
 def _make_raw_game(found: FoundGames, syntax: Syntax, first_line: int, index: int) -> RawGame:
@@ -65,10 +67,10 @@ def _make_raw_game(found: FoundGames, syntax: Syntax, first_line: int, index: in
     moves_location = Location(line + before_moves.count(b"\n"), moves_column)
 
     tag_rows = slice(first_tag, first_tag + tag_count)
-    names = [ctypes.string_at(start, length).decode() for start, length in found.names.spans[tag_rows].tolist()]
+    names = [ctypes.string_at(start, length).decode() for start, length in found.tag_names.spans[tag_rows].tolist()]
     values = [
         unescape_tag_value(data[start - address : start - address + length].decode())
-        for start, length in found.values.spans[tag_rows].tolist()
+        for start, length in found.tag_values.spans[tag_rows].tolist()
     ]
     return RawGame(
         names, values, data[moves_offset:].decode(), syntax, line, data.decode(), known_locations([moves_location])

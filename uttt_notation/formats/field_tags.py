@@ -59,7 +59,7 @@ def detect_field_tags(sample: Mapping[str, Sequence[str]], source: Source, row_i
 
     Raises ReadError if a field names a player of each game but its purpose is unclear.
     """
-    detector = _FieldTagDetector(sample, source.options.columns)
+    detector = _FieldTagDetector(sample, source.settings.columns)
     detector.find_players()
     detector.find_starter_and_result(row_is_move)
     if not row_is_move and (field := detector.ambiguous_field()) is not None:

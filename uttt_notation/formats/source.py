@@ -20,11 +20,11 @@ _COMMENT = re.compile(r"(?<=[0-9!?)\]])\s*+\{[^}]*+\}|(?m:^[ \t]*+;.*)")
 class Source:
     """One input that is being read. Binary formats read `input`, and text formats read `text`."""
 
-    def __init__(self, input_file: InputFile, options: ReadSettings, notes: Notes | None = None) -> None:
+    def __init__(self, input_file: InputFile, settings: ReadSettings, notes: Notes | None = None) -> None:
         self.input = input_file
         self.name = input_file.name
         self.extension = file_extension(input_file.name)
-        self.options = options
+        self.settings = settings
         self.notes = notes or Notes()
         # A reader may put a helpful error here. It is reported if the file turns out to have no games.
         self.empty_error: ReadError | None = None
@@ -33,7 +33,7 @@ class Source:
 
     @cached_property
     def text(self) -> TextStream:
-        return TextStream(self.input, self.options.encoding, self.notes)
+        return TextStream(self.input, self.settings.encoding, self.notes)
 
     @property
     def is_text(self) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .library import INT, POINTER, SIZE, Array, address_of, bind_function
-from .writing import PlyColumns
+from .writing import MainLines
 
 # The number of strategy tips that src/opportunities.c knows.
 TIP_COUNT = 7
@@ -39,7 +39,7 @@ class PlyCounts(NamedTuple):
     free_choice_balance: Array
 
 
-def count_plies(main_lines: PlyColumns, square_count: int, phase_plies: int) -> PlyCounts:
+def count_plies(main_lines: MainLines, square_count: int, phase_plies: int) -> PlyCounts:
     """Count the moves of games that all have `square_count` squares: 81, or 729 for recursive games.
 
     A game has three phases. The first two last `phase_plies` each, and the third is the rest.

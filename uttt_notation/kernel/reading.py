@@ -23,7 +23,7 @@ class Syntax(IntEnum):
 
     UPGN = 0
     UGN = 1
-    TEXT = 2  # plain text, as a person would type it
+    PLAIN_TEXT = 2  # plain text, as a person would type it
     MOVE_LIST = 3  # moves that are already separate, each ending with NUL; see records/move_list.py
     UNREADABLE = 4  # the kernel must not try to read it
 
@@ -32,7 +32,7 @@ class GameLayout(IntEnum):
     """How the games of a text are separated."""
 
     TAGGED = 0  # by their tags and results, as in PGN
-    GAME_A_LINE = 1
+    GAME_PER_LINE = 1
     PARAGRAPHS = 2  # by blank lines
 
 
@@ -110,8 +110,8 @@ NOTATION_SCORE = _c_struct(
 # Each row of `FoundGames.games` has seven numbers: the address and size of the game's whole text, the address and size
 # of its move text, its first line (from 0), its number of tags, and the index of its first tag.
 _FOUND_GAME_COLUMNS = 7
-MOVES = 2  # the column of the move text's address
-TAG_COUNT = 5  # the column of the number of tags
+FOUND_MOVES_COLUMN = 2  # the column of the move text's address
+FOUND_TAG_COUNT_COLUMN = 5  # the column of the number of tags
 
 
 class Violation(NamedTuple):
@@ -124,7 +124,7 @@ class Violation(NamedTuple):
     offset: int
     size: int
     square: int
-    previous: int  # the square of the move before it
+    previous_square: int  # the square of the move before it
     in_variation: int
 
     # The illegal move's ply, from 1, and the state of the game just before it.
@@ -135,11 +135,11 @@ class Violation(NamedTuple):
     result: int
 
     # How many moves of the main line were legal, and whether they finished the game.
-    plies: int
-    finished: int
+    main_line_plies: int
+    main_line_finished: int
 
     # The result that ends the move text, and where it stands.
-    claim: int
+    claimed_result: int
     claim_offset: int
     claim_size: int
 
@@ -148,21 +148,21 @@ class Violation(NamedTuple):
 class KernelGames:
     """A batch of games as the kernel takes it, in columns with one row per game."""
 
-    moves: StringColumn  # the move texts
-    starts: StringColumn  # the start positions in ufen, which are empty for games from the empty board
+    move_texts: StringColumn  # the move texts
+    start_ufens: StringColumn  # the start positions in ufen, which are empty for games from the empty board
     options: Array  # of the type GAME_OPTIONS
 
     def __len__(self) -> int:
         return len(self.options)
 
     def __getitem__(self, rows: Array) -> "KernelGames":
-        return KernelGames(self.moves[rows], self.starts[rows], self.options[rows])
+        return KernelGames(self.move_texts[rows], self.start_ufens[rows], self.options[rows])
 
     def as_struct(self) -> Any:
         """Return the C struct for these games. It points into their columns, so `self` must outlive the call."""
-        self.moves.spans = np.ascontiguousarray(self.moves.spans)
-        self.starts.spans = np.ascontiguousarray(self.starts.spans)
-        columns = self.moves.spans, self.starts.spans, self.options
+        self.move_texts.spans = np.ascontiguousarray(self.move_texts.spans)
+        self.start_ufens.spans = np.ascontiguousarray(self.start_ufens.spans)
+        columns = self.move_texts.spans, self.start_ufens.spans, self.options
         return (SIZE * 4)(len(self), *map(address_of, columns))
 
 
@@ -179,11 +179,11 @@ class FoundGames(NamedTuple):
     """The well-formed games at the start of a block of text."""
 
     games: Array  # one row per game; the comment on _FOUND_GAME_COLUMNS lists the columns
-    names: StringColumn  # the tag names of all the games
-    values: StringColumn  # the values of those tags, as written
-    escaped: list[int]  # the indexes of the values that contain a backslash
+    tag_names: StringColumn  # the tag names of all the games
+    tag_values: StringColumn  # the values of those tags, as written
+    escaped_tags: list[int]  # the indexes of the values that contain a backslash
     size: int  # the number of bytes that the games take up
-    lines: int  # the number of lines that they take up
+    line_count: int  # the number of lines that they take up
 
 
 _define_notation = bind_function("define_notation", INT, ctypes.c_char_p, SIZE, INT, INT, INT)
@@ -232,7 +232,7 @@ def find_games(text: bytes, start: int, is_last_block: bool, syntax: Syntax, lay
     )
 
 
-def find_json(
+def find_json_values(
     text: bytes, start: int, is_last_block: bool, in_array: bool, max_values: int
 ) -> tuple[list[list[int]], JsonStopReason]:
     """Find the JSON arrays and objects that follow one another in `text`, by matching their brackets.
@@ -245,7 +245,7 @@ def find_json(
     return np.frombuffer(spans, np.int32).reshape(-1, 4).tolist(), JsonStopReason(stop_reason)
 
 
-def find_rows(
+def find_csv_rows(
     text: bytes, start: int, delimiter: str, width: int, moves_column: int, moves_heading: str, max_rows: int
 ) -> tuple[StringColumn, StringColumn]:
     """Split the ordinary CSV rows in `text`, from the offset `start` on, into `width` cells each.
@@ -259,7 +259,7 @@ def find_rows(
     return _strings_within(text, rows), _strings_within(text, cells)
 
 
-def referee(games: KernelGames, on_illegal: int = 0) -> RefereeOutput:
+def referee_games(games: KernelGames, on_illegal: int = 0) -> RefereeOutput:
     """Tokenise the games' move texts, and check their moves against the rules.
 
     `on_illegal` says what happens to a game with an illegal move: 0 leaves it out, 1 keeps it up to that move, and 2

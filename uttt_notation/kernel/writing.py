@@ -23,7 +23,7 @@ class MoveTextStyle(IntEnum):
     JSON_NOTES = 4  # the keys "comments", "notes" and "variations" of a game's JSON object, each after a comma
 
 
-class PlyColumns(NamedTuple):
+class MainLines(NamedTuple):
     """The main lines of a batch of games, end to end. This mirrors MainLines."""
 
     offsets: Array  # int32; the plies of game n are those from offsets[n] up to offsets[n + 1]
@@ -44,7 +44,7 @@ _extract_comments = bind_function("extract_comments", POINTER, INT, POINTER)
 
 
 def write_moves(
-    games: KernelGames, main_lines: PlyColumns, style: MoveTextStyle, notation: int, endings: StringColumn
+    games: KernelGames, main_lines: MainLines, style: MoveTextStyle, notation: int, endings: StringColumn
 ) -> StringColumn:
     """Return the move text of each game, in the notation that has this number.
 

@@ -24,7 +24,7 @@ _NO_LAST_MOVE = "-1 -1"
 _FIRST_MOVE_TIME_FACTOR = 10
 
 
-class CodinGame(ProgramAdapter):
+class CodinGameAdapter(ProgramAdapter):
     protocol = "codingame"
     notation = "row-col"
     example_answer = "4 4"

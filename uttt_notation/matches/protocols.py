@@ -4,11 +4,11 @@ Each is a subclass of ProgramAdapter. An instance talks to an outside program in
 has our own engine speak the same protocol as a bot.
 """
 
-from .codingame import CodinGame
+from .codingame import CodinGameAdapter
 from .program_adapter import ProgramAdapter
 from .riddles import RiddlesAdapter
 from .ugi import UgiAdapter
 
 PROTOCOLS: dict[str, type[ProgramAdapter]] = {
-    adapter.protocol: adapter for adapter in (CodinGame, RiddlesAdapter, UgiAdapter)
+    adapter.protocol: adapter for adapter in (CodinGameAdapter, RiddlesAdapter, UgiAdapter)
 }

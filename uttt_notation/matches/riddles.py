@@ -8,7 +8,7 @@ player 1.
 from collections.abc import Iterator, Mapping
 
 from ..basics.errors import UtttError
-from ..formats.boards.signs import BY_ROWS, Key
+from ..formats.boards.signs import BY_ROWS, BoardEncoding
 from ..game.rules import Rules
 from ..game.squares import ALL_NINE, row_column
 from ..game.state import ANYWHERE, O_WINS, X_WINS, O, State, X, state_from_marks
@@ -89,7 +89,7 @@ class RiddlesAdapter(ProgramAdapter):
 
 def _parse_position(received: Mapping[str, str], rules: Rules) -> State:
     """Return the position in which the bot is to move. Raises KeyError or ValueError if `received` gives none."""
-    x_marks, o_marks = Key(_X_SYMBOL, _O_SYMBOL, BY_ROWS).marks(received["field"].split(","))
+    x_marks, o_marks = BoardEncoding(_X_SYMBOL, _O_SYMBOL, BY_ROWS).decode(received["field"].split(","))
     boards = received["macroboard"].split(",")
     target = 1 + boards.index(_PLAYABLE) if boards.count(_PLAYABLE) == 1 else ANYWHERE
     side = (_X_SYMBOL, _O_SYMBOL).index(received["your_botid"])

@@ -13,7 +13,7 @@ from ..records.batch import Batch
 from ..records.batch_to_trees import batch_to_trees
 from ..stats.player_names import is_named, name_key
 from .clocks import TimeControl
-from .codingame import CodinGame
+from .codingame import CodinGameAdapter
 from .openings import OpeningSupply, opening_from_tree
 from .player_adapters import Turn
 from .players import Player
@@ -50,7 +50,7 @@ class MatchSettings:
 def plan_match(named_specs: list[tuple[str, PlayerSpec]], settings: MatchSettings, notes: Notes) -> MatchPlan:
     """Return the plan of a match. Raises UtttError if a setting is wrong, or if a player cannot play under it."""
     players = _make_players(named_specs)
-    default_rules = "most-boards" if any(player.protocol is CodinGame for player in players) else "standard"
+    default_rules = "most-boards" if any(player.protocol is CodinGameAdapter for player in players) else "standard"
     rules = parse_rules(settings.rules or default_rules)
     games = settings.games
     if games is None:

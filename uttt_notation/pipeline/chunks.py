@@ -130,7 +130,7 @@ def read_raw_games(source: Source, format: Format) -> RawGames:
 
 def make_origin(source: Source, format: Format, path: str) -> Origin:
     """Return the defaults for the games of one file, which come from its name, its format and the user's flags."""
-    settings = source.options
+    settings = source.settings
     rules = settings.rules or format.rules
     return Origin(
         source.name,
@@ -150,7 +150,7 @@ def _expected_notation(source: Source, format: Format) -> str | None:
     if format_by_name and format_by_name.notation:
         return format_by_name.notation
     # UGN is recognised by tags that only it has, so its content is as good as its name.
-    is_certain = source.options.format or format.name == "ugn"
+    is_certain = source.settings.format or format.name == "ugn"
     return format.notation if is_certain else None
 
 
@@ -217,7 +217,7 @@ class Chunker:
         new_notes = list(source.notes.messages.items())[self._note_count :]
         chunk.notes = [Note(source.name, key, message) for key, message in new_notes]
         chunk.disk_size = max(source.input.bytes_read() - self._disk_size, 0)
-        if source.options.strict:
+        if source.settings.strict:
             chunk.irregularities[source.name] = self._take_new_irregularities()
         self._game_count += chunk.game_count
         self._disk_size += chunk.disk_size
@@ -242,7 +242,7 @@ class Chunker:
         is_first_chunk = self._game_count == chunk.game_count
         if self._origin.codes is not None or not is_first_chunk:
             return
-        validator = BatchValidator(combine_raw_games(chunk.raw_games), chunk.origins, self._source.options)
+        validator = BatchValidator(combine_raw_games(chunk.raw_games), chunk.origins, self._source.settings)
         if errors := list(validator.notations.errors.values()):
             chunk.raw_games.clear()
             chunk.game_count = 0

@@ -102,11 +102,11 @@ class _WorkerReader(Generic[T]):
     def read_piece(self, path: str, origin: Origin, piece: range) -> _TaskOutput[T]:
         """Read part of a file. `piece` is a range of row groups for Parquet, and a range of bytes for text."""
         format = FORMATS[origin.format]
-        with open_input(path, origin.file, None if format.binary else piece) as input_file:
+        with open_input(path, origin.file, None if format.is_binary else piece) as input_file:
             source = Source(input_file, self.settings)
-            raw_games = parquet.read(source, piece) if format.binary else read_raw_games(source, format)
+            raw_games = parquet.read(source, piece) if format.is_binary else read_raw_games(source, format)
             results = self._validate(Chunker(source, origin, if_empty="nothing").split(raw_games))
-            line_count = 0 if format.binary else source.text.line - 1
+            line_count = 0 if format.is_binary else source.text.line - 1
             return _TaskOutput(results, line_count, starts_a_file=piece.start == 0)
 
     def _validate(self, chunks: Iterable[Chunk]) -> list[ChunkResult[T]]:
@@ -225,7 +225,7 @@ def _cut_into_pieces(path: str, name: str, settings: ReadSettings) -> list[tuple
 
 def _byte_ranges(source: Source, format: Format, path: str) -> list[range]:
     """Return ranges of about PIECE_BYTES that cover a text file and each start with a game, if the format allows."""
-    boundary = format.boundary(source)
+    boundary = format.game_boundary(source)
     is_wide_text = b"\0" in source.input.head  # UTF-16 cannot be searched as bytes.
     if not boundary or is_wide_text:
         return []

@@ -61,7 +61,7 @@ def _make_chunk(rows: "pd.DataFrame", rows_before: int, notes: Notes) -> Chunk:
             message = f"some games lose their annotations, because 'moves' was edited and {ANNOTATED_MOVES!r} was not"
             notes.add("edited", message)
         moves = moves.replace_rows(uses_annotated, annotated[uses_annotated])
-    syntaxes = np.where(uses_annotated, Syntax.UPGN, Syntax.TEXT).astype(np.uint8)
+    syntaxes = np.where(uses_annotated, Syntax.UPGN, Syntax.PLAIN_TEXT).astype(np.uint8)
     raw_batch = raw_batch_in_grid_notation(_read_tags(rows), moves, syntaxes)
     return Chunk([raw_batch], _read_origins(rows, rows_before), game_count=len(rows))
 
@@ -82,7 +82,7 @@ def _has_same_main_line(annotated: StringColumn, moves: StringColumn) -> Array:
     # Only recursive games have hyphens in their plain moves, as in 5-3-7.
     rules = np.where(plain.contains_any("-"), RECURSIVE_BIT, 0)
     annotated_hashes = _main_line_hashes(annotated[is_same], Syntax.UPGN, rules)
-    is_same[is_same] = annotated_hashes == _main_line_hashes(plain, Syntax.TEXT, rules)
+    is_same[is_same] = annotated_hashes == _main_line_hashes(plain, Syntax.PLAIN_TEXT, rules)
     return np.asarray(is_same)
 
 

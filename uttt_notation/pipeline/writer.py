@@ -58,11 +58,11 @@ def choose_format(name: str | None, output: str | None, default: str | None = No
 class GameWriter:
     """Writes games in one format. It counts the games that were `written`, and those that had to be `left_out`.
 
-    `notation` is the user's choice of move notation, if any. Without one, `as_read` makes UPGN keep the notation that
+    `notation` is the user's choice of move notation, if any. Without one, `keep_notation` makes UPGN keep the notation that
     each game was read in. Raises UtttError if the format cannot use that notation.
     """
 
-    def __init__(self, format: Format, notation: str | None, notes: Notes, as_read: bool = False) -> None:
+    def __init__(self, format: Format, notation: str | None, notes: Notes, keep_notation: bool = False) -> None:
         if notation and format.has_fixed_notation:
             raise UtttError(f"{format.name} has only one way to write moves, so it takes no notation")
         if notation and format.writes_positions and notation not in POSITION_NOTATIONS:
@@ -70,7 +70,7 @@ class GameWriter:
         self.format = format
         self.notation = get_notation(notation).name if notation and not format.writes_positions else notation
         self.notes = notes
-        self.as_read = as_read
+        self.keep_notation = keep_notation
         self.written = 0
         self.left_out = 0
 
@@ -94,20 +94,20 @@ class GameWriter:
             raise UtttError(
                 f"{self.format.name} stores one game per file; to write several, give -o a folder that ends with /"
             )
-        target = WriteTarget(stream, self.notation, self.notes, name, self.as_read)
+        target = WriteTarget(stream, self.notation, self.notes, name, self.keep_notation)
         self.format.write(chain([first_batch], batches), target)
 
     def filter_writable(self, batch: Batch) -> Batch:
         """Return the games that the format can store, and add a note for each kind of thing that is lost."""
         count_before = len(batch)
         for feature, description in FEATURES.items():
-            if feature in self.format.keeps:
+            if feature in self.format.stored_features:
                 continue
             has_feature = _GAMES_WITH_FEATURE[feature](batch)
             if not has_feature.any():
                 continue
-            message = f"{self.format.name} cannot store {self.format.partly_kept.get(feature, description)}"
-            if feature in self.format.essential:
+            message = f"{self.format.name} cannot store {self.format.partial_losses.get(feature, description)}"
+            if feature in self.format.essential_features:
                 message += ", so such games are left out"
                 batch = batch.take(~has_feature)
             self.notes.add(f"lost {feature}", message)

@@ -14,7 +14,7 @@ from ..kernel.library import Array
 from ..kernel.reading import GAME_OPTIONS, KernelGames
 from ..kernel.snapshots import position_snapshots, position_ufens
 from ..kernel.string_column import StringColumn
-from ..kernel.writing import CommentColumns, MoveTextStyle, PlyColumns, main_line_comments, write_moves
+from ..kernel.writing import CommentColumns, MainLines, MoveTextStyle, main_line_comments, write_moves
 from ..notations.numbering import NOTATION_NUMBERS
 from . import arrow
 from .tags import TagTable
@@ -272,7 +272,7 @@ class Batch:
         self, style: MoveTextStyle, notation: str = "grid", endings: StringColumn | None = None
     ) -> StringColumn:
         """Return each game's moves as text, followed by its item of `endings`. Recursive games are in board-cell."""
-        plies = PlyColumns(self.offsets, self.squares, self.events)
+        plies = MainLines(self.offsets, self.squares, self.events)
         endings = endings or StringColumn.empty(len(self))
         return write_moves(self._kernel_games, plies, style, NOTATION_NUMBERS[notation], endings)
 

@@ -206,7 +206,7 @@ class _TreeBuilder:
 
         Returns False, and adds nothing, if it cannot be parsed as bare text.
         """
-        parsed = parse_movetext(item, Syntax.TEXT)
+        parsed = parse_movetext(item, Syntax.PLAIN_TEXT)
         has_content = parsed.main.moves or parsed.main.comments or parsed.closed or parsed.numbered
         if parsed.error or not has_content:
             return False

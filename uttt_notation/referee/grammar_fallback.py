@@ -81,7 +81,7 @@ class FallbackReferee:
 
     def ask_kernel(self) -> RefereeOutput:
         """Referee the games as they are now, without the grammars."""
-        return kernel.referee(self.games, ON_ILLEGAL.index(self._on_illegal))
+        return kernel.referee_games(self.games, ON_ILLEGAL.index(self._on_illegal))
 
     def reject(self, errors: dict[int, GameError]) -> None:
         """Record why some games are invalid, and make the kernel skip them from now on."""
@@ -96,13 +96,13 @@ class FallbackReferee:
     def _canonicalise_starts(self, games: Array) -> None:
         """Rewrite these games' start positions in canonical ufen, and reject a game whose position is impossible."""
         errors = {}
-        starts = self.games.starts[games].tolist()
+        starts = self.games.start_ufens[games].tolist()
         for index, game in enumerate(games.tolist()):
             try:
                 starts[index] = canonical_start(starts[index], int(self.games.options["rules"][game]))
             except UtttError as error:
                 errors[game] = GameError("bad-position", f"the start position cannot be used: {error}", tag="FEN")
-        self.games.starts = self.games.starts.replace_rows(games, StringColumn.from_strings(starts))
+        self.games.start_ufens = self.games.start_ufens.replace_rows(games, StringColumn.from_strings(starts))
         self.reject(errors)
 
     def parse_moves(self, games: Array) -> None:
@@ -111,9 +111,9 @@ class FallbackReferee:
             self._before_parsing(games)
             if not is_fast_path_disabled():
                 # In its new notation, the kernel may be able to read a game after all.
-                games = games[kernel.referee(self.games[games]).verdicts["status"] == Status.TEXT_NEEDS_GRAMMAR]
+                games = games[kernel.referee_games(self.games[games]).verdicts["status"] == Status.TEXT_NEEDS_GRAMMAR]
         errors = {}
-        texts = self.games.moves[games].tolist()
+        texts = self.games.move_texts[games].tolist()
         for index, game in enumerate(games.tolist()):
             if error := self._parse_game(game, texts[index]):
                 errors[game] = error
@@ -123,7 +123,7 @@ class FallbackReferee:
             options = self.games.options[game]
             options["syntax"] = Syntax.MOVE_LIST
             options["claims"] |= sum({1 << stated.result for stated in reparsed.stated_results})
-        self.games.moves = self.games.moves.replace_rows(games, StringColumn.from_strings(texts))
+        self.games.move_texts = self.games.move_texts.replace_rows(games, StringColumn.from_strings(texts))
         self.reject(errors)
 
     def _parse_game(self, game: int, text: str) -> GameError | None:
@@ -131,7 +131,7 @@ class FallbackReferee:
         options = self.games.options[game]
         notation = notation_from_options(options)
         parsed = parse_movetext(text, Syntax(options["syntax"]))
-        main, word_error = resolve_tree(parsed.main, notation, has_position=bool(self.games.starts.sizes[game]))
+        main, word_error = resolve_tree(parsed.main, notation, has_position=bool(self.games.start_ufens.sizes[game]))
         if self._on_illegal == "forfeit" and word_error and _replace_move_off_the_board(main, word_error):
             word_error = None
         self.reparsed[game] = ReparsedGame(main, notation, parsed.stated_results)

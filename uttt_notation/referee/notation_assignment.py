@@ -78,7 +78,7 @@ class NotationAssigner:
 
     def _detect_for_files(self) -> None:
         """Detect the notation of each origin that does not have one yet, from its first games that have moves."""
-        games = np.flatnonzero(self._needs_detection & (self._games.moves.sizes > 0))
+        games = np.flatnonzero(self._needs_detection & (self._games.move_texts.sizes > 0))
         origin_indexes, starts = np.unique(self._origins.of_game[games], return_index=True)
         ends = np.minimum(np.append(starts[1:], len(games)), starts + SAMPLE_GAMES)
         requests = {}

@@ -62,7 +62,7 @@ class _Sample(NamedTuple):
     is_in_expected_notation: bool
 
 
-def make_kernel_games(texts: Sequence[str], syntax: Syntax = Syntax.TEXT, rules: int = 0) -> KernelGames:
+def make_kernel_games(texts: Sequence[str], syntax: Syntax = Syntax.PLAIN_TEXT, rules: int = 0) -> KernelGames:
     """Return move texts as games that start from the empty board with X to move."""
     options = np.zeros(len(texts), GAME_OPTIONS)
     options["syntax"] = syntax
@@ -98,7 +98,7 @@ def notation_scores(games: KernelGames, notations: Array, rules: Array | None = 
         move_lists = []
         for game, options in zip(untidy.tolist(), retrials.options.reshape(-1, width), strict=True):
             move_lists += _move_lists_by_notation(games, game, options)
-        retrials.moves = StringColumn.from_strings(move_lists)
+        retrials.move_texts = StringColumn.from_strings(move_lists)
         retrials.options["syntax"] = Syntax.MOVE_LIST
         scores[untidy] = kernel.score_notations(retrials).reshape(-1, width)
     return scores
@@ -106,8 +106,8 @@ def notation_scores(games: KernelGames, notations: Array, rules: Array | None = 
 
 def _move_lists_by_notation(games: KernelGames, game: int, trial_options: Array) -> list[str]:
     """Parse one game, and return the start of its main line as a move list in the notation of each trial."""
-    words = parse_movetext(games.moves.text(game), Syntax(trial_options["syntax"][0])).main.moves[:SAMPLE_WORDS]
-    has_position = bool(games.starts.sizes[game])
+    words = parse_movetext(games.move_texts.text(game), Syntax(trial_options["syntax"][0])).main.moves[:SAMPLE_WORDS]
+    has_position = bool(games.start_ufens.sizes[game])
     notations = map(notation_from_options, trial_options)
     return [_plain_move_list(resolve_moves(words, notation, has_position), notation) for notation in notations]
 
@@ -160,7 +160,7 @@ def _choose_samples(games: KernelGames, requests: Sequence[DetectionRequest]) ->
     trials.options["notation"] = np.repeat(expected_numbers, [len(group) for group in first_games])
     scores = kernel.score_notations(trials)
     # A text that the kernel cannot read has about one word in every four bytes.
-    estimated_words = (trials.moves.sizes + 3) // 4 * (trials.options["syntax"] != Syntax.UNREADABLE)
+    estimated_words = (trials.move_texts.sizes + 3) // 4 * (trials.options["syntax"] != Syntax.UNREADABLE)
     word_counts = iter(np.where(scores["needs_grammar"], estimated_words, scores["words"]).tolist())
     samples = [_take_enough_words(group, [next(word_counts) for _ in group]) for group in first_games]
 
@@ -225,7 +225,7 @@ def _break_ties(
     readings = {fingerprints[:, NOTATION_NUMBERS[notation.name]].tobytes() for notation in distinct}
     if len(readings) > 1:
         names = tuple(notation.name for notation in distinct)
-        looks_like_upgn = request.has_tags or any(map(_MOVE_NUMBER.search, games.moves[sample].tolist()))
+        looks_like_upgn = request.has_tags or any(map(_MOVE_NUMBER.search, games.move_texts[sample].tolist()))
         return Detection("grid") if "grid" in names and looks_like_upgn else Detection(tied=names)
     chosen = distinct[0].name
     mirror = next((notation.name for notation in best if notation.mirror_of == chosen), None)
@@ -239,7 +239,7 @@ def _without_mirrors(notations: list[Notation]) -> list[Notation]:
 
 
 def _first_words(games: KernelGames, game: int) -> list[str]:
-    text = _COMMENT.sub(" ", games.moves.text(game)[:2000])
+    text = _COMMENT.sub(" ", games.move_texts.text(game)[:2000])
     return _WORD_BUT_NOT_MOVE_NUMBER.findall(text.replace(TERMINATOR, " "))
 
 

@@ -74,8 +74,8 @@ def _build_problem(
         first=None if settings.first[game] == UNSPECIFIED else int(settings.first[game]),
         start=settings.starts.text(game),
         stated_results=[stated.result for stated in stated_results],
-        plies=violation.plies if violation else 0,
-        finished=bool(violation and violation.finished),
+        plies=violation.main_line_plies if violation else 0,
+        finished=bool(violation and violation.main_line_finished),
     )
 
 
@@ -93,9 +93,9 @@ def _stated_results(
     stated = [StatedResult(result, _IN_A_TAG, 1) for result in dict.fromkeys(tag_results) if result]
     if game in validator.reparsed:
         stated += validator.reparsed[game].stated_results
-    elif violation and violation.claim:
+    elif violation and violation.claimed_result:
         offset, width = _bytes_to_characters(raw_game.moves, violation.claim_offset, violation.claim_size)
-        stated.append(StatedResult(violation.claim, offset, width))
+        stated.append(StatedResult(violation.claimed_result, offset, width))
     default_result = int(settings.default_result[game])
     if not stated and default_result:
         stated.append(StatedResult(default_result, _IN_A_TAG, 1))
@@ -125,7 +125,7 @@ def _illegal_move_error(
 ) -> GameError:
     code = Status(violation.status).code
     rules = rules_from_bits(int(validator.settings.rules[game]))
-    previous = violation.previous if violation.previous >= 0 else None
+    previous = violation.previous_square if violation.previous_square >= 0 else None
     message = messages.illegal_move_message(
         code, violation.square, previous, violation.side, violation.target, violation.result, rules, notation
     )

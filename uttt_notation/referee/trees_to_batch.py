@@ -22,9 +22,9 @@ def result_if_valid(main: Variation, start: State, stated_results: Iterable[int]
     """Return a game's result, whether it is stated or decided on the board. Returns None if the game is invalid."""
     move_list = tree_to_move_list(main, notation_for_levels("grid", start.rules.levels))
     games = make_kernel_games([move_list], Syntax.MOVE_LIST, start.rules.bits)
-    games.starts = StringColumn.from_strings([to_ufen(start)])
+    games.start_ufens = StringColumn.from_strings([to_ufen(start)])
     games.options["claims"] = sum({1 << result for result in stated_results})
-    [verdict] = kernel.referee(games).verdicts
+    [verdict] = kernel.referee_games(games).verdicts
     return int(verdict["result"]) if verdict["status"] == Status.LEGAL else None
 
 

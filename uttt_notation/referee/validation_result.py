@@ -147,12 +147,12 @@ class ValidationResult:
         ply_offsets = offsets_from_sizes(verdicts["plies"])
         for name, values in (("squares", self._output.squares), ("events", self._output.events)):
             columns[name] = arrow.from_lists(SCHEMA.field(name).type, ply_offsets, arrow.from_numbers(values))
-        columns["start"] = arrow.from_strings(games.starts, games.starts.sizes > 0)
+        columns["start"] = arrow.from_strings(games.start_ufens, games.start_ufens.sizes > 0)
 
         is_annotated = (verdicts["comments"] > 0) | verdicts["has_tree"]
         deferred = DeferredColumns(
             tags=partial(_tags_of_kept_games, self.validator.settings, self._verdicts),
-            annotated=games.moves.where(is_annotated),
+            annotated=games.move_texts.where(is_annotated),
         )
         return Batch(pa.Table.from_arrays(list(columns.values()), list(columns)), deferred)
 

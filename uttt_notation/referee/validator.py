@@ -122,8 +122,10 @@ class BatchValidator:
         games = np.flatnonzero((main_lines.sizes > 0) & (verdicts["status"] < Status.TEXT_NEEDS_GRAMMAR))
         annotated = self.kernel_games[games]
         plain = self.kernel_games[games]
-        plain.moves = main_lines[games]
-        plain.options["syntax"] = np.where(plain.moves.contains_any(TERMINATOR), Syntax.MOVE_LIST, Syntax.TEXT)
+        plain.move_texts = main_lines[games]
+        plain.options["syntax"] = np.where(
+            plain.move_texts.contains_any(TERMINATOR), Syntax.MOVE_LIST, Syntax.PLAIN_TEXT
+        )
         notations = annotated.options["notation"][:, None]
         annotated_hashes = notation_scores(annotated, notations)["fingerprint"][:, 0]
         plain_hashes = notation_scores(plain, notations)["fingerprint"][:, 0]

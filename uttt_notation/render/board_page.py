@@ -27,10 +27,10 @@ class BoardGames(NamedTuple):
     # The games before this index are only in the list of games. The explorer counts the rest.
     first_explorer_index: int
     # How many games the explorer has, and how many games those were sampled from.
-    kept: int
-    seen: int
+    explorer_count: int
+    total_count: int
     # The index of the game that the board opens with, or None for an empty board, and the ply that it opens at.
-    open: int | None = None
+    opening_index: int | None = None
     opening_ply: int = 0
 
     @property
@@ -41,18 +41,22 @@ class BoardGames(NamedTuple):
             "storageId": hashlib.sha256(self.packed.encode()).hexdigest()[:16],
             "headings": self.headings,
             "firstExplorerIndex": self.first_explorer_index,
-            "openingIndex": self.open,
+            "openingIndex": self.opening_index,
             "openingPly": self.opening_ply,
         }
 
     @property
     def has_explorer(self) -> bool:
-        return self.kept > 1
+        return self.explorer_count > 1
 
     @property
     def sample_description(self) -> str:
         """A phrase such as "a random sample of 900 of the 4,000 games", or "" if the board has every game."""
-        return f"a random sample of {self.kept:,} of the {self.seen:,} games" if self.kept < self.seen else ""
+        return (
+            f"a random sample of {self.explorer_count:,} of the {self.total_count:,} games"
+            if self.explorer_count < self.total_count
+            else ""
+        )
 
 
 def list_all_games(games: Batch, headings: list[str], ply: int = 0) -> BoardGames:

@@ -41,7 +41,7 @@ def evaluation_summary(state: State, ranking: MoveRanking) -> str:
     return f"{turn}. Estimated: {SIDES[state.turn]} can expect {percent}% of the points."
 
 
-def move_lines(state: State, ranking: MoveRanking) -> list[str]:
+def format_move_table(state: State, ranking: MoveRanking) -> list[str]:
     """Return a table as a heading and one line per move, or no lines if the game is over."""
     if not ranking.moves:
         return []

@@ -90,7 +90,7 @@ def draw_grid(axes: Axes, size: int, with_labels: bool = True, border_colour: st
     axes.spines[:].set_visible(False)
 
 
-def image_format(path: str, allowed_types: tuple[str, ...]) -> str:
+def check_file_type(path: str, allowed_types: tuple[str, ...]) -> str:
     """Return a file's extension, in lower case and without the dot. Raises UtttError if it is not an allowed one."""
     file_type = Path(path).suffix.lower().removeprefix(".")
     if file_type not in allowed_types:

@@ -114,13 +114,13 @@ def _engine_constants() -> dict[str, Any]:
     budget = game_values.ReviewBudget()
     thresholds = review.Thresholds()
     return {
-        "engine": {"sharpening": engine.SHARPENING, "evaluationsPerSimulation": engine.EVALUATIONS_A_SIMULATION},
+        "engine": {"sharpening": engine.SHARPENING, "evaluationsPerSimulation": engine.EVALUATIONS_PER_SIMULATION},
         "reviewBudget": {"nodes": budget.nodes, "simulations": budget.simulations},
         "reviewSearch": {
-            "firstPassShare": game_values.FIRST_SHARE,
-            "growth": game_values.GROWTH,
-            "proofOptimism": game_values.HOPE,
-            "priorities": game_values.INTEREST,
+            "firstPassShare": game_values.FIRST_PASS_SHARE,
+            "growth": game_values.BUDGET_GROWTH,
+            "proofOptimism": game_values.PROOF_BUDGET_FACTOR,
+            "priorities": game_values.PRIORITY_BY_LEAD,
         },
         "thresholds": {
             "inaccuracy": thresholds.inaccuracy,

@@ -279,7 +279,7 @@ class ReportSection:
         notable_games, titles = _notable_games(self._data)
         games = fit_sample(max_bytes, sample, _drop_annotations_if_larger(notable_games, max_bytes // 2), titles)
         # Recursive games cannot be explored, so their board opens on the first game and not empty.
-        return games._replace(open=0) if self._rules.recursive else games
+        return games._replace(opening_index=0) if self._rules.recursive else games
 
 
 def _describe_starting_advantage(fit: RatingFit) -> str:

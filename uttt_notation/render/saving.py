@@ -55,9 +55,9 @@ class Diagram(NamedTuple):
 def save_picture(diagram: Diagram, title: str, path: str, options: PictureOptions) -> None:
     """Save a position as .svg or .png. Raises UtttError for another extension or an unsuitable option."""
     from .board_figure import position_figure
-    from .figure_style import image_format, save_with_width
+    from .figure_style import check_file_type, save_with_width
 
-    file_type = image_format(path, ("svg", "png"))
+    file_type = check_file_type(path, ("svg", "png"))
     options.check(path, file_type)
     arrows = [_parse_arrow(text, diagram) for text in options.arrows]
     figure = position_figure(diagram.state, diagram.last_move, title, diagram.notation, arrows)
@@ -70,9 +70,9 @@ def save_game_view(game: Batch, path: str, ply: int | None, options: PictureOpti
 
     A page opens at `ply`, or else at the start. An animation or a picture stops at `ply`, or else at the end.
     """
-    from .figure_style import image_format
+    from .figure_style import check_file_type
 
-    file_type = image_format(path, ("html", "gif", "svg", "png"))
+    file_type = check_file_type(path, ("html", "gif", "svg", "png"))
     options.check(path, file_type)
     if file_type == "html":
         with atomic_write(path) as stream:

@@ -121,7 +121,7 @@ def _day(text: str, filler: str) -> str:
 
 def typed_moves(text: str) -> tuple[int, tuple[int, ...]]:
     """The levels and squares of moves such as "e5 d6": in grid where they fit it. Raises UtttError."""
-    parsed = parse_movetext(clean_text(text), Syntax.TEXT)
+    parsed = parse_movetext(clean_text(text), Syntax.PLAIN_TEXT)
     is_recursive = bool(parsed.main.moves) and RECURSIVE.parse(parsed.main.moves[0].text) is not None
     spelling = RECURSIVE if is_recursive else _notation_of(clean_text(text))
     main, unread = resolve_tree(parsed.main, spelling)

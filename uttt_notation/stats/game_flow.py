@@ -11,7 +11,7 @@ from ..game.squares import BOARD_NAMES, LINE_MASKS, LINE_NAMES
 from ..game.state import O_WINS, SIDES, X_WINS
 from ..kernel.counting import count_plies
 from ..kernel.library import Array
-from ..kernel.writing import PlyColumns
+from ..kernel.writing import MainLines
 from ..notations.moves import default_square_names
 from ..records.batch import Batch
 from . import intervals
@@ -55,7 +55,7 @@ class GameFlow(FieldAccumulator):
 
     @classmethod
     def from_batch(cls, batch: Batch, rules: Rules) -> "GameFlow":
-        plies = PlyColumns(batch.offsets, batch.squares, batch.events)
+        plies = MainLines(batch.offsets, batch.squares, batch.events)
         marks, falls, gifts = count_plies(plies, 9**rules.levels, phase_plies(rules.levels))
         not_last = marks[:, 0].sum(axis=-2)
         followed = not_last.sum(axis=-1).transpose(0, 2, 1)

@@ -49,7 +49,7 @@ class GameLines:
     def to_raw_game(self) -> RawGame:
         first_line = min(self.lines, default=None) or (self.tags[0].location.line if self.tags else None)
         locations = known_locations([Location(first_line, 1)])
-        game = RawGame(syntax=Syntax.TEXT, line=first_line, locations=locations, is_complete=self.has_result)
+        game = RawGame(syntax=Syntax.PLAIN_TEXT, line=first_line, locations=locations, is_complete=self.has_result)
         if self.size > limits.GAME_BYTES:
             game.mark_invalid(too_large_error())
         elif first_line and self.lines:

@@ -29,15 +29,15 @@ _LINE_OF_MOVES = rb"(?:[a-iA-I0-9][-,/]?[a-i0-9]?,? ){8}[-,/*a-iA-I0-9 ]*\r?\n"
 
 def read(source: Source) -> RawGames:
     """Yield the games. Raises ReadError if the lines are clearly not games, unless the user named this format."""
-    layout = detect_text_layout(source.head, source.options)
+    layout = detect_text_layout(source.head, source.settings)
     if source.head.strip():
         source.empty_error = source.error(_NO_GAMES)
-    if layout.is_hopeless and not source.options.format:
+    if layout.is_hopeless and not source.settings.format:
         raise source.error(_NO_GAMES)
     if layout.conversion.note:
         source.notes.add("respelled", layout.conversion.note)
 
-    kernel_layout = GameLayout.GAME_A_LINE if layout.one_game_per_line else GameLayout.PARAGRAPHS
+    kernel_layout = GameLayout.GAME_PER_LINE if layout.one_game_per_line else GameLayout.PARAGRAPHS
     kernel_can_read = (
         layout.blank_lines_between_games == 1
         and not (layout.has_dotted_moves or layout.moves_have_sides)
@@ -46,7 +46,7 @@ def read(source: Source) -> RawGames:
     splitter = TextSplitter(source, layout)
     while source.text.has_more or splitter.pending_tags:
         if kernel_can_read and not splitter.pending_tags:
-            yield from read_well_formed_games(source, Syntax.TEXT, kernel_layout)
+            yield from read_well_formed_games(source, Syntax.PLAIN_TEXT, kernel_layout)
         if game_lines := splitter.next_game():
             game = game_lines.to_raw_game()
             if _ONLY_COMMENTS.fullmatch(game.moves) and not game.tag_names:
@@ -80,7 +80,7 @@ def write(batches: Iterable[Batch], target: WriteTarget) -> None:
 
 def _boundary(source: Source) -> bytes | None:
     """A file with one plain game per line can be cut between two lines that contain only moves."""
-    if detect_text_layout(source.head, source.options) != TextLayout() or source.options.pattern:
+    if detect_text_layout(source.head, source.settings) != TextLayout() or source.settings.pattern:
         return None
     return rb"\n%b(?=%b)" % (_LINE_OF_MOVES, _LINE_OF_MOVES)
 
@@ -93,7 +93,7 @@ FORMAT = Format(
     recognise=lambda source: True,
     read=read,
     write=write,
-    keeps=frozenset({"result", "recursive"}),
-    boundary=_boundary,
+    stored_features=frozenset({"result", "recursive"}),
+    game_boundary=_boundary,
     result_style=ResultStyle.TYPED,
 )

@@ -10,7 +10,7 @@ from ...records.raw_games import RawGame, RawTag
 from ..rule_fit import RuleFit, measure_fits
 from ..source import Source
 from .board_game import GameFromBoards
-from .signs import BY_BOARDS, BY_ROWS, NO_MARKS, Key, Marks, detect_side_signs
+from .signs import BY_BOARDS, BY_ROWS, NO_MARKS, BoardEncoding, Marks, detect_side_signs
 
 _SAMPLE_BOARDS = 200
 
@@ -47,18 +47,18 @@ class _LabelledGame:
 
     def to_raw_game(self, source: Source) -> RawGame:
         tags = [tag for name, tag in self._tags.items() if name not in self._changing_names]
-        return self.game.to_raw_game(source.options.rules or STANDARD, tags=tags)
+        return self.game.to_raw_game(source.settings.rules or STANDARD, tags=tags)
 
     def _has_changed(self, tag: RawTag) -> bool:
         return self._tags.get(tag.name, tag).value != tag.value
 
 
-def detect_encoding(sample: Sequence[RawBoard], source: Source) -> tuple[Key, RuleFit]:
+def detect_encoding(sample: Sequence[RawBoard], source: Source) -> tuple[BoardEncoding, RuleFit]:
     """Return the encoding of these boards, and its fit. The send rule shows in which order the squares are listed."""
     side_signs = detect_side_signs([board.signs for board in sample])
-    encodings = [Key(*side_signs, squares) for squares in (BY_ROWS, BY_BOARDS)]
+    encodings = [BoardEncoding(*side_signs, squares) for squares in (BY_ROWS, BY_BOARDS)]
     readings = [[labelled.game.moves() for labelled in _split_games(sample, encoding)] for encoding in encodings]
-    fits = measure_fits(readings, source.options.rules)
+    fits = measure_fits(readings, source.settings.rules)
     return max(zip(encodings, fits, strict=True), key=lambda candidate: candidate[1].score)
 
 
@@ -70,14 +70,14 @@ def boards_to_games(boards: Iterable[RawBoard], source: Source) -> Iterator[RawG
     return (game.to_raw_game(source) for game in _split_games(chain(sample, boards), encoding))
 
 
-def _split_games(boards: Iterable[RawBoard], encoding: Key) -> Iterator[_LabelledGame]:
+def _split_games(boards: Iterable[RawBoard], encoding: BoardEncoding) -> Iterator[_LabelledGame]:
     current: _LabelledGame | None = None
     for board in boards:
         if not encoding.can_decode(board.signs):
             current = current or _LabelledGame(GameFromBoards(NO_MARKS, board.line))
             current.game.mark_invalid("this is not a board of 81 squares like the others", board.line)
             continue
-        marks = encoding.marks(board.signs)
+        marks = encoding.decode(board.signs)
         if current is None or not current.try_add_board(marks, board):
             if current:
                 yield current

@@ -93,7 +93,7 @@ def _numbered_grid_to_game(grid: DrawnGrid, source: Source) -> RawGame:
         return game.mark_invalid(GameError("syntax", cause))
     # The referee reads the moves in the notation that the user or the sheet names, so they are written in that one.
     stated_notations = (normalise_move_text(tag.value) for tag in grid.tags if tag.name == "Notation")
-    notation = NOTATIONS.get(source.options.notation or next(stated_notations, ""), GRID)
+    notation = NOTATIONS.get(source.settings.notation or next(stated_notations, ""), GRID)
     game.moves = make_move_list(grid.moves(notation))
     game.notations = (notation.name,)
     game.locations = known_locations([Location(grid.lines[index // 9]) for _, index in grid.numbered_cells])

@@ -74,7 +74,7 @@ def _rows_to_grid(rows: list[DrawingLine]) -> Sequence[DrawnGrid | DrawingLine]:
 def recognise(source: Source) -> bool:
     """Return whether the text has boards, with at most a few moves written out next to each."""
     lines = source.uncommented_head.split("\n", _EXAMINED_LINES)[:_EXAMINED_LINES]
-    if source.extension in (".csv", ".tsv") or source.options.columns or not _may_contain_boards(lines):
+    if source.extension in (".csv", ".tsv") or source.settings.columns or not _may_contain_boards(lines):
         return False
     parts = list(find_grids(lines))
     board_count = sum(_is_board(part) for part in parts if isinstance(part, DrawnGrid))

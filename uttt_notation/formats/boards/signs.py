@@ -26,7 +26,7 @@ _NEITHER_SIGN_NOR_SEPARATOR = re.compile(r"[^-012xoXO._*eE,;/|\s\[\]()'\"]")
 _MAX_BOARD_LENGTH = 1000
 
 
-class Key(NamedTuple):
+class BoardEncoding(NamedTuple):
     """How one file encodes its boards: the signs of X and O, and the order of the squares."""
 
     x: str
@@ -36,7 +36,7 @@ class Key(NamedTuple):
     def can_decode(self, signs: Sequence[str]) -> bool:
         return len(signs) == len(self.squares) and {*signs} <= {self.x, self.o, *_EMPTY_SIGNS}
 
-    def marks(self, signs: Sequence[str]) -> Marks:
+    def decode(self, signs: Sequence[str]) -> Marks:
         squares_by_sign = dict.fromkeys((self.x, self.o, *signs), 0)
         for square, sign in zip(self.squares, signs, strict=True):
             squares_by_sign[sign] |= 1 << square

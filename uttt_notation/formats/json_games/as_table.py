@@ -11,8 +11,8 @@ from ...basics import limits
 from ...basics.text import folded_name
 from ...records.raw_games import RawGame
 from ..boards.signs import parse_board_cells, parse_board_text
+from ..cell_text import plain_text
 from ..field_names import MOVE_LIST_NAMES
-from ..fields import plain_text
 from ..source import Source
 from ..table_layouts.rows import INTERNAL_GAME_ID, Row
 
@@ -76,7 +76,7 @@ def _value_to_records(value: Any, value_number: int, source: Source) -> list[dic
         return [shared_cells]
 
     # Only one array can become rows. The user's choice comes first, then a name like "moves", then the longest.
-    user_key = source.options.columns.get("moves")
+    user_key = source.settings.columns.get("moves")
     rows_key = max(array_keys, key=lambda key: (key == user_key, folded_name(key) in MOVE_LIST_NAMES, len(fields[key])))
     for key in set(array_keys) - {rows_key}:
         source.note_unread_field(key)

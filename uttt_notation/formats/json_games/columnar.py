@@ -15,7 +15,7 @@ from ...kernel.library import Array
 from ...kernel.reading import Syntax
 from ...kernel.string_column import StringColumn
 from ...records.raw_games import RawBatch, RawGame, notation_mask
-from ..fields import plain_text
+from ..cell_text import plain_text
 from ..source import Source
 from .game_keys import VERSION, VERSION_KEY, GameKeys
 from .move_arrays import MalformedGame, array_to_move_list

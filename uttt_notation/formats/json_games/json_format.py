@@ -7,7 +7,7 @@ from dataclasses import replace
 import orjson
 
 from ...referee.origins import ResultStyle
-from ..base import EVERYTHING, Format
+from ..base import ALL_FEATURES, Format
 from ..source import Source
 from . import reader, writer
 from .value_shapes import has_known_shape
@@ -34,7 +34,7 @@ def _boundary(source: Source) -> bytes | None:
     """If the first line is a whole game, the file can be cut between two lines."""
     first_line = source.head.lstrip().partition("\n")[0]
     with suppress(orjson.JSONDecodeError):
-        if has_known_shape(parse_json(first_line.encode())) and not source.options.columns:
+        if has_known_shape(parse_json(first_line.encode())) and not source.settings.columns:
             return rb"\n[\[{][^\n]*[\]}]\r?\n(?=[\[{])"
     return None
 
@@ -47,8 +47,8 @@ JSON_LINES = Format(
     recognise=lambda source: source.extension != ".json" and recognise(source),
     read=reader.read,
     write=writer.write_lines,
-    keeps=EVERYTHING,
-    boundary=_boundary,
+    stored_features=ALL_FEATURES,
+    game_boundary=_boundary,
     result_style=ResultStyle.FIELD,
 )
 JSON = replace(

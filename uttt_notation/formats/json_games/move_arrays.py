@@ -19,6 +19,7 @@ from ...game.rules import STANDARD
 from ...game.state import State
 from ...records.move_list import CLOSE, GLYPH, LOST_TURN, OPEN, TERMINATOR, comment_item, make_move_list
 from ...records.raw_games import Location, RawGame, RawTag, too_many_error
+from ..cell_text import plain_text
 from ..field_names import (
     SIDE_NAMES,
     SINGLE_MOVE_NAMES,
@@ -27,7 +28,6 @@ from ..field_names import (
     is_comment_field,
     may_be_metric_field,
 )
-from ..fields import plain_text
 from ..move_conversion import ACTIONS_NOTE, FOUR_NUMBERS_NOTE, actions_to_moves, moves_by_four_numbers
 from ..side_codes import starting_side
 from ..source import Source
@@ -163,8 +163,8 @@ def _convert_uniform_moves(moves: list[Any], game: RawGame, source: Source) -> s
 
 def _convert_actions(actions: list[int], game: RawGame, source: Source) -> str:
     """Return OpenSpiel actions as a move list, or "" if the numbers are not a legal game when read that way."""
-    rules = source.options.rules or STANDARD
-    if source.options.notation or rules.recursive or not set(actions) <= set(range(9)):
+    rules = source.settings.rules or STANDARD
+    if source.settings.notation or rules.recursive or not set(actions) <= set(range(9)):
         return ""
     moves = actions_to_moves(actions, State(rules))
     if moves:

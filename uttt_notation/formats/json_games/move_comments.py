@@ -6,8 +6,8 @@ from typing import Any
 from ...basics.text import clean_text
 from ...records.metrics import COMMAND_START, metric_name
 from ...records.move_list import COMMENT, TERMINATOR
+from ..cell_text import plain_text
 from ..field_names import may_be_metric_field
-from ..fields import plain_text
 from ..source import Source
 
 # For each key, one value per move.

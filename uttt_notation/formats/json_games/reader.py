@@ -15,8 +15,8 @@ from ...notations.parsers import is_fast_path_disabled
 from ...records.raw_games import RawGame
 from ...referee.tag_names import CONTINUATION, tag_for_field
 from ..base import RawGames
+from ..cell_text import plain_text
 from ..field_tags import FieldTag, detect_field_tags, note_guessed_tags
-from ..fields import plain_text
 from ..source import Source
 from ..table_layouts.reader import read_table
 from ..table_layouts.rows import INTERNAL_GAME_ID
@@ -75,7 +75,7 @@ def _field_tags_of_known_shapes(sample: list[Any], source: Source) -> list[Field
     is_own_format = bool(sample) and isinstance(sample[0], dict) and VERSION_KEY in sample[0]
     if is_own_format:
         return []
-    if source.options.columns or 2 * sum(map(has_known_shape, sample)) < len(sample):
+    if source.settings.columns or 2 * sum(map(has_known_shape, sample)) < len(sample):
         return None
     games = [value for value in sample if find_moves_key(value)]
     if any(CONTINUATION.search(folded_name(key)) for game in games for key in game):  # such as "moves continued"
@@ -106,11 +106,11 @@ def _values_with_origins(items: Iterable[JsonItem], source: Source) -> Iterator[
 def _read_as_table(values: Iterable[tuple[Any, RawGame]], source: Source) -> RawGames:
     rows = values_to_rows(values, source)
     headings = next(rows)
-    columns = dict(source.options.columns)
+    columns = dict(source.settings.columns)
     # If --columns named an array whose items have become the rows, then there is no column of that name.
     if INTERNAL_GAME_ID in headings.cells and columns.get("moves") not in headings.cells:
         columns.pop("moves", None)
-        source.options = replace(source.options, columns=columns)
+        source.settings = replace(source.settings, columns=columns)
     return read_table(chain([headings], rows), source)
 
 

@@ -8,7 +8,7 @@ from ...kernel.reading import Syntax
 from ...records.raw_games import GameError, RawGame
 from ...referee.tag_names import tag_for_field, tag_for_label
 from ..base import unknown_version_message
-from ..fields import plain_text
+from ..cell_text import plain_text
 from ..source import Source
 from .game_keys import VERSION, VERSION_KEY, GameKeys, classify_game_keys, find_moves_key
 from .move_arrays import MalformedGame, annotated_game_to_move_list, array_to_move_list, locate_moves
@@ -39,7 +39,7 @@ def read_json_game(game: RawGame, value: Any, source: Source, moves_key: str | N
     try:
         if isinstance(value[moves_key], str):
             game.moves = value[moves_key]
-            game.syntax = Syntax.TEXT
+            game.syntax = Syntax.PLAIN_TEXT
         elif keys.is_annotated:
             game.moves = annotated_game_to_move_list(value)
         else:

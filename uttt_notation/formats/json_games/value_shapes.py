@@ -6,9 +6,9 @@ from ...basics.text import folded_name
 from ...referee.read_settings import ReadSettings
 from ...referee.tag_names import tag_for_label
 from ..boards.signs import parse_board_cells
+from ..cell_text import plain_text
 from ..field_names import GAME_ID_NAMES, MOVE_LIST_NAMES
 from ..field_tags import is_counting_up
-from ..fields import plain_text
 from ..move_conversion import candidate_conversions
 from ..source import Source
 from .as_table import parse_json_board

@@ -15,7 +15,7 @@ from warnings import catch_warnings
 import orjson
 
 from ...basics import limits
-from ...kernel.reading import JsonStopReason, find_json
+from ...kernel.reading import JsonStopReason, find_json_values
 from ...records.raw_games import GameError, RawGame, too_large_error
 from ..source import Source
 
@@ -103,7 +103,9 @@ class JsonValueStream:
         """
         text = self._text
         while True:
-            spans, stop_reason = find_json(text.buffer, text.position + offset, text.is_last, in_container, limit)
+            spans, stop_reason = find_json_values(
+                text.buffer, text.position + offset, text.is_last, in_container, limit
+            )
             needs_more_text = not spans and stop_reason == JsonStopReason.AT_OPEN_VALUE
             if not needs_more_text or text.is_last or len(text.buffer) - text.position > limits.GAME_BYTES:
                 return spans, stop_reason

@@ -114,7 +114,7 @@ def _read_moves(frames: list[Any], scores: Any) -> str:
     if scores and frames and scores[int(frames[-1]["agentId"])] == _FORFEIT_SCORE:
         games = make_kernel_games(["".join(turns[:-1]), "".join(turns)], Syntax.MOVE_LIST, _RULES.bits)
         games.options["notation"] = NOTATION_NUMBERS["row-col"]
-        legal_without_last, legal_with_last = kernel.referee(games).verdicts["status"] == Status.LEGAL
+        legal_without_last, legal_with_last = kernel.referee_games(games).verdicts["status"] == Status.LEGAL
         if legal_without_last and not legal_with_last:
             turns.pop()
     return "".join(turns)

@@ -62,7 +62,7 @@ def _parse_game(text: str, first_line: int, source: Source) -> RawGame:
     from lark import Token, UnexpectedInput
 
     game = RawGame(line=first_line, text=text, notations=("grid",))
-    rules = source.options.rules or STANDARD
+    rules = source.settings.rules or STANDARD
     lines_before = first_line - 1
     if len(text) > limits.GAME_BYTES or text.count("\n") > limits.GAME_TOKENS:
         return game.mark_invalid(too_large_error())

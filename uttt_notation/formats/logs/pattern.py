@@ -19,10 +19,10 @@ _EXAMPLE_PATTERN = r"game (?P<game>\d+)|played (?P<move>\S+)"
 
 
 def read(source: Source) -> RawGames:
-    if not source.options.pattern:
+    if not source.settings.pattern:
         raise source.error(f"to read a log, say where its moves are, for example with --pattern '{_EXAMPLE_PATTERN}'")
-    rows = _matches_to_rows(compile_pattern(source.options.pattern), source)
-    source.options = replace(source.options, columns={"move": "move"})
+    rows = _matches_to_rows(compile_pattern(source.settings.pattern), source)
+    source.settings = replace(source.settings, columns={"move": "move"})
     return read_table(rows, source)
 
 
@@ -91,7 +91,7 @@ FORMAT = Format(
     name="log",
     summary="any text, with the moves picked out by the regular expression in --pattern",
     example=_EXAMPLE_PATTERN,
-    recognise=lambda source: bool(source.options.pattern),
+    recognise=lambda source: bool(source.settings.pattern),
     read=read,
     result_style=ResultStyle.FIELD,
 )

@@ -145,7 +145,7 @@ class _GameFromPositions:
 
 
 def read(source: Source) -> RawGames:
-    rules = source.options.rules or STANDARD
+    rules = source.settings.rules or STANDARD
     game: _GameFromPositions | None = None
     for number, line in enumerate(source.text.lines(), 1):
         if game and line.startswith(_NEW_GAME):
@@ -168,7 +168,7 @@ def read(source: Source) -> RawGames:
         yield game.to_raw_game(rules)
 
 
-def position_texts(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+def find_position_texts(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     """Yield the line number and the text of each position in a list, where a drawn grid counts as one position.
 
     Blank lines and # comments are skipped. Any other line without a position is yielded whole, so that parsing it
@@ -186,7 +186,7 @@ def position_texts(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 def read_positions(source: Source, rules: Rules, errors: list[str]) -> Iterator[State]:
     """Yield each position of a list, without joining them into games. Each bad line adds a message to `errors`."""
-    for number, text in position_texts(source.text.lines()):
+    for number, text in find_position_texts(source.text.lines()):
         try:
             yield read_position(text, rules)
             source.text.mark_game_end()
@@ -220,7 +220,7 @@ FORMAT = Format(
     recognise=recognise,
     read=read,
     write=write,
-    keeps=frozenset({"first", "position", "recursive"}),
+    stored_features=frozenset({"first", "position", "recursive"}),
     writes_positions=True,
 )
 LAST_POSITIONS = Format(
@@ -228,6 +228,6 @@ LAST_POSITIONS = Format(
     summary="only the final position of each game, one per line; it is read back as positions",
     example="9/9/9/3O5/4X4/9/9/9/9 X 7",
     write=_write_last_positions,
-    keeps=FORMAT.keeps,
+    stored_features=FORMAT.stored_features,
     writes_positions=True,
 )

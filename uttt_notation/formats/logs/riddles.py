@@ -13,7 +13,7 @@ from ...notations.parsers import load_parser
 from ...records.raw_games import RawGame, RawTag
 from ..base import Format, RawGames
 from ..boards.board_game import GameFromBoards
-from ..boards.signs import BY_ROWS, NO_MARKS, Key, Marks
+from ..boards.signs import BY_ROWS, NO_MARKS, BoardEncoding, Marks
 from ..json_games.riddles_result import FIELD_DOES_NOT_FOLLOW
 from ..source import Source
 
@@ -50,7 +50,7 @@ class _LoggedGame:
         return sum(marks).bit_count() < min(2, sum(self.boards.marks).bit_count())
 
     def to_raw_game(self, source: Source) -> RawGame:
-        return self.boards.to_raw_game(source.options.rules or STANDARD, "col-row", self.players)
+        return self.boards.to_raw_game(source.settings.rules or STANDARD, "col-row", self.players)
 
 
 def read(source: Source) -> RawGames:
@@ -92,7 +92,7 @@ def _parse_field(values: list[str]) -> Marks | None:
     side_signs = ("0", "1") if "." in values else ("1", "2")
     if len(values) != 81 or set(values) - {*side_signs, ".", "0"}:
         return None
-    return Key(*side_signs, BY_ROWS).marks(values)
+    return BoardEncoding(*side_signs, BY_ROWS).decode(values)
 
 
 FORMAT = Format(

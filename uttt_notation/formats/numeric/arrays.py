@@ -107,7 +107,7 @@ FORMAT = Format(
     summary="NumPy arrays with one row per position, for training networks",
     example="cells, boards, turn, legal, move, outcome, ...",
     write=write,
-    keeps=frozenset({"result", "rules", "first"}),
-    binary=True,
+    stored_features=frozenset({"result", "rules", "first"}),
+    is_binary=True,
     has_fixed_notation=True,
 )

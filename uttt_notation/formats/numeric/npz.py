@@ -20,7 +20,7 @@ from ...records.raw_games import RawBatch, RawGame, too_many_error
 from ..base import Format, RawGames
 from ..boards.board_sequence import RawBoard, boards_to_games
 from ..boards.signs import parse_board_cells
-from ..fields import plain_text
+from ..cell_text import plain_text
 from ..source import Source
 
 _KNOWN_ARRAYS = ("moves", "result", "results", "evals", "boards", "states")
@@ -173,5 +173,5 @@ FORMAT = Format(
     extensions=(".npz",),
     recognise=lambda source: source.input.head.startswith(ZIP_MAGIC) and b".npy" in source.input.head[:300],
     read=read,
-    binary=True,
+    is_binary=True,
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ...records.batch import Batch
 from ...records.training_data import training_arrays
-from ..base import EVERYTHING, Format, WriteTarget
+from ..base import ALL_FEATURES, Format, WriteTarget
 from .arrays import write_npz
 
 
@@ -18,4 +18,11 @@ def training_format(with_symmetries: bool, test_share: float) -> Format:
     def write(batches: Iterable[Batch], target: WriteTarget) -> None:
         write_npz(training_arrays(batches, with_symmetries, test_share), target.stream)
 
-    return Format("training data", summary="", example="", write=write, keeps=EVERYTHING - {"recursive"}, binary=True)
+    return Format(
+        "training data",
+        summary="",
+        example="",
+        write=write,
+        stored_features=ALL_FEATURES - {"recursive"},
+        is_binary=True,
+    )

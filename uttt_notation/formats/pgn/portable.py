@@ -15,7 +15,7 @@ from ...kernel.writing import MoveTextStyle
 from ...records.batch import WON_BOARD, Batch
 from ...records.eval_comments import negate_evals
 from ...records.tags import STANDARD_TAGS, TagTable
-from ..base import EVERYTHING, Format, WriteFunction, WriteTarget
+from ..base import ALL_FEATURES, Format, WriteFunction, WriteTarget
 from . import ugn, upgn, utn
 from .tag_pairs import format_tag_pairs
 
@@ -113,9 +113,9 @@ def _portable_format(
         format,
         name=f"portable {format.name}",
         write=write,
-        keeps=frozenset({"tags", "result", *also_keeps}),
-        essential=("rules", "first", "position"),
-        partly_kept={"rules": "a variant", "first": "the fact that O started"},
+        stored_features=frozenset({"tags", "result", *also_keeps}),
+        essential_features=("rules", "first", "position"),
+        partial_losses={"rules": "a variant", "first": "the fact that O started"},
         has_fixed_notation=True,
         one_game_per_file=one_game_per_file,
     )
@@ -126,7 +126,7 @@ PGN = Format(
     summary="like upgn, but with White and Black tags for chess tools; it is read back as upgn",
     example='[White "Ada"] ... 1. e5 d6 2. b8 *',
     write=_write_chess_pgn,
-    keeps=EVERYTHING,
+    stored_features=ALL_FEATURES,
 )
 
 # The format that --portable selects in place of each of these.

@@ -12,7 +12,7 @@ from ...kernel.string_column import StringColumn
 from ...kernel.writing import MoveTextStyle
 from ...records.batch import Batch
 from ...records.tags import TagTable
-from ..base import EVERYTHING, Format, WriteTarget
+from ..base import ALL_FEATURES, Format, WriteTarget
 from ..source import Source
 from . import tag_pairs
 
@@ -68,7 +68,7 @@ FORMAT = Format(
     recognise=recognise,
     read=partial(tag_pairs.read, syntax=Syntax.UGN),
     write=write,
-    keeps=EVERYTHING - {"annotations"},
+    stored_features=ALL_FEATURES - {"annotations"},
     notation="letter-digit",
-    boundary=tag_pairs.game_boundary,
+    game_boundary=tag_pairs.game_boundary,
 )

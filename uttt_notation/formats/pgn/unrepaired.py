@@ -27,7 +27,7 @@ _PLACEHOLDER_TAGS = [("Event", "?")]
 _MOVE_TOKEN = re.compile(r"[^\W\d]\w*|[0-9]-[0-9]{2,}|[2-9]-0|0-[2-9]|[0-9]+,[0-9]+")
 
 
-def unrepaired_text(problem: Problem, remark: str) -> str:
+def format_unrepaired_game(problem: Problem, remark: str) -> str:
     """Return an invalid game as UPGN, below a comment line that contains `remark`.
 
     The game keeps its own tags. It gains tags for whatever was known from outside it, such as its rules.

@@ -12,7 +12,7 @@ from ...notations.moves import writable_notation_name
 from ...notations.numbering import NOTATIONS_BY_NUMBER
 from ...records.batch import Batch
 from ...referee.origins import ResultStyle
-from ..base import EVERYTHING, Format, WriteTarget
+from ..base import ALL_FEATURES, Format, WriteTarget
 from ..move_words import leading_move_number, looks_like_moves
 from ..source import Source
 from . import tag_pairs
@@ -61,7 +61,7 @@ def format_games_as_read(batch: Batch, notes: Notes | None = None) -> StringColu
 
 def write(batches: Iterable[Batch], target: WriteTarget) -> None:
     for batch in batches:
-        if target.as_read and not target.notation:
+        if target.keep_notation and not target.notation:
             target.write(format_games_as_read(batch, target.notes))
         else:
             target.write(format_games(batch, target.notation, target.notes))
@@ -75,8 +75,8 @@ FORMAT = Format(
     recognise=recognise,
     read=tag_pairs.read,
     write=write,
-    keeps=EVERYTHING,
+    stored_features=ALL_FEATURES,
     notation="grid",
-    boundary=tag_pairs.game_boundary,
+    game_boundary=tag_pairs.game_boundary,
     result_style=ResultStyle.TOKEN,
 )

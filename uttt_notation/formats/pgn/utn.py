@@ -10,7 +10,7 @@ from ...notations.positions import ufen_to_utn
 from ...records.batch import Batch
 from ...records.tags import TagTable
 from ...referee.origins import ResultStyle
-from ..base import EVERYTHING, Format, WriteTarget
+from ..base import ALL_FEATURES, Format, WriteTarget
 from . import tag_pairs
 
 RESULTS = ("*", "1-0", "0-1", "½-½")
@@ -54,8 +54,8 @@ FORMAT = Format(
     recognise=lambda source: source.extension == ".utn" and tag_pairs.has_tag_pairs(source),
     read=tag_pairs.read,
     write=write,
-    keeps=EVERYTHING,
+    stored_features=ALL_FEATURES,
     notation="board-cell",
-    boundary=tag_pairs.game_boundary,
+    game_boundary=tag_pairs.game_boundary,
     result_style=ResultStyle.TOKEN,
 )

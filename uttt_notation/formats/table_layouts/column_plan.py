@@ -82,7 +82,7 @@ def plan_columns(table: DetectedTable, source: Source) -> ColumnPlan:
 
     if layout.conversion.note:
         source.notes.add("respelled", layout.conversion.note)
-    if table.is_guessed and plan.move_columns and not user_named_moves(source.options.columns):
+    if table.is_guessed and plan.move_columns and not user_named_moves(source.settings.columns):
         source.notes.add("layout", _describe_guess(table, plan))
     note_guessed_tags([field_tag for _, field_tag in plan.tag_columns], source)
     return plan
@@ -142,7 +142,7 @@ def _with_game_and_number_columns(plan: ColumnPlan, table: DetectedTable, source
             return replace(plan, move_number_column=column)
     choices = [None, *others]
     readings = [table.layout._replace(game_id_column=column).reading(sample) for column in choices]
-    scores = [fit.score for fit in measure_fits(readings, source.options.rules)]
+    scores = [fit.score for fit in measure_fits(readings, source.settings.rules)]
     return replace(plan, game_id_column=choices[scores.index(max(scores))])
 
 

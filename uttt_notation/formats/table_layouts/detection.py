@@ -83,7 +83,7 @@ def detect_table(rows: list[Row], source: Source) -> DetectedTable | None:
     stated = _table_from_headings(rows, source)
     if stated and (stated.fit.score > 0 or is_own_csv(stated.headings)):
         return stated
-    if not user_named_moves(source.options.columns):
+    if not user_named_moves(source.settings.columns):
         guessed = max(_tables_from_cells(rows, stated, source), key=lambda table: table.fit.score, default=None)
         if guessed and guessed.fit.is_convincing:
             return guessed
@@ -93,13 +93,13 @@ def detect_table(rows: list[Row], source: Source) -> DetectedTable | None:
 
 
 def _headings_in(row: Row, source: Source) -> list[str]:
-    return apply_columns_flag(row.cells, source.options.columns) or row.cells
+    return apply_columns_flag(row.cells, source.settings.columns) or row.cells
 
 
 def _has_known_headings(row: Row, source: Source) -> bool:
     """Return whether a row has the headings that --columns names or, without that flag, headings that we know."""
-    headings = apply_columns_flag(row.cells, source.options.columns)
-    return headings is not None and (bool(source.options.columns) or is_heading_row(headings))
+    headings = apply_columns_flag(row.cells, source.settings.columns)
+    return headings is not None and (bool(source.settings.columns) or is_heading_row(headings))
 
 
 def _table_from_headings(rows: list[Row], source: Source) -> DetectedTable | None:

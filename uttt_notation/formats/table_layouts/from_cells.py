@@ -31,7 +31,7 @@ def suggest_layouts(
 ) -> Iterator[TableLayout]:
     """Yield the layouts that are worth scoring, with each conversion of the moves that might apply."""
     cells = list({cell for row in rows for cell in row.cells[:MAX_COLUMNS]})
-    for conversion in candidate_conversions(cells, source.options):
+    for conversion in candidate_conversions(cells, source.settings):
         classifier = ColumnClassifier(rows, conversion, source)
         yield from classifier.game_per_row_layouts()
         if not only_game_per_row:

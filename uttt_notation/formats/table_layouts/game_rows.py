@@ -104,7 +104,7 @@ def _plain_moves(plan: ColumnPlan, block: RowBlock) -> tuple[StringColumn, Array
     is_date = moves.sizes <= _MAX_DATE_LENGTH
     is_date[is_date] = [DATE.fullmatch(text) is not None for text in moves[is_date].tolist()]
     moves = moves.map_where(lambda date: date + TERMINATOR, is_date)
-    return moves, np.where(is_date, Syntax.MOVE_LIST, Syntax.TEXT).astype(np.uint8)
+    return moves, np.where(is_date, Syntax.MOVE_LIST, Syntax.PLAIN_TEXT).astype(np.uint8)
 
 
 def _clean_moves(plan: ColumnPlan, cells: StringColumn) -> StringColumn:

@@ -74,7 +74,7 @@ class ScoredLayout(NamedTuple):
 
 
 def score_layouts(layouts: Sequence[TableLayout], rows: Sequence[Row], source: Source) -> list[ScoredLayout]:
-    fits = measure_fits([layout.reading(rows) for layout in layouts], source.options.rules)
+    fits = measure_fits([layout.reading(rows) for layout in layouts], source.settings.rules)
     return list(map(ScoredLayout, layouts, fits))
 
 
@@ -86,7 +86,7 @@ def best_layout(layouts: Sequence[TableLayout], rows: Sequence[Row], source: Sou
 def with_each_conversion(layout: TableLayout, rows: Sequence[Row], source: Source) -> list[TableLayout]:
     """Return the layout without a conversion of its moves, and then with each conversion that applies."""
     texts = [text for row in rows for text in layout.move_texts(row)]
-    return [layout._replace(conversion=conversion) for conversion in candidate_conversions(texts, source.options)]
+    return [layout._replace(conversion=conversion) for conversion in candidate_conversions(texts, source.settings)]
 
 
 def with_best_conversion(layout: TableLayout, rows: Sequence[Row], source: Source) -> ScoredLayout:

@@ -59,7 +59,7 @@ def try_read_table(
     sample: list[Row], later_rows: Iterator[Row], source: Source, read_blocks: ReadBlocks | None = None
 ) -> RawGames | None:
     """Return the games in the sample and in the rows after it, or None if the sample is not a table of games."""
-    columns = source.options.columns
+    columns = source.settings.columns
     if columns and not any(apply_columns_flag(row.cells, columns) for row in sample):
         return None
     if has_drawn_grids(sample, source):
@@ -71,7 +71,7 @@ def try_read_table(
 
 def has_drawn_grids(sample: list[Row], source: Source) -> bool:
     first_rows = sample[:SAMPLE_ROWS]
-    if source.options.columns or any(is_heading_row(row.cells) for row in first_rows if not is_row_of_marks(row)):
+    if source.settings.columns or any(is_heading_row(row.cells) for row in first_rows if not is_row_of_marks(row)):
         return False
     return bool(find_sheet_grids(first_rows, source))
 
@@ -135,7 +135,7 @@ def no_games_error(sample: list[Row], source: Source) -> ReadError:
     if len(headings) > _MAX_LISTED_HEADINGS:
         heading_list += ", ..."
 
-    columns = source.options.columns
+    columns = source.settings.columns
     missing = [heading for name, heading in columns.items() if not apply_columns_flag(headings, {name: heading})]
     if missing:
         return source.error(f"--columns names {', '.join(map(repr, missing))}, but the fields here are {heading_list}")

@@ -9,8 +9,8 @@ from ...kernel.library import Array
 from ...kernel.reading import Syntax
 from ...kernel.string_column import StringColumn
 from ...records.raw_games import RawBatch, RawGame, notation_mask
+from ..cell_text import unguard_formula
 from ..field_tags import FieldTag
-from ..fields import unguard_formula
 from .rows import Row
 
 # The name of a tag, and its value in each game. The value is empty for a game that does not have the tag.

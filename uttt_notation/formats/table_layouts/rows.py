@@ -10,7 +10,7 @@ from ...notations.moves import is_move_in_any_notation
 from ...records.move_list import make_move_list
 from ...records.raw_games import GameError, Location, RawGame, RawTag, too_many_error
 from ...referee.tag_names import tag_for_label
-from ..fields import unguard_formula
+from ..cell_text import unguard_formula
 from ..player_labels import is_winner_phrase, parse_pairing
 
 # The heading under which our own CSV files have a game's moves with their comments and variations.

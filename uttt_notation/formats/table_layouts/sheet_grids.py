@@ -96,7 +96,7 @@ def _locate_grid(rows: list[Row], first_free_line: int, source: Source) -> Drawn
     if not grids[0].numbered_cells:
         grids[0].error = _UNCLEAR_EDGES if len(grids) > 1 else ""
         return grids[0] if len({*grids[0].cells}) <= 4 else None
-    fits = measure_fits([[grid.moves()] for grid in grids], source.options.rules)
+    fits = measure_fits([[grid.moves()] for grid in grids], source.settings.rules)
     grid, fit = max(zip(grids, fits, strict=True), key=lambda candidate: candidate[1].score)
     numbers = grid.numbers
     return grid if fit.score > 0 and numbers[-1] <= len(numbers) + _MAX_MISSING_NUMBERS else None

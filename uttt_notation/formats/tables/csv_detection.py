@@ -44,7 +44,7 @@ def delimiter_from_headings(source: Source) -> str | None:
     If several delimiters do, the one that gives the most cells is returned.
     """
     has_extension = source.extension in EXTENSIONS
-    has_columns_flag = bool(source.options.columns)
+    has_columns_flag = bool(source.settings.columns)
     if TAG_LINE.match(source.head) or not (has_columns_flag or _HEADING_LETTER.search(source.head)):
         return None
     head = source.head if has_extension else source.uncommented_head
@@ -79,8 +79,8 @@ def _contains_a_move(line: str) -> bool:
 
 
 def _are_headings(cells: list[str], source: Source) -> bool:
-    if source.options.columns:
-        return apply_columns_flag(cells, source.options.columns) is not None
+    if source.settings.columns:
+        return apply_columns_flag(cells, source.settings.columns) is not None
     return is_heading_row(cells)
 
 
@@ -93,14 +93,14 @@ def delimiter_from_cells(source: Source) -> str | None:
     lines = source.head.split("\n", LOOKAHEAD_ROWS)[:LOOKAHEAD_ROWS]
     non_blank = [line for line in lines if line.strip()]
     delimiters = [delimiter for delimiter in _ALL_DELIMITERS if _is_in_most_lines(delimiter, non_blank, has_extension)]
-    if source.options.columns:
+    if source.settings.columns:
         return next(iter(delimiters), "," if has_extension else None)
     if not delimiters:
         return None
     if not has_extension and (not _may_be_table(non_blank) or has_dotted_moves(non_blank)):
         return None
 
-    as_text = measure_text_fit(lines, source.options)
+    as_text = measure_text_fit(lines, source.settings)
     has_other_lines = as_text.move_line_count < sum(bool(line.strip()) for line in lines[:SAMPLE_LINES])
     has_row_numbers = _lines_start_with_ids(non_blank)
     if as_text.fit.is_perfect and not (has_row_numbers or (has_extension and has_other_lines)):

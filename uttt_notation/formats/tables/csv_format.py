@@ -9,12 +9,12 @@ import numpy as np
 
 from ...basics import limits
 from ...files.text_stream import TextLine
-from ...kernel.reading import find_rows
+from ...kernel.reading import find_csv_rows
 from ...kernel.string_column import StringColumn
 from ...notations.parsers import is_fast_path_disabled
 from ...referee.origins import ResultStyle
 from ..bare_text import text_format
-from ..base import EVERYTHING, Format, RawGames
+from ..base import ALL_FEATURES, Format, RawGames
 from ..source import Source
 from ..table_layouts.column_plan import ColumnPlan
 from ..table_layouts.reader import read_table
@@ -78,7 +78,7 @@ def _read_well_formed_blocks(source: Source, delimiter: str, plan: ColumnPlan) -
     move_column = plan.move_columns[0]
     move_heading = plan.headings[move_column]
     while True:
-        rows, cells = find_rows(
+        rows, cells = find_csv_rows(
             text.buffer, text.position, delimiter, plan.width, move_column, move_heading, _ROWS_PER_BLOCK
         )
         if len(rows):
@@ -105,7 +105,7 @@ FORMAT = Format(
     recognise=lambda source: delimiter_from_headings(source) is not None,
     read=read,
     write=csv_writer.write,
-    keeps=EVERYTHING,
+    stored_features=ALL_FEATURES,
     result_style=ResultStyle.FIELD,
 )
 # The same format with a slower and less certain test, which is tried only if no other format recognises a file.

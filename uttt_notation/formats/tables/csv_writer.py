@@ -17,8 +17,8 @@ from ...kernel.writing import MoveTextStyle
 from ...records.batch import Batch
 from ...referee.tag_names import tag_for_field
 from ..base import WriteTarget
+from ..cell_text import guard_formula
 from ..field_names import MOVE_LIST_NAMES
-from ..fields import guard_formula
 from ..table_layouts.rows import ANNOTATED_HEADING, STRAY_CHARACTERS
 
 # Indexed by a byte: whether a cell that starts and ends with such bytes is sure to need no guard and no trimming.

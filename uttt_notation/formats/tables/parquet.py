@@ -12,7 +12,7 @@ import pyarrow as pa
 from ...basics import limits
 from ...records.batch import Batch
 from ...referee.origins import ResultStyle
-from ..base import EVERYTHING, Format, RawGames, WriteTarget
+from ..base import ALL_FEATURES, Format, RawGames, WriteTarget
 from ..json_games.reader import read_objects
 from ..source import Source
 from .parquet_file import VERSION, VERSION_KEY, open_parquet
@@ -85,8 +85,8 @@ FORMAT = Format(
     recognise=lambda source: source.input.head.startswith(b"PAR1"),
     read=read,
     write=write,
-    keeps=EVERYTHING,
-    binary=True,
+    stored_features=ALL_FEATURES,
+    is_binary=True,
     has_fixed_notation=True,
     result_style=ResultStyle.FIELD,
 )

@@ -19,7 +19,7 @@ from ...records.batch import Batch
 from ...records.move_list import COMMENT, TERMINATOR, numbers_to_move_lists
 from ...records.raw_games import GameError, RawBatch
 from ...records.tags import TagTable
-from ..fields import plain_text
+from ..cell_text import plain_text
 from ..source import Source
 from .arrow_columns import add_tag_columns, raw_batch_in_grid_notation
 

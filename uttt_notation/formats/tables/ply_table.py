@@ -5,8 +5,8 @@ from typing import Any
 
 from ...files.input_file import file_extension
 from ...records.batch import Batch, split_batches
-from ..base import EVERYTHING, Format, WriteTarget
-from ..fields import FORMULA_START
+from ..base import ALL_FEATURES, Format, WriteTarget
+from ..cell_text import FORMULA_START
 from .parquet import write_arrow_tables
 
 _ROWS_PER_GROUP = 1_000_000
@@ -44,8 +44,8 @@ FORMAT = Format(
     summary="a table with one move per row; it is CSV unless the output's name ends in .parquet",
     example="game,ply,side,move,index,board,cell,...",
     write=write,
-    keeps=EVERYTHING - {"tags", "annotations"},
-    partly_kept={
+    stored_features=ALL_FEATURES - {"tags", "annotations"},
+    partial_losses={
         "tags": "tags other than the players",
         "annotations": "glyphs, variations, or a comment before the moves",
     },

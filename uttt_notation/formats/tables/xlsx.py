@@ -12,7 +12,7 @@ from ...referee.origins import ResultStyle
 from ..bare_text import text_format
 from ..bare_text.text_fit import measure_text_fit
 from ..base import Format, RawGames
-from ..fields import plain_text
+from ..cell_text import plain_text
 from ..source import Source, text_input
 from ..table_layouts.reader import no_games_error, skip_blank_rows, take_sample, try_read_table
 from ..table_layouts.rows import Row
@@ -81,10 +81,10 @@ def _read_sheet(rows: list[Row], source: Source) -> RawGames:
         return games
     text_by_line = {row.line: "\t".join(row.cells).replace("\n", " ") for row in rows}
     lines = [text_by_line.get(number, "") for number in range(1, rows[-1].line + 1)]
-    if measure_text_fit(lines, source.options).is_hopeless or source.options.columns:
+    if measure_text_fit(lines, source.settings).is_hopeless or source.settings.columns:
         raise no_games_error(rows, source)
     source.empty_error = source.empty_error or no_games_error(rows, source)
-    settings = replace(source.options, encoding="utf-8")
+    settings = replace(source.settings, encoding="utf-8")
     return text_format.read(Source(text_input("\n".join(lines), source.name), settings, source.notes))
 
 
@@ -95,6 +95,6 @@ FORMAT = Format(
     extensions=(".xlsx", ".xlsm"),
     recognise=_recognise,
     read=read,
-    binary=True,
+    is_binary=True,
     result_style=ResultStyle.FIELD,
 )

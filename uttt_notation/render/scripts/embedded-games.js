@@ -87,7 +87,7 @@ export class EmbeddedGames {
         const startPosition = Position.start(position.rules, first[begin], start[begin] ?? "");
         const rangeOffsets = offsets + Int32Array.BYTES_PER_ELEMENT * begin;
         withKernelCopies([startPosition.bytes], ([startState]) =>
-          kernel.passages(goal, startState, squares, rangeOffsets, end - begin, output),
+          kernel.findContinuations(goal, startState, squares, rangeOffsets, end - begin, output),
         );
         const bytes = bytesAt(output, CONTINUATION_SIZE * (end - begin));
         for (let index = begin; index < end; index++) {

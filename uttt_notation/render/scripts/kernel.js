@@ -11,12 +11,9 @@ const WASM_PAGE_SIZE = 65536;
 
 // Instantiates the kernel from the bytes `wasm`, and teaches it every notation. Call this once in each thread.
 export async function startKernel(wasm, constants) {
-  // The page limits its searches by nodes and never by time, so the clock can be a stub.
-  const imports = { wasi_snapshot_preview1: { clock_time_get: () => 0 } };
-  const { instance } = await WebAssembly.instantiate(wasm, imports);
+  const { instance } = await WebAssembly.instantiate(wasm);
   Object.assign(CONSTANTS, constants);
   Object.assign(kernel, instance.exports);
-  kernel._initialize();
   kernel.start();
   for (const notation of constants.notations) defineNotation(notation);
 }

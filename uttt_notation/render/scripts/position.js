@@ -23,7 +23,7 @@ export class Position {
   // Returns the empty board with `starter` to move or, given `ufen`, the position that this text describes.
   // Returns null if the text is not canonical UFEN, or if the position cannot arise under the rules.
   static start(rules, starter = 0, ufen = "") {
-    return withKernelCopies([new Uint8Array(kernel.boardSize()), ufen], ([state], text) =>
+    return withKernelCopies([new Uint8Array(kernel.stateSize()), ufen], ([state], text) =>
       kernel.setUp(state, ...text, rules, starter) ? new Position(rules, state) : null,
     );
   }
@@ -36,11 +36,11 @@ export class Position {
   // `state` is the address of a GameState in the kernel's memory, which is copied.
   constructor(rules, state) {
     this.rules = rules;
-    this.bytes = bytesAt(state, kernel.boardSize()).slice();
+    this.bytes = bytesAt(state, kernel.stateSize()).slice();
 
     const levels = levelCount(rules);
     const squareCount = 9 ** levels;
-    let address = kernel.view(state);
+    let address = kernel.viewPosition(state);
     function readField(size, usedSize = size) {
       const field = bytesAt(address, usedSize).slice();
       address += size;

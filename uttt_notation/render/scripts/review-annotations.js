@@ -27,7 +27,7 @@ function summaryComment(game, { accuracies, turningPly }) {
   if (!scores.length) return null;
   const command = `[%accuracy ${accuracies.map((accuracy) => accuracy ?? "-").join(",")}]`;
   const sentences = [`Accuracy: ${scores.join(", ")}.`];
-  if (turningPly) sentences.push(`The game turned at ply ${turningPly}.`);
+  if (turningPly) sentences.push(`The game turned at ${game.mainMoves[turningPly - 1].label}.`);
   else if (game.result && game.result !== DRAW) sentences.push("No turning point was found.");
   return `${command} ${sentences.join(" ")}`;
 }

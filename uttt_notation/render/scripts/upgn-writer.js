@@ -26,7 +26,7 @@ function canonicalMovetext(game) {
   const { rules, starter, notation } = game;
   const inputs = [`${plainMovetext(game)}\n`, game.ufen, RESULTS[game.result]];
   return withKernelCopies(inputs, (movetext, ufen, result) => {
-    const buffer = structAt(kernel.canonical(...movetext, ...ufen, ...result, rules, starter, notation.number));
+    const buffer = structAt(kernel.writeCanonical(...movetext, ...ufen, ...result, rules, starter, notation.number));
     const address = buffer.getUint32(0, true);
     const size = buffer.getUint32(4, true);
     return new TextDecoder().decode(bytesAt(address, size));

@@ -27,10 +27,6 @@
 /* This gives the function that follows it a name in JavaScript. */
 #define WASM_EXPORT(name) __attribute__((export_name(name)))
 
-/* The scripts call this first, as is the convention for WebAssembly libraries. There is nothing for it to do. */
-WASM_EXPORT("_initialize")
-void page_initialize_runtime(void) {}
-
 WASM_EXPORT("start")
 void page_start(void) { uttt_initialise(); }
 
@@ -43,7 +39,7 @@ void page_release(void *memory) { free(memory); }
 
 /* ---- Positions. The scripts keep each one as the bytes of a GameState. ---- */
 
-WASM_EXPORT("boardSize")
+WASM_EXPORT("stateSize")
 size_t page_state_size(void) { return sizeof(GameState); }
 
 WASM_EXPORT("setUp")
@@ -100,7 +96,7 @@ static void describe_two_level_squares(PositionView *view, const Position *posit
     }
 }
 
-WASM_EXPORT("view")
+WASM_EXPORT("viewPosition")
 const PositionView *page_view_position(const GameState *state) {
     static PositionView view;
     const Position *position = &state->position;
@@ -152,7 +148,7 @@ const TokenList *page_tokenise(const uint8_t *text, size_t size, int syntax, int
 
 /* Rewrite a legal game's UPGN move text, which must be in notation 0, as canonical UPGN in `notation`. `ending` is the
    result to write after it. */
-WASM_EXPORT("canonical")
+WASM_EXPORT("writeCanonical")
 const Buffer *page_write_canonical(const uint8_t *text, size_t size, const uint8_t *ufen, size_t ufen_size,
                                    const uint8_t *ending, size_t ending_size, int rules, int starter, int notation) {
     static Buffer out[2];
@@ -200,7 +196,7 @@ typedef struct {
 /* Find which games pass through the position `goal`, in any of its mirror images, and how each of them continues.
 
    All the games begin at `start`. The moves of game n are those from offsets[n] up to offsets[n + 1] in `squares`. */
-WASM_EXPORT("passages")
+WASM_EXPORT("findContinuations")
 void page_find_continuations(const GameState *goal, const GameState *start, const uint8_t *squares,
                              const int32_t *offsets, int games, Continuation *out) {
     enum { ALL_SYMMETRIES = (1 << SYMMETRIES) - 1 };
