@@ -1,4 +1,4 @@
-"""Compile the C kernel when the package is built: once as a shared library, and once as WebAssembly for the pages.
+"""Compile the C kernel when the package is built: as a shared library, and as WebAssembly for the board page.
 
 pip runs this file, so nobody needs to run it by hand. The compiler comes from the `ziglang` package, which pip
 installs for the build, so the machine needs no C compiler of its own.
@@ -24,7 +24,7 @@ from setuptools.command.build_ext import build_ext
 KERNEL = Path("uttt_notation/kernel")
 WASM_MODULE = KERNEL / "uttt.wasm"
 
-# The platform tag of the wheel for each target, as zig names it. A target includes the oldest version of the system
+# This maps zig's names for targets to the platform tags of wheels. A target includes the oldest version of the system
 # that the library may need, so the tag is true wherever the wheel was built.
 WHEEL_PLATFORMS = {
     "x86_64-linux-gnu.2.17": "manylinux2014_x86_64.manylinux_2_17_x86_64",

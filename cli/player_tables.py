@@ -38,7 +38,7 @@ def print_comparison(row: dict[str, Any]) -> None:
     games = format_count(row["games"], "game")
     print_line(f"{games}: {row['wins']:,} won, {row['draws']:,} drawn, {row['losses']:,} lost")
     if row["pairs"]:
-        print_line(f"Among them are {format_count(row['pairs'], 'pair')} with the same opening and the sides swapped.")
+        print_line(f"They include {format_count(row['pairs'], 'pair')} with the same opening and the sides swapped.")
     elo, low, high = (format_signed(row[key]) for key in ("elo", "low", "high"))
     print_line(f"Score {format_percent(row['score'])}: {elo} Elo (95% interval {low} to {high})")
     print_line(f"Likelihood of superiority: {format_percent(row['los'])}")

@@ -3,9 +3,9 @@
     .venv/bin/python tools/install.py         builds the kernel, and installs the package as editable
     .venv/bin/python tools/install.py test    installs the `test` extra of pyproject.toml, and builds nothing
 
-The Makefile calls it. The result is the same as that of `pip install --editable .`, but it comes sooner, because uv
-does the work. uv does not read pip's configuration, so this script passes on the settings for a private index, a proxy
-or a certificate. It uses pip instead if pip has any other setting that matters, or if uv fails.
+The Makefile calls it. It installs the same as pip would, but sooner, because uv does the work. uv does not read pip's
+configuration, so this script passes on the settings for a private index, a proxy or a certificate. It uses pip instead
+if pip has any other setting that matters, or if uv fails.
 """
 
 import argparse
@@ -23,8 +23,8 @@ ROOT = Path(__file__).resolve().parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 PIP = [sys.executable, "-m", "pip"]
 
-# The environment variable that gives uv each of pip's settings. Unlike flags, variables do not show a password in an
-# index's address to other users of the machine.
+# This maps each of pip's settings to uv's environment variable for it. Unlike flags, variables do not show a password
+# in an index's address to other users of the machine.
 UV_VARIABLES = {
     "index-url": "UV_INDEX_URL",
     "extra-index-url": "UV_EXTRA_INDEX_URL",

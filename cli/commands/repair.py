@@ -89,7 +89,7 @@ def repair(
 
 def _check_flags(files: list[str], output: str | None, interactive: bool, as_json: bool) -> None:
     if interactive and (not output or "-" in files):
-        raise UtttError("--interactive needs -o for the repaired games, and standard input for your answers")
+        raise UtttError("--interactive needs -o for the repaired games, and cannot read games from standard input")
     if output == "-" and as_json:
         raise UtttError("--json and -o - would both write to standard output")
     if output:
@@ -101,10 +101,10 @@ def _check_flags(files: list[str], output: str | None, interactive: bool, as_jso
 
 def _check_games(collection: Collection) -> Iterator[_CheckedGame]:
     """Yield every game in order, with the repairs that were found for it if it is invalid."""
-    for result in collection.validation_results(with_games=True):
-        batch = result.value
+    for checked in collection.validation_results(with_games=True):
+        batch = checked.value
         texts = format_games_as_read(batch) if batch else None
-        for row, problem in verdicts_in_order(result):
+        for row, problem in verdicts_in_order(checked):
             if problem:
                 yield _CheckedGame(problem.file, problem.game, problem=problem, repairs=find_repairs(problem))
             elif batch and texts and row is not None:

@@ -28,7 +28,7 @@ _OPTIONS_FOR_ANY_SOURCE = {"on_illegal", "aliases"}
 
 
 class ReadOptions(TypedDict, total=False):
-    """The keyword arguments of every function that reads games. They match the command's flags."""
+    """The keyword arguments of every function that reads games. They match the `uttt` command's flags."""
 
     format: str
     notation: str
@@ -42,7 +42,7 @@ class ReadOptions(TypedDict, total=False):
     columns: Mapping[str, str] | str
     pattern: str
     on_illegal: Literal["raise", "skip", "truncate", "forfeit"]
-    scheduler: str
+    scheduler: str  # the address of a Dask cluster that does the reading
 
 
 def parse_options(options: ReadOptions) -> ReadSettings:
@@ -58,7 +58,10 @@ def parse_options(options: ReadOptions) -> ReadSettings:
 
 
 def make_reporter(options: ReadOptions, leaves_problems_to_caller: bool = False) -> RaisingReporter:
-    """Return a reporter that turns notes into ReadWarnings, and treats invalid games as `on_illegal` says."""
+    """Return a reporter that turns notes into ReadWarnings, and treats invalid games as `on_illegal` says.
+
+    With `leaves_problems_to_caller` it says nothing about invalid games, because the caller reports them itself.
+    """
     tolerates_invalid_games = options.get("on_illegal", "raise") != "raise"
     return RaisingReporter(Notes(warn_caller), tolerates_invalid_games, leaves_problems_to_caller)
 
@@ -81,7 +84,8 @@ def open_collection(
     if _is_dataframe(source):
         _refuse_file_options(options)
         chunks = dataframe_chunks(cast("pd.DataFrame", source), reporter.notes)
-        return Collection(ChunkInput(chunks, settings), reporter, game_filter, settings.aliases, ["a data frame"])
+        chunk_input = ChunkInput(chunks, settings)
+        return Collection(chunk_input, reporter, game_filter, settings.aliases, source_names=["a data frame"])
 
     items: Iterator[Any] = iter([source] if isinstance(source, str | os.PathLike | Game) else source)
     first_item = list(islice(items, 1))
@@ -91,7 +95,8 @@ def open_collection(
         return Collection.from_files(names, settings, reporter, game_filter, options.get("scheduler"))
 
     _refuse_file_options(options)
-    return Collection(BatchInput(_group_into_batches(items)), reporter, game_filter, settings.aliases, ["Python"])
+    batch_input = BatchInput(_group_into_batches(items))
+    return Collection(batch_input, reporter, game_filter, settings.aliases, source_names=["Python"])
 
 
 def _is_dataframe(source: object) -> bool:

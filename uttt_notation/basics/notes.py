@@ -21,7 +21,11 @@ class Note(NamedTuple):
 
 
 class Notes:
-    """Collects notes, keeping only the first with each key. Each one that is kept is also passed to `on_note`."""
+    """Collects notes, keeping only the first with each key. Each one that is kept is also passed to `on_note`.
+
+    Notes after the first MAX_NOTES are dropped, so that a strange file cannot flood the terminal. A `Note` is only for
+    carrying a note along with its games, until they are reported and its message is added here.
+    """
 
     MAX_NOTES = 100
 

@@ -1,7 +1,7 @@
 """Explains a bad move in a reviewed game: it finds the kind of error, and a sentence that a child can check.
 
 A sentence states only what follows from the rules. It names boards and never squares, so it is right in any notation.
-The page's JavaScript has the same sentences, and a test checks that the two agree.
+The board page's script has the same sentences, and a test checks that the two agree.
 
 Each kind of error has a function here. It returns the sentence if the error is of that kind, and otherwise None.
 """

@@ -8,7 +8,7 @@ A position is worth the better of two things: the position after the move played
 move. The first is known, because the values are filled in backwards. So a search looks only at the alternatives, and a
 move can lose value only against one that was really found to be better.
 
-The page's JavaScript follows the same method with the same constants, and a test checks that the two agree.
+The board page's script follows the same method with the same constants, and a test checks that the two agree.
 """
 
 from dataclasses import dataclass
@@ -24,14 +24,19 @@ FIRST_PASS_SHARE = 0.3
 BUDGET_GROWTH = 3
 # The solver is tried before a longer search, if a typical proof would take at most this many times that budget.
 PROOF_BUDGET_FACTOR = 4
-# Pairs of a lead and a priority. A position's priority for a longer search is that of the first lead which its best
-# alternative has over the move played. Values differ by at most 2, so the last pair always applies.
+# Each pair is (minimum lead, priority for a longer search). A position's *lead* is the value of its best alternative
+# minus the value of the move played. The first pair whose minimum is met applies, and the last one always is.
 PRIORITY_BY_LEAD = ((0.1, 12), (-0.1, 2), (-0.4, 1), (-3, 0.3))
 
 
 @dataclass(frozen=True)
 class ReviewBudget:
-    """How much work the review of one game may take. Raises UtttError for a negative number."""
+    """How much work the review of one game may take. Raises UtttError for a negative number.
+
+    A *node* is a position that the solver visits, and an *evaluation* is one that the search gives to the network. The
+    two cost about the same. A *simulation* is one random playout, and costs as much as EVALUATIONS_PER_SIMULATION
+    evaluations.
+    """
 
     nodes: int = 1_000_000  # for the solver, in the whole game
     simulations: int = 5_000  # for the search, per position; used only if `evaluations` is None
@@ -102,6 +107,7 @@ class _ValueEstimator:
         for ply in plies:
             evaluations -= self._search_alternatives(ply, first_budget)
 
+        # Another thread sets the `stop` flag to cancel the review.
         while not self._engine.stop[0]:
             values = self._current_values()
             affordable_plies = [ply for ply in plies if BUDGET_GROWTH * budgets[ply] <= evaluations]

@@ -1,6 +1,6 @@
 """Reviews a game: it judges each move by how much value the move gave away, and writes that into the game as comments.
 
-The page's JavaScript reviews games in the same way and with the same words, and a test checks that the two agree.
+The board page's script reviews games in the same way and with the same words, and a test checks that the two agree.
 """
 
 import re
@@ -32,7 +32,7 @@ _PLAIN_NAME = re.compile(r"\w[\w .'’-]{0,29}")
 class Thresholds:
     """The numbers by which moves are judged, on the scale of values from -1 to 1.
 
-    The page is sent these fields by name, for its own reviews.
+    The board page is sent these fields by name, for its own reviews.
     """
 
     # A move that gives away at least this much is only good (and not best), an inaccuracy, or a mistake.

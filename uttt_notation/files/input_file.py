@@ -68,7 +68,7 @@ class InputFile:
         return self.file.tell() if self.file else 0
 
     def read(self, size: int) -> bytes:
-        """Return the next `size` bytes, or fewer at the end. The first call returns at least the whole head."""
+        """Return the next `size` bytes, or fewer at the end. The first call may return more: all of `head`."""
         blocks = [self._buffered] if self._buffered else []
         wanted = size - len(self._buffered)
         self._buffered = b""
@@ -83,7 +83,7 @@ class InputFile:
         if self.is_plain_file:
             return bytes(self.stream.read1(size))
         try:
-            # Reading in small blocks means that little is lost with the one that is damaged.
+            # A damaged block is lost whole, so the blocks are kept small.
             return bytes(self.stream.read1(min(size, HEAD_BYTES)))
         except EOFError:
             cause = "the archive is cut off; only the games before the cut were read"
@@ -143,7 +143,8 @@ def read_small_file(path: str) -> InputFile | None:
 
 
 def _decompress(name: str, file: IO[bytes], on_disk: IO[bytes] | None, byte_range: range | None = None) -> InputFile:
-    # xopen detects compression from the content. Zstandard alone goes by the name, as it may start with other frames.
+    # xopen detects compression from the first bytes. A .zst file is recognised by its extension instead, because a
+    # skippable frame may come before its magic number.
     stream: Any = xopen(file, "rb", threads=0, format="zst" if compression_suffix(name) == ".zst" else None)
     if isinstance(stream, gzip.GzipFile):
         # xopen's own gzip reader would drop the last games of a file that is cut off.

@@ -27,7 +27,7 @@ _MAX_MOVE_LENGTH = 30
 def _non_move_pattern() -> re.Pattern[str]:
     """Return a pattern for comments, results, move numbers, side labels and numeric glyphs."""
     number, result, side, remark = (
-        terminal_pattern("text", name).pattern for name in ("NUMBER", "RESULT", "SIDE", "REMARK")
+        terminal_pattern("plain_text", name).pattern for name in ("NUMBER", "RESULT", "SIDE", "REMARK")
     )
     comment = rf"\{{[^}}]*+\}}?|(?<=.)(?:{remark})"
     return re.compile(rf"{comment}|{result}|(?<![\w,/-])(?:{number}|[0-9]+\)[ \t]|{side})|\$[0-9]+")
@@ -41,7 +41,7 @@ def split_words(line: str) -> tuple[str, ...]:
 @lru_cache(4096)
 def _split_words(line: str) -> tuple[str, ...]:
     remainder = _non_move_pattern().sub(" ", line)
-    return tuple(match[0] for match in terminal_pattern("text", "MOVE").finditer(remainder))
+    return tuple(match[0] for match in terminal_pattern("plain_text", "MOVE").finditer(remainder))
 
 
 @lru_cache(8192)
@@ -74,7 +74,7 @@ def looks_like_moves(line: str) -> bool:
         joined_words = split_words(line.replace(" / ", "/"))
         if joined_words and all(map(is_move_in_any_notation, joined_words)):
             return True
-    result = terminal_pattern("text", "RESULT")
+    result = terminal_pattern("plain_text", "RESULT")
     if leading_move_number(line) is not None:
         return move_count > 0 or result.search(line[-20:]) is not None or " 2." in line
     if not words:

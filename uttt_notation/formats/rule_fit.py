@@ -60,9 +60,9 @@ def measure_fits(readings: Sequence[Reading], rules: Rules | None) -> list[RuleF
 
     # Every step is first counted as -1, and each good step then gains 2.
     steps = np.maximum(counts["words"] - 1, 0)
-    penalties = steps + counts["unread"] + counts["repeats"]
-    legal_steps = counts["score"] + counts["unread"]
-    measures = (2 * legal_steps - penalties, 2 * counts["sends"] - penalties, steps, counts["unread"])
+    penalties = steps + counts["unknown_words"] + counts["repeats"]
+    legal_steps = counts["score"] + counts["unknown_words"]
+    measures = (2 * legal_steps - penalties, 2 * counts["sends"] - penalties, steps, counts["unknown_words"])
 
     totals = np.zeros((len(readings), trials_per_game, len(measures)), np.int64)
     np.add.at(totals, reading_of_game, np.stack(measures, axis=-1))

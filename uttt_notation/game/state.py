@@ -7,7 +7,8 @@ The whole game, its boards and their squares are treated as the *nodes* of a tre
 
 - The whole game is node 0.
 - The nine children of node n are 9n + 1 to 9n + 9. So the boards are nodes 1 to 9, and the squares start at node 10.
-- In the recursive game, nodes 10 to 90 are the tiny boards, and the squares start at node 91.
+- The *recursive* variant has a third level and 729 squares. There, nodes 10 to 90 are the innermost (*tiny*) boards,
+  and the squares start at node 91.
 
 A set of nodes is an integer with one bit for each. The same few lines can then decide a node at any level.
 """
@@ -116,6 +117,7 @@ class State(NamedTuple):
         if (closed >> parent) & 1:
             target = ANYWHERE
         elif ((decided if rules.free_anywhere else closed) >> sent_to) & 1:
+            # Under free-anywhere a won board stays open, but being sent to it still gives a free choice.
             target = parent
         if target != sent_to and rules.lose_turn:
             return State(rules, turn, ANYWHERE, x, o, decided, closed, result, True)
@@ -183,7 +185,7 @@ class State(NamedTuple):
         return x_boards + drawn_boards / 2, o_boards + drawn_boards / 2
 
     def mirror_image(self, symmetry: int) -> "State":
-        """Return the position after one of the eight `symmetries`, which is given by its index."""
+        """Return the position rotated or reflected by one of the eight `symmetries`, which is given by its index."""
         images = _node_images(self.rules.levels)[symmetry]
 
         def mirror(nodes: int) -> int:
@@ -207,7 +209,7 @@ class State(NamedTuple):
         return self.x, self.o, self.turn, self.target
 
     def image_keys(self) -> list[tuple[int, ...]]:
-        """Return the `key` of each of the eight mirror images, without building those positions."""
+        """Return the `key` of each of the eight rotations and reflections, without building those positions."""
         levels = self.rules.levels
         images = zip(_set_images(self.x, levels), _set_images(self.o, levels), _node_images(levels), strict=True)
         return [(x, o, self.turn, node_images[self.target]) for x, o, node_images in images]
@@ -326,7 +328,7 @@ def state_from_marks(
     if not rules.lose_turn and counts[1 - turn] - counts[turn] not in (0, 1):
         raise UtttError(f"X has {counts[X]} marks and O has {counts[O]}, so it cannot be {SIDES[turn]}'s turn")
     if winners.keys() - state.contested_boards().keys():
-        raise UtttError("the fourth field names a board where the sides do not both have a line")
+        raise UtttError("the position's fourth field names a board where the sides do not both have a line")
     if not state.result and not state.legal_mask():
         raise UtttError("the start rule allows no move in the board to play in")
     return state

@@ -22,7 +22,7 @@ class Syntax(IntEnum):
     """How a game's move text is written."""
 
     UPGN = 0
-    UGN = 1
+    UGN = 1  # another project's PGN-like format; see formats/pgn/ugn.py
     PLAIN_TEXT = 2  # plain text, as a person would type it
     MOVE_LIST = 3  # moves that are already separate, each ending with NUL; see records/move_list.py
     UNREADABLE = 4  # the kernel must not try to read it
@@ -71,18 +71,18 @@ def _c_struct(**fields: Any) -> "np.dtype[Any]":
     return np.dtype(list(fields.items()), align=True)
 
 
-# How to read one game. This mirrors GameOptions.
+# How to read one game. It has the same layout as the C struct GameOptions, where `first` is called `starter`.
 GAME_OPTIONS = _c_struct(
     rules="u2",  # the bits of the rule set
     syntax="u1",  # a Syntax
     notation="u1",  # the notation's number
     first="u1",  # the side that moves first, unless a start position says so
-    claims="u1",  # has the bit 1 << result for each result that the record states outside its move text
+    stated_results="u1",  # the bit 1 << result for each result that the record states outside its move text
     default_result="u1",  # the result of a record that states none
 )
 
-# What the referee found out about one game. This mirrors Verdict. Only `status` and `first` are set for a game that is
-# not kept.
+# What the referee found out about one game. It has the same layout as the C struct Verdict. Only `status` and `first`
+# are set for a game that is not kept.
 _VERDICT = _c_struct(
     comments="i4",  # the number of comments in the main line
     plies="u2",  # the number of moves in the main line
@@ -96,12 +96,12 @@ _VERDICT = _c_struct(
     has_tree="?",  # the game has glyphs, variations or a comment on a lost turn, which a list of moves cannot store
 )
 
-# How well one game's moves read in one notation. This mirrors NotationScore.
+# How well one game's moves read in one notation. It has the same layout as the C struct NotationScore.
 NOTATION_SCORE = _c_struct(
     fingerprint="u8",  # a hash of the squares, which is equal for notations that read the game alike
     needs_grammar="i4",  # the text could not be tokenised, so the other fields are 0
     words="i4",  # the number of words of the main line that were scored
-    unread="i4",  # the words that are no move in this notation
+    unknown_words="i4",  # the words that are no move in this notation
     sends="i4",  # the moves that are in the board that the previous move sent to
     repeats="i4",  # the moves on a square that was already used
     score="i4",  # higher for a more likely notation

@@ -3,10 +3,13 @@
 The network estimates who is ahead in a position. kernel/src/network.h describes it, and the kernel runs the same
 network in fixed point:
 
-1. Each board's pattern class has an embedding.
+1. Each board's *pattern class* has an embedding. Boards are in one class if they have the same empty cells, and the
+   same sets of those cells would give each side a line.
 2. Matrices turn the nine embeddings, and that of the target board once more, into an accumulator.
 3. The accumulator's two halves are clipped and multiplied together.
 4. Two small layers and an output follow.
+
+Here *target* is never a training label. It is the board that must be played in, or a free choice.
 
 Most arrays here start with the axes (rule set, target). A parameter whose size on such an axis is 1 is shared along it.
 In training, some layers are the sum of two parts. The `common_` part learns from every position, and the other part

@@ -49,7 +49,8 @@ class ProcessSupervisor:
     """
 
     def __init__(self, rules: Rules) -> None:
-        self.stop = bytearray(1)  # a flag that is set once the match has ended; searches watch it too
+        # This flag is set once the match has ended. It is a bytearray so that the built-in engine's C code can poll it.
+        self.stop = bytearray(1)
         self._environment = {**os.environ, "UTTT_RULES": str(rules)}
         self._match_marker = os.urandom(8).hex()
         self._bot_numbers = count()
@@ -58,6 +59,7 @@ class ProcessSupervisor:
 
     def start_bot(self, command: Sequence[str]) -> "BotProcess":
         """Start a bot, without a shell. Raises UtttError if it cannot be started."""
+        # The marker is an environment variable that the bot's children inherit, so that all of them can be ended.
         # Markers are matched by how they begin. The full stop keeps that of bot 1 from matching bot 10.
         marker = f"{self._match_marker} {next(self._bot_numbers)}."
         environment = self._environment | {reaper.MARKER_VARIABLE: marker}

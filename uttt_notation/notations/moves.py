@@ -1,4 +1,8 @@
-"""The notations for one move, such as e5 in `grid` or 5-5 in `board-cell`. Each is one entry of NOTATIONS."""
+"""The notations for one move, such as e5 in `grid` or 5-5 in `board-cell`.
+
+NOTATIONS lists those that a user can choose. Two more are used only where the game or the file calls for them:
+RECURSIVE and ROW_COL_FROM_ONE.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -27,9 +31,10 @@ class Notation:
     numeric: bool = False
     # The character that a space inside one move stands for. It is "," if "3 5" is read as "3,5".
     joiner: str | None = None
-    # The name of a notation that gives the mirror image of every game. Detection then chooses that one.
+    # The name of a notation that reads every game as the mirror image of what this one reads. No game can tell the two
+    # apart, so detection always chooses the named one.
     mirror_of: str | None = None
-    levels: int = 2
+    levels: int = 2  # 3 for the recursive variant, with its 729 squares
     # Whether so few people use it that only `validate` mentions it as a possible reading.
     is_rare: bool = False
 
@@ -212,7 +217,7 @@ RECURSIVE = _digit_notation(
     lambda square: _from_one(square_path(square, 3)),
     _SEPARATORS_WITH_HYPHEN,
 )
-# This is tried only for columns or keys that are called row and col, where counting from 0 or 1 is the only doubt.
+# This is tried only for columns or keys called row and col. The only question there is whether they count from 0 or 1.
 ROW_COL_FROM_ONE = _digit_notation(
     "row-col from 1", "row, then column, each 1-9", lambda square: _from_one(row_column(square)), _SEPARATORS
 )
@@ -234,7 +239,7 @@ def notation_for_levels(name: str, levels: int = 2) -> Notation:
 
 
 def writable_notation_name(name: str) -> str:
-    """Return the notation in which to write a game that was read in this one: the same, unless it is only read."""
+    """Return this notation's name if games can be written in it, and otherwise "grid"."""
     return name if name in NOTATIONS else GRID.name
 
 

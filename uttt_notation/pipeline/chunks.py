@@ -20,7 +20,7 @@ from ..referee.read_settings import ReadSettings
 from ..referee.validator import BatchValidator
 from .file_list import GameFile
 
-# A chunk is full when it has this many games, or this much text.
+# A chunk is full when it has this many games, this much text, or an error.
 CHUNK_GAMES = 8192
 CHUNK_BYTES = 3 * limits.MIB
 _FILES_AT_ONCE = 100
@@ -34,7 +34,7 @@ class Chunk:
     raw_games: list[RawGame | RawBatch] = field(default_factory=list)
     origins: list[Origin] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
-    # Each error stopped the reading of its file, after the games of this chunk.
+    # Errors that ended a file early. This chunk's games came before them.
     errors: list[ReadError] = field(default_factory=list)
     # For `validate --strict`: the ways in which each file's text is not canonical, such as its line ends.
     irregularities: dict[str, list[str]] = field(default_factory=dict)
@@ -149,7 +149,7 @@ def _expected_notation(source: Source, format: Format) -> str | None:
     format_by_name = None if source.extension == ".pgn" else format_for_file_name(source.name)
     if format_by_name and format_by_name.notation:
         return format_by_name.notation
-    # UGN is recognised by tags that only it has, so its content is as good as its name.
+    # The format UGN has tags that no other has, so detecting it from the content is as reliable as its extension.
     is_certain = source.settings.format or format.name == "ugn"
     return format.notation if is_certain else None
 
@@ -228,6 +228,7 @@ class Chunker:
         irregularities = dict(source.text.irregularities) if source.is_text else {}
         if self._origin.format != "upgn":
             irregularities.pop("line ends", None)
+        # This note says that text between the games was ignored.
         if "prose" in source.notes.messages:
             irregularities["prose"] = source.notes.messages["prose"]
         unreported = [cause for key, cause in irregularities.items() if key not in self._reported_irregularities]

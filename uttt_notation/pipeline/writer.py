@@ -58,8 +58,8 @@ def choose_format(name: str | None, output: str | None, default: str | None = No
 class GameWriter:
     """Writes games in one format. It counts the games that were `written`, and those that had to be `left_out`.
 
-    `notation` is the user's choice of move notation, if any. Without one, `keep_notation` makes UPGN keep the notation that
-    each game was read in. Raises UtttError if the format cannot use that notation.
+    `notation` is the user's choice of move notation, if any. Without one, `keep_notation` makes UPGN keep the notation
+    that each game was read in. Raises UtttError if the format cannot use that notation.
     """
 
     def __init__(self, format: Format, notation: str | None, notes: Notes, keep_notation: bool = False) -> None:

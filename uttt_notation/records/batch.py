@@ -49,7 +49,8 @@ SCHEMA = pa.schema(
         ("boards", pa.list_(pa.uint16(), 3)),  # masks of the boards at the end: X's, O's and the drawn ones
         ("squares", pa.list_(pa.uint16())),  # the square of each ply of the main line
         ("events", pa.list_(pa.uint8())),  # the event of each ply
-        ("tags", pa.map_(pa.string(), pa.string())),  # all but the structural ones, which have columns of their own
+        # All tags but the *structural* ones (Result, Variant, First, FEN, Notation), which have columns of their own.
+        ("tags", pa.map_(pa.string(), pa.string())),
         ("start", pa.string()),  # the start position in ufen, or null for the empty board
         ("comments", pa.int32()),  # how many comments the main line has
         ("has_tree", pa.uint8()),  # whether it has glyphs, variations, or a comment on a lost turn
@@ -235,13 +236,13 @@ class Batch:
         names = [name or "?" for name in distinct_names]
         return BatchPlayers(names, np.where(o_started, o, x), np.where(o_started, x, o))
 
-    def all_tags(self, notation: str | None = None, own: str | None = None) -> TagTable:
+    def all_tags(self, notation: str | None = None, default_notation: str | None = None) -> TagTable:
         """Return the tags as a writer needs them, in canonical order and including the structural ones.
 
         Result is always there. Variant, First and FEN are there only where they differ from their defaults.
 
-        `notation` is the one that the moves will be written in, and `own` is the format's default. A game gets a
-        Notation tag if those differ. Recursive games are always written in board-cell.
+        `notation` is the one that the moves will be written in, and `default_notation` is the format's default. A
+        game gets a Notation tag if those differ. Recursive games are always written in board-cell.
         """
         tags = self.tag_table()
         games_by_tag = {
@@ -255,7 +256,7 @@ class Batch:
                 values, _ = self.tag_values(name)
                 tags.put(name, games, values[games])
         if notation:
-            games = np.where(self.is_recursive, own != "board-cell", own != notation)
+            games = np.where(self.is_recursive, default_notation != "board-cell", default_notation != notation)
             notations = StringColumn.from_strings([notation, "board-cell"])
             tags.put("Notation", games, notations[self.is_recursive[games].view(np.uint8)])
         tags.sort_canonically()
@@ -269,12 +270,12 @@ class Batch:
         return KernelGames(arrow.to_strings(self.arrow("annotated")), arrow.to_strings(self.arrow("start")), options)
 
     def move_texts(
-        self, style: MoveTextStyle, notation: str = "grid", endings: StringColumn | None = None
+        self, style: MoveTextStyle, notation: str = "grid", suffixes: StringColumn | None = None
     ) -> StringColumn:
-        """Return each game's moves as text, followed by its item of `endings`. Recursive games are in board-cell."""
+        """Return each game's moves as text, with the game's suffix appended. Recursive games are in board-cell."""
         plies = MainLines(self.offsets, self.squares, self.events)
-        endings = endings or StringColumn.empty(len(self))
-        return write_moves(self._kernel_games, plies, style, NOTATION_NUMBERS[notation], endings)
+        suffixes = suffixes or StringColumn.empty(len(self))
+        return write_moves(self._kernel_games, plies, style, NOTATION_NUMBERS[notation], suffixes)
 
     @cached_property
     def comments(self) -> CommentColumns:
@@ -337,7 +338,7 @@ class Batch:
         return Batch(table)
 
     def group_by(self, by: Sequence[str] = ()) -> Iterator[tuple[Rules, tuple[str, ...], "Batch"]]:
-        """Yield the games of each rule set and each combination of values of the tags `by`, after those two."""
+        """Group the games by rule set and by the tags `by`. Yield (rules, tag values, games) for each group."""
         keys = self["rules"].astype(np.int64)
         tag_columns = [self.tag(name) for name in by]
         for column in tag_columns:

@@ -1,7 +1,7 @@
 """The *move list*: the text in which a reader hands the referee moves that are already separate, such as table cells.
 
 Each item ends with a NUL character, which no input can contain. So nothing needs quoting, and no cell can be mistaken
-for syntax. An item is a move exactly as it was written, or an annotation, which starts with MARK:
+for syntax. An item is a move exactly as it was written, or an annotation, which starts with ANNOTATION_PREFIX:
 
     "e5", COMMENT + "a good start", "d6", GLYPH + "2", OPEN, "f4", CLOSE
 
@@ -20,11 +20,11 @@ from ..notations.moves import Notation
 from .game_tree import PASS, UNRESOLVED, MoveNode, Variation
 
 TERMINATOR = "\0"
-MARK = "\x01"
-COMMENT = MARK + "{"
-GLYPH = MARK + "$"
-OPEN = MARK + "("
-CLOSE = MARK + ")"
+ANNOTATION_PREFIX = "\x01"
+COMMENT = ANNOTATION_PREFIX + "{"
+GLYPH = ANNOTATION_PREFIX + "$"
+OPEN = ANNOTATION_PREFIX + "("
+CLOSE = ANNOTATION_PREFIX + ")"
 LOST_TURN = "--"
 
 

@@ -191,7 +191,7 @@ class _TreeBuilder:
         if item.startswith(move_list.COMMENT):
             self._add_comment(item.removeprefix(move_list.COMMENT))
         elif follows_a_move and _GLYPH_ITEM.fullmatch(item):
-            self._add_token("GLYPH", item.removeprefix(move_list.MARK), offset)
+            self._add_token("GLYPH", item.removeprefix(move_list.ANNOTATION_PREFIX), offset)
         elif follows_a_move and item == move_list.OPEN:
             self._open_variation(offset)
         elif self._bracket_offsets and item == move_list.CLOSE:

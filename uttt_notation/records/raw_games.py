@@ -17,7 +17,7 @@ from ..kernel.library import Array
 from ..kernel.reading import Syntax
 from ..kernel.string_column import StringColumn
 from ..notations.numbering import NOTATION_NUMBERS
-from .move_list import CLOSE, MARK, OPEN, TERMINATOR
+from .move_list import ANNOTATION_PREFIX, CLOSE, OPEN, TERMINATOR
 
 
 class Location(NamedTuple):
@@ -50,7 +50,7 @@ class GameError:
     move: int | None = None
     side: int | None = None
     in_variation: bool = False
-    legal_under: tuple[str, ...] = ()  # each further variant that would make the whole game valid
+    legal_under: tuple[str, ...] = ()  # each variant that would make the game valid if added to its rules
     fits_o_first: bool = False  # whether the game would be valid if O had started
 
 
@@ -75,12 +75,12 @@ class RawGame:
     # Returns where the move text starts or, for a move list, where each move of the main line is. It is called only to
     # explain an error, so it may be slow.
     locations: Callable[[], Sequence[Location]] = tuple
-    indent: int = 0  # how many characters of `line` come before `text`
+    indent: int = 0  # how many characters come before `text` on its first line
     is_complete: bool = False  # whether its end is marked, so that it is whole even if the file is cut off after it
     notations: tuple[str, ...] = ()  # the only notations that the file's structure allows, or () for any
     error: GameError | None = None  # set if the reader could not find its moves
     tag_locations: Sequence[Location] = ()
-    main_line: str = ""  # if the file also has the moves without annotations, those; `moves` must agree with them
+    main_line: str = ""  # a second copy of the moves without annotations, if the file has one; it must agree
     sheet: str | None = None  # its sheet, in a workbook
 
     def add_tags(self, *tags: RawTag) -> "RawGame":
@@ -133,7 +133,7 @@ def _count_main_line_moves(items: list[str]) -> int:
             depth += 1
         elif item == CLOSE:
             depth -= 1
-        elif not depth and not item.startswith(MARK):
+        elif not depth and not item.startswith(ANNOTATION_PREFIX):
             count += 1
     return count
 
@@ -162,7 +162,8 @@ class RawBatch:
     tag_values: StringColumn
     # Returns one game as a RawGame, which says where it is in its file. It is called only to explain an error.
     raw_game: Callable[[int], RawGame]
-    size: int = 0  # the bytes of its text, if the number of games does not limit that
+    # The size of its text in bytes, which limits how much is read at once. It may be left 0 if all games are short.
+    size: int = 0
     notations: Array | int = 0  # the `notation_mask` of those that each game may be in, or 0 for any
     main_lines: StringColumn | None = None  # see `RawGame.main_line`
     errors: dict[int, GameError] = field(default_factory=dict)  # by the index of the game

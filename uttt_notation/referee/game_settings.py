@@ -53,7 +53,7 @@ class GameSettings:
 
     @cached_property
     def free_tags(self) -> TagTable:
-        """All the tags but the structural ones."""
+        """All the tags but Result, Variant, First, FEN and Notation, which the other fields interpret."""
         tags = replace(self.tags)
         is_free_name = np.array([name not in STRUCTURAL_TAGS for name in tags.names], bool)
         tags.keep_rows(is_free_name.take(tags.codes))
@@ -61,11 +61,11 @@ class GameSettings:
 
 
 class _ParsedResults(NamedTuple):
-    """A column of Result tags, interpreted. The fields are as in GameSettings."""
+    """A column of Result tags, interpreted. Each field has one item per game."""
 
-    bits: Array
-    first: Array
-    unclear: StringColumn
+    stated_bits: Array  # one bit for each result that the tag states
+    first_stated: Array  # the first of those results
+    unclear: StringColumn  # the tag's text if it is not understood, or ""
 
 
 def read_game_settings(
@@ -73,7 +73,8 @@ def read_game_settings(
 ) -> GameSettings:
     """Interpret the tags of a raw batch. A game with a tag that makes no sense gets an error.
 
-    If the result says that it `has_codes`, call this again with the meanings of the `codes` for each origin.
+    `origins` says which file each game came from. If the returned GameSettings `has_codes`, such as 1 and 2 for the
+    winners, infer their meanings for each file, and call this again with them as `codes`.
     """
     tags = normalise_tags(raw_batch, origins, settings.dates)
     if codes:
@@ -90,13 +91,13 @@ def read_game_settings(
 
     result_texts = tags.column("Result")
     results = _parse_results(tags, result_texts)
-    _keep_double_forfeits(tags, result_texts, results.first)
+    _keep_double_forfeits(tags, result_texts, results.first_stated)
     if not has_codes:
         _keep_unclear_results(tags, results.unclear, origins)
     default_result = np.zeros(len(raw_batch), np.uint8)
     if any("Result" in origin.tags for origin in origins.items):
         defaults = _parse_results(tags, default_tag_values(origins, "Result"))
-        default_result = defaults.first
+        default_result = defaults.first_stated
         _keep_unclear_results(tags, defaults.unclear, origins)
 
     default_rules = origins.per_game([origin.rules for origin in origins.items], np.int32)
@@ -108,8 +109,8 @@ def read_game_settings(
         first=first,
         notation=notation,
         starts=starts,
-        stated_result_bits=results.bits,
-        first_stated_result=results.first,
+        stated_result_bits=results.stated_bits,
+        first_stated_result=results.first_stated,
         default_result=default_result,
         unclear_results=results.unclear,
         has_codes=has_codes,
@@ -149,7 +150,7 @@ def _reject_unrepaired_games(tags: TagTable, errors: dict[int, GameError]) -> No
 def _factorize_cases(
     tags: TagTable, values: StringColumn, may_name_players: bool
 ) -> tuple[Array, list[tuple[str, _PlayerNames]]]:
-    """Return the distinct cases in a column of values, after an array with the index of each game's case.
+    """Return (the index of each game's case, the distinct cases) for a column of values.
 
     A case is a value and, if values may be players' names, the two players of the game.
     """
@@ -269,7 +270,8 @@ def _keep_double_forfeits(tags: TagTable, result_texts: StringColumn, results: A
 def _keep_unclear_results(tags: TagTable, unclear: StringColumn, origins: Origins) -> None:
     """Copy each result that is not understood into the tag ResultText, and tell the user.
 
-    A result in a field that somebody else named gets no note here, because the validator may yet reject that game.
+    No note is given here if the result comes from another program's table column or JSON key, because the validator
+    may yet reject that game.
     """
     is_unclear = unclear.sizes > 0
     if not is_unclear.any():

@@ -122,7 +122,7 @@ class FallbackReferee:
             texts[index] = tree_to_move_list(reparsed.main, reparsed.notation)
             options = self.games.options[game]
             options["syntax"] = Syntax.MOVE_LIST
-            options["claims"] |= sum({1 << stated.result for stated in reparsed.stated_results})
+            options["stated_results"] |= sum({1 << stated.result for stated in reparsed.stated_results})
         self.games.move_texts = self.games.move_texts.replace_rows(games, StringColumn.from_strings(texts))
         self.reject(errors)
 

@@ -1,6 +1,6 @@
 """The sentences that tell a player what is wrong with a move or a result.
 
-The page has the same sentences in JavaScript, and tests/render/test_board_scripts.py checks that the two agree.
+The board page has the same sentences in JavaScript. tests/render/test_board_scripts.py checks that the two agree.
 """
 
 from ..game.rules import Rules

@@ -85,7 +85,7 @@ def notation_scores(games: KernelGames, notations: Array, rules: Array | None = 
 
     # The kernel's scores stand if it could read the whole text in every notation, or in one that fits well. Reading it
     # in a notation that fits badly proves nothing: pairs with one digit missing can all be read as indexes.
-    is_fully_read = (scores["needs_grammar"] == 0) & (scores["unread"] == 0)
+    is_fully_read = (scores["needs_grammar"] == 0) & (scores["unknown_words"] == 0)
     fits_well = 2 * scores["score"] + 1 >= scores["words"]
     is_settled = is_fully_read.all(axis=1) | (is_fully_read & fits_well).any(axis=1)
     if is_fast_path_disabled():
@@ -119,7 +119,7 @@ def _plain_move_list(moves: list[MoveNode], notation: Notation) -> str:
 
 def is_mostly_moves(scores: Array) -> Array:
     """Return a mask of the notation scores in which most words are moves."""
-    return np.asarray(2 * scores["unread"] < scores["words"])
+    return np.asarray(2 * scores["unknown_words"] < scores["words"])
 
 
 def detect_notations(games: KernelGames, requests: Sequence[DetectionRequest]) -> list[Detection]:
@@ -133,7 +133,7 @@ def detect_notations(games: KernelGames, requests: Sequence[DetectionRequest]) -
     # Plain lists are quicker than arrays for the few rows that each request has.
     is_recursive = ((games.options["rules"][scored_games] & RECURSIVE_BIT) != 0).tolist()
     points = scores["score"].tolist()
-    move_counts = (scores["words"] - scores["unread"]).tolist()
+    move_counts = (scores["words"] - scores["unknown_words"]).tolist()
 
     detections = []
     next_row = 0
@@ -168,7 +168,7 @@ def _choose_samples(games: KernelGames, requests: Sequence[DetectionRequest]) ->
     request_of_game = np.repeat(np.array(to_check, np.intp), [len(samples[index]) for index in to_check])
     checked_games = np.array([game for index in to_check for game in samples[index]], np.intp)
     scores = notation_scores(games[checked_games], expected_numbers[request_of_game, None])[:, 0]
-    unknown_words = np.bincount(request_of_game, scores["unread"], len(requests))
+    unknown_words = np.bincount(request_of_game, scores["unknown_words"], len(requests))
     all_words = np.bincount(request_of_game, scores["words"], len(requests))
     return list(map(_Sample, samples, (2 * unknown_words < all_words).tolist()))
 

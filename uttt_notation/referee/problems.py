@@ -29,7 +29,7 @@ class Problem:
     format: str
     error: GameError
     raw_game: RawGame
-    tags: dict[str, str]  # normalised, and without the structural ones
+    tags: dict[str, str]  # normalised, and without those that have fields below, such as Variant
     rules: Rules
     notation: str
     first: int | None  # the side that started, or None if nothing says
@@ -38,8 +38,8 @@ class Problem:
     # These two describe the main line as far as it is legal.
     plies: int = 0
     finished: bool = False
-    is_kept: bool = False  # whether `--on-illegal` let the legal part of it into the batch
-    row: int = 0  # how many games of that batch come before it
+    is_kept: bool = False  # whether `--on-illegal` kept its legal part among the valid games
+    row: int = 0  # how many of the valid games that were checked with it come before it
 
     @property
     def result(self) -> int:

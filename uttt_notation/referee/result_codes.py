@@ -86,8 +86,8 @@ def _normalise(code: str) -> str:
 def _count_consistent_codes(codes: ResultCodes) -> int:
     """Count the codes that mean the same side as the starter and as the winner.
 
-    Programs use one code for both. That decides whether a starter called 1 is X, as among 1 and 2, or O, as among 0
-    and 1.
+    A program uses the same code for a side whether it is the starter or the winner. This settles whether a starter
+    called 1 is X (if the codes are 1 and 2) or O (if they are 0 and 1).
     """
     wins = {"X": RESULTS[X_WINS], "O": RESULTS[O_WINS]}
     return sum(codes.results.get(code) == wins[side] for code, side in codes.starters.items())

@@ -23,7 +23,7 @@ def result_if_valid(main: Variation, start: State, stated_results: Iterable[int]
     move_list = tree_to_move_list(main, notation_for_levels("grid", start.rules.levels))
     games = make_kernel_games([move_list], Syntax.MOVE_LIST, start.rules.bits)
     games.start_ufens = StringColumn.from_strings([to_ufen(start)])
-    games.options["claims"] = sum({1 << result for result in stated_results})
+    games.options["stated_results"] = sum({1 << result for result in stated_results})
     [verdict] = kernel.referee_games(games).verdicts
     return int(verdict["result"]) if verdict["status"] == Status.LEGAL else None
 

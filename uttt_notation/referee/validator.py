@@ -93,12 +93,12 @@ class BatchValidator:
     def _set_starters_and_results(self) -> None:
         options = self.kernel_games.options
         options["first"] = np.where(self.settings.first == UNSPECIFIED, X, self.settings.first)
-        options["claims"] = self.settings.stated_result_bits
+        options["stated_results"] = self.settings.stated_result_bits
 
     def _infer_codes(self) -> None:
         """Find out what each file's codes mean from how its games end on the board, and then read the tags again."""
         moves_only = self.kernel_games[np.arange(len(self.raw_batch))]
-        for name in ("first", "claims", "default_result"):
+        for name in ("first", "stated_results", "default_result"):
             moves_only.options[name] = 0
         verdicts = FallbackReferee(moves_only).run().verdicts
         is_finished = (verdicts["status"] == Status.LEGAL) & (verdicts["ending"] == Ending.FINISHED)

@@ -30,7 +30,7 @@ class BoardGames(NamedTuple):
     explorer_count: int
     total_count: int
     # The index of the game that the board opens with, or None for an empty board, and the ply that it opens at.
-    opening_index: int | None = None
+    initial_game_index: int | None = None
     opening_ply: int = 0
 
     @property
@@ -41,7 +41,7 @@ class BoardGames(NamedTuple):
             "storageId": hashlib.sha256(self.packed.encode()).hexdigest()[:16],
             "headings": self.headings,
             "firstExplorerIndex": self.first_explorer_index,
-            "openingIndex": self.opening_index,
+            "openingIndex": self.initial_game_index,
             "openingPly": self.opening_ply,
         }
 
@@ -61,8 +61,8 @@ class BoardGames(NamedTuple):
 
 def list_all_games(games: Batch, headings: list[str], ply: int = 0) -> BoardGames:
     """Embed all these games, and open the first at `ply`."""
-    opening_index = 0 if len(games) else None
-    return BoardGames(packed_games(games), headings, 0, len(games), len(games), opening_index, ply)
+    initial_game_index = 0 if len(games) else None
+    return BoardGames(packed_games(games), headings, 0, len(games), len(games), initial_game_index, ply)
 
 
 def fit_sample(max_bytes: int, sample: PageSample, listed_games: Batch, headings: list[str]) -> BoardGames:

@@ -26,11 +26,11 @@ from .report_rounds import RoundResults, group_by_round
 from .text_tables import CrossTableCell, TextTable, cross_table_cells, report_table, score_headings
 
 _MAX_ROWS = 100
-# This is enough for every player of a hand-out, even if nobody played twice.
+# This is enough for every player in a report on fewer than FEW_GAMES games, even if nobody played twice.
 _MAX_STANDINGS_ROWS = 2 * FEW_GAMES
 _MAX_ROUND_COLUMNS = 9
 _MAX_CROSS_TABLE_PLAYERS = 12
-# The boards of a report share this many bytes for their games, but none gets less than a quarter.
+# Each section embeds an interactive board. Their games share this many bytes, but none gets less than a quarter.
 _BYTES_FOR_GAMES = 2_000_000
 _MAX_BYTE_SHARES = 4
 # These figures need enough results per move, so they are added with the openings and not with the other figures.
@@ -119,7 +119,7 @@ class ReportSection:
 
     @property
     def top_figure(self) -> str:
-        """The name of the figure beside the headlines. That is the map of scores, unless it would be all grey."""
+        """The name of the figure beside the headlines. That is the map of scores, if any score is significant."""
         has_clear_score = "first-move-score" in self.figures and self._data.first_moves.table.is_clear.any()
         return "first-move-score" if has_clear_score else "first-moves"
 
@@ -279,7 +279,7 @@ class ReportSection:
         notable_games, titles = _notable_games(self._data)
         games = fit_sample(max_bytes, sample, _drop_annotations_if_larger(notable_games, max_bytes // 2), titles)
         # Recursive games cannot be explored, so their board opens on the first game and not empty.
-        return games._replace(opening_index=0) if self._rules.recursive else games
+        return games._replace(initial_game_index=0) if self._rules.recursive else games
 
 
 def _describe_starting_advantage(fit: RatingFit) -> str:

@@ -71,7 +71,7 @@ class EditSearch:
         self._lower_bounds = [self._compute_lower_bounds(edits) for edits in range(MAX_EDITS + 1)]
 
     @property
-    def exhausted(self) -> bool:
+    def ran_out_of_budget(self) -> bool:
         """Whether the effort ran out, so that some games may have been missed."""
         return self.effort <= 0
 

@@ -57,7 +57,7 @@ def find_repairs(problem: Problem, limit: int = 5, effort: int = DEFAULT_EFFORT)
 
     odds = [math.exp(each.log_likelihood - scored[0].log_likelihood) for each in scored]
     has_clear_lead = len(odds) < 2 or odds[1] * SURE_ODDS <= 1
-    is_search_complete = not (search and search.exhausted)
+    is_search_complete = not (search and search.ran_out_of_budget)
     is_best_sure = has_clear_lead and is_search_complete and not _may_have_resigned(scored, stated_results)
 
     candidates = []
@@ -82,7 +82,7 @@ def annotate_repair(candidate: RepairCandidate) -> GameTree:
 
 
 def _prepare_search(record: InvalidRecord, effort: int) -> EditSearch | None:
-    """Return a search for edits, or None if errors in the moves of the main line cannot be what is wrong."""
+    """Return a search for edits, or None if editing the moves of the main line cannot fix the game."""
     problem = record.problem
     notation = record.notation_under(problem.rules)
     start = record.start_under(problem.rules)
@@ -113,7 +113,10 @@ def _ending_log_likelihood(end: State, stated_results: list[int]) -> float:
 
 
 def _score_setting_change(change: SettingChange, stated_results: list[int]) -> _ScoredRepair:
-    """Score a change on the same scale as an EditedGame, which includes the probability of the moves themselves."""
+    """Score a change on the same scale as an EditedGame.
+
+    That scale includes the probability of the moves themselves, as if each were a random choice among the legal ones.
+    """
     *states, end = change.tree.positions()
     log_choices = sum(math.log(state.legal_mask().bit_count()) for state in states)
     log_likelihood = math.log(change.probability) - log_choices + _ending_log_likelihood(end, stated_results)

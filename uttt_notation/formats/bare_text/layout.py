@@ -130,7 +130,7 @@ def _measure_continuity(move_lists: dict[int, str], line_spacing: int) -> tuple[
     continues = join_obeys_send_rule & (shared_squares <= lower["words"] // 8)
 
     continuation_counts = continues.sum(axis=0)
-    notation_fits = (single["sends"] - single["unread"]).sum(axis=0) + continuation_counts
+    notation_fits = (single["sends"] - single["unknown_words"]).sum(axis=0) + continuation_counts
     max_moves = single["words"].max(axis=0)
     best_notation = np.lexsort((max_moves, continuation_counts, notation_fits))[-1]
     return continues[:, best_notation].tolist(), int(max_moves[best_notation])

@@ -61,7 +61,7 @@ class GameLines:
 
 def _ends_with_result(line: str) -> bool:
     ending = _TRAILING_COMMENTS.sub("", line.rstrip()[-1000:])[-_MAX_RESULT_LENGTH:]
-    return any(match.end() == len(ending) for match in terminal_pattern("text", "RESULT").finditer(ending))
+    return any(match.end() == len(ending) for match in terminal_pattern("plain_text", "RESULT").finditer(ending))
 
 
 class TextSplitter:

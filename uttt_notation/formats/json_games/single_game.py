@@ -33,6 +33,7 @@ def read_json_game(game: RawGame, value: Any, source: Source, moves_key: str | N
     if keys.is_own_format:
         _check_version(value[VERSION_KEY], game, source)
     game.notations = keys.notations
+    # These are arrays with one value for each move, such as times or evaluations.
     metrics = {} if keys.is_own_format else find_metric_arrays(value, moves_key)
     _set_tags(game, value, keys, (moves_key, *metrics), source)
     game.locations = partial(locate_moves, game.text, moves_key, game.line, game.indent)

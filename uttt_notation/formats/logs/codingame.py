@@ -12,7 +12,7 @@ from ...game.state import DRAW, NO_RESULT, O_WINS, RESULTS, X_WINS
 from ...kernel import reading as kernel
 from ...kernel.reading import Status, Syntax
 from ...notations.numbering import NOTATION_NUMBERS
-from ...records.move_list import MARK, TERMINATOR, comment_item, make_move_list
+from ...records.move_list import ANNOTATION_PREFIX, TERMINATOR, comment_item, make_move_list
 from ...records.raw_games import GameError, RawGame
 from ...referee.notation_detection import make_kernel_games
 from ..base import Format, RawGames
@@ -81,7 +81,7 @@ def _forfeit_reason(frames: list[Any], scores: list[int]) -> str:
 
 def _is_wood_league(move_list: str) -> bool:
     """The send rule does not allow a game to start with five or more moves in the top-left board."""
-    moves = [item for item in move_list.split(TERMINATOR)[:-1] if not item.startswith(MARK)]
+    moves = [item for item in move_list.split(TERMINATOR)[:-1] if not item.startswith(ANNOTATION_PREFIX)]
     return 5 <= len(moves) <= 9 and all(re.fullmatch("[0-2],[0-2]", move) for move in moves)
 
 

@@ -23,8 +23,8 @@ _EXAMINED_LINES = 200
 def recognise(source: Source) -> bool:
     """Return whether the file has tag pairs, or else numbered moves and a sign of being UPGN.
 
-    Without tags, UPGN differs from bare text mainly in that a semicolon starts a comment. The sign is therefore
-    either the file's extension or prose after a semicolon.
+    Without tags, UPGN differs from the format `text` mainly in that a semicolon starts a comment. The sign is therefore
+    either the file's extension or prose after a semicolon. A line such as "X: Ada" shows that the file is `text`.
     """
     if tag_pairs.has_tag_pairs(source):
         return True

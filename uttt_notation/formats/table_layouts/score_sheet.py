@@ -1,4 +1,8 @@
-"""Reads the games of a table that looks like a paper score sheet: labels, and then one pair of moves per row."""
+"""Reads the games of a table that looks like a paper score sheet.
+
+Such a table has *labels* such as "X: Ada" or "Round | 3", and then one pair of moves per row. A ColumnPlan says which
+columns hold the moves.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -52,7 +56,10 @@ def read_games(plan: ColumnPlan, title_rows: list[Row], rows: Iterable[Row], sou
 
 
 def _read_listed_games(plan: ColumnPlan, tags: list[RawTag], rows: Iterable[Row], source: Source) -> Iterator[RawGame]:
-    """Labels below a game's moves belong to the next game, except for a result that comes directly below them."""
+    """Yield the games whose moves are listed in the rows.
+
+    Labels below a game's moves belong to the next game. The exception is a result that is the first of those labels.
+    """
     next_game_tags: list[RawTag] = []
     move_rows: list[Row] = []
     for row in rows:
@@ -60,8 +67,9 @@ def _read_listed_games(plan: ColumnPlan, tags: list[RawTag], rows: Iterable[Row]
             continue
         if parse_labels(row) or not (row.error or any(map(row.cell, plan.move_columns))):
             for tag in _filled_labels(row, source):
-                is_own_result = tag.name == "Result" and not next_game_tags and _tag_value(tags, "Result") is None
-                if is_own_result or not move_rows:
+                lacks_result = _tag_value(tags, "Result") is None
+                is_this_games_result = tag.name == "Result" and lacks_result and not next_game_tags
+                if is_this_games_result or not move_rows:
                     tags.append(tag)
                 else:
                     next_game_tags.append(tag)
@@ -93,6 +101,7 @@ def _column_sides(plan: ColumnPlan) -> list[str]:
 def _players_in_headings(plan: ColumnPlan) -> list[RawTag]:
     """Return the tags X and O if the columns of moves are headed by the players' names."""
     headings = [plan.headings[column] for column in plan.move_columns[:2]]
+    # A table without headings is given ones such as "column 2".
     if any(side_in_heading(heading) or tag_for_label(heading) or heading.startswith("column ") for heading in headings):
         return []
     return parse_pairing(" v ".join(headings), plan.heading_line)[0]

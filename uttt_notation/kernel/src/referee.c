@@ -39,13 +39,14 @@ void free_referee(Referee *referee, Buffer *error_flag) {
     free(referee);
 }
 
-/* Like `copy_state`, this leaves out the tree that a two-level game does not use. */
+/* Copy a cursor, which is a position with its move counters. The large part that only the recursive variant uses is
+   left out when it is not needed. */
 static inline void copy_cursor(Cursor *to, const Cursor *from) {
     if (from->state.position.rules & RECURSIVE) *to = *from;
     else memcpy(to, from, offsetof(Cursor, state) + offsetof(GameState, tree));
 }
 
-/* ---- Playing the tokens ---- */
+/* ---- Playing the tokens. A code below PASS is a move, and a code above it is neither a move nor a pass. ---- */
 
 /* Play a move or a pass if it is legal, and return its status. */
 static inline int play_token(Cursor *cursor, Token *token) {
@@ -104,6 +105,7 @@ static inline Token *play_legal_moves_fast(Cursor *cursor, Token *const first, c
             position->marks[side][board] = (uint16_t)mover_marks;
             has_free_choice = !!(free_targets & cell_bit);
             allowed = has_free_choice ? ALL_NINE ^ position->closed : cell_bit;
+            /* The lowest bit of an event is the side that moved. */
             token->event = (uint8_t)(side + has_free_choice * SENT_TO_CLOSED);
         }
         side ^= 1;
@@ -266,14 +268,14 @@ static void append_main_line(const Referee *referee, Verdict *verdict, Buffer *a
    disagree, and none means that the game has no result. */
 static inline unsigned collect_results(const Referee *referee, const GameOptions *options, int on_illegal) {
     const Position *final = &referee->current.state.position;
-    unsigned claims = options->claimed_results | 1u << referee->tokeniser.result;
-    if (claims == 1u << NO_RESULT) claims = 1u << (options->default_result & 3);
+    unsigned stated = options->stated_results | 1u << referee->tokeniser.result;
+    if (stated == 1u << NO_RESULT) stated = 1u << (options->default_result & 3);
     if (referee->main_line_is_cut) {
         /* The stated result is that of the whole game, so it does not apply to the part that is left. */
         const int win_for_opponent = O_WINS - final->turn;
-        claims = on_illegal == FORFEIT && !final->result ? 1u << win_for_opponent : 0;
+        stated = on_illegal == FORFEIT && !final->result ? 1u << win_for_opponent : 0;
     }
-    return (claims | 1u << final->result) & (1 << X_WINS | 1 << O_WINS | 1 << DRAW);
+    return (stated | 1u << final->result) & (1 << X_WINS | 1 << O_WINS | 1 << DRAW);
 }
 
 /* Another thread has read the text from its file, so the text is not yet in this core's cache. */

@@ -16,7 +16,7 @@ typedef struct {
     uint16_t rules;
     uint8_t syntax, notation;
     uint8_t starter;         /* the side that moves first, unless a start position says so */
-    uint8_t claimed_results; /* has the bit 1 << result for each result that the record states outside its move text */
+    uint8_t stated_results; /* has the bit 1 << result for each result that the record states outside its move text */
     uint8_t default_result;  /* for a record that states none */
 } GameOptions;
 

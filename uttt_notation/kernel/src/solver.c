@@ -2,11 +2,12 @@
 
    The solver finds a position's result by asking, for each side in turn, "can this side force a win?". That side is the
    *attacker*, and the *defender* is content with a draw. Each question is a depth-first search with a yes-or-no answer.
-   That makes its cut-offs sharp: a line of play ends as soon as the attacker has no line of boards left that it could
-   still win. The sides are renumbered for each question, so that the attacker is always X.
+   That makes its cut-offs sharp. Under the standard rules, a branch ends as soon as the attacker has no line of boards
+   left that it could still win. The sides are renumbered for each question, so that the attacker is always X.
 
-   The transposition table is keyed only on what can still affect the result. A board counts only for its pattern class,
-   so positions with different marks often share an entry. */
+   The transposition table is keyed only on what can still affect the result. Two boards hash alike if they are in the
+   same *pattern class*: they have the same empty cells, and the same sets of those would give each side a line. So
+   positions with different marks often share an entry. */
 #include "solver.h"
 
 #include "cpu_features.h"
@@ -126,7 +127,8 @@ ALWAYS_INLINE void add_board_to_node(SolverNode *node, int board, PatternInfo in
     node->boards_hash += hash_board(&node->position, board, info);
 }
 
-/* The attacker's marks are the digit 1 and the defender's the digit 2, which the shift provides. */
+/* A pattern is a number in base 3 with one digit for each cell: 0 if it is empty, 1 for the attacker's mark and 2 for
+   the defender's. Shifting by `side` doubles the digit for the defender. */
 ALWAYS_INLINE int pattern_after_move(const Solver *solver, int side, int board, int cell) {
     return solver->patterns[board] + (MASK_IN_BASE_3[1 << cell] << side);
 }
@@ -312,7 +314,8 @@ ALWAYS_INLINE void update_history(int32_t history[81], Candidate *const *tried, 
    good one. That search's budget doubles with every two more squares. */
 enum { MANY_PLAYABLE = 33, MIN_LOOKAHEAD_EVALUATIONS = 64, MAX_LOOKAHEAD_DOUBLINGS = 8 };
 
-/* Run that short search, which leaves the moves in the searcher's nodes from 1 on. Its evaluations count as nodes. */
+/* Run a short network search to order the moves of `position`. It leaves them in the searcher's nodes from 1 on. Its
+   evaluations count as the solver's nodes. */
 static void run_lookahead(Solver *solver, const Position *position) {
     const int doublings = (count_playable_squares(position) - MANY_PLAYABLE) / 2;
     const uint64_t budget = doublings < 0

@@ -20,7 +20,7 @@ export class MoveNode {
     this.parent = parent;
     this.square = square;
     this.side = parent?.position.turn;
-    // Under the lose-turn variant, a move to a closed board lets the same side move again.
+    // Under the lose-turn variant, a move that sends the opponent to a closed board makes the same side move again.
     this.keepsTurn = position.turn === this.side && !position.result;
     // `ply` counts the marks so far. `turnCount` also counts lost turns, as a score sheet does.
     this.ply = parent ? parent.ply + 1 : 0;
@@ -100,7 +100,8 @@ export class MoveNode {
 export class Game {
   // `ufen` is the start position, if that is not the empty board, and must be possible under the rules.
   // `statedResult` is a result that the board does not show, as after a resignation.
-  // `tags` has pairs of a name and a value. It omits Result, Variant, First, FEN and Notation, which are fields.
+  // `tags` has pairs of a name and a value. It omits Result, Variant, First, FEN and Notation, because those are the
+  // fields `statedResult`, `rules`, `starter`, `ufen` and `notation`.
   constructor({
     rules = 0,
     starter = 0,
@@ -144,7 +145,7 @@ export class Game {
     return this.end.position.result || this.statedResult;
   }
 
-  // A recursive game can be stepped through, but not edited or analysed.
+  // A recursive (three-level) game can be stepped through, but not edited or analysed.
   get isViewOnly() {
     return levelCount(this.rules) === 3;
   }

@@ -1,4 +1,4 @@
-"""Tests that every game is checked by the kernel's referee, whatever its format and however it is read."""
+"""Tests that every game is checked by the kernel's referee, whatever its format and however untidy it is."""
 
 import pytest
 from helpers.untidy_text import CLEAN_GAMES, GAME_WRITERS, TEXT_LAYOUTS, UNTIDY_UPGN, move_texts
@@ -13,10 +13,10 @@ def break_referee(monkeypatch):
     """A function that makes the kernel's referee raise RuntimeError from then on, whenever it is given moves."""
     real = kernel.referee_games
 
-    def referee(entries, on_illegal=0):
-        if len(entries) and entries.move_texts.sizes.any():
+    def referee(games, on_illegal=0):
+        if len(games) and games.move_texts.sizes.any():
             raise RuntimeError("the referee was asked")
-        return real(entries, on_illegal)
+        return real(games, on_illegal)
 
     return lambda: monkeypatch.setattr(kernel, "referee_games", referee)
 
@@ -27,7 +27,7 @@ MESSY_TEXTS = {
         f"text, {name}": "".join(layout(move_texts(game)) for game in CLEAN_GAMES)
         for name, layout in TEXT_LAYOUTS.items()
     },
-    **{f"typed, {name}": "".join(map(way, CLEAN_GAMES)) for name, way in GAME_WRITERS.items()},
+    **{f"typed, {name}": "".join(map(writer, CLEAN_GAMES)) for name, writer in GAME_WRITERS.items()},
     "an illegal move": "1. e5 a1 *",
     "a syntax error": "1. e5 { d6 *",
     "a bad position": '[FEN "9/9"] 1. e5 *',
