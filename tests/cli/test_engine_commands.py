@@ -19,7 +19,8 @@ def test_recursive_games_are_refused_clearly(cli):
 
 
 def test_evaluate_falls_back_to_the_search_and_draws_the_values(cli):
-    quickly = "--seconds", 0.05, "--evaluations", 9000
+    # An unfinished proof changes the estimates slightly, so the solver gets no time at all.
+    quickly = "--seconds", 1e-9, "--evaluations", 9000
     [row] = cli("evaluate", "--moves", "e5 d6", "--json", *quickly).rows
     assert (row["value"], row["eval"]) == (None, next(iter(row["moves"].values()))["eval"])
     assert row == cli("evaluate", row["position"], "--json", *quickly).rows[0]
