@@ -38,10 +38,10 @@ def is_squeeze(state, square):
 @pytest.mark.parametrize("rules", slow_except(["standard", "open-boards", "lose-turn", "free-anywhere"], ["standard"]))
 def test_opportunities_to_follow_a_tip_match_the_python_rules(rules):
     games = [game_to_tree(random_game(rules, seed)) for seed in range(40)]
-    for record, opportunities in zip(
+    for tree, opportunities in zip(
         games, advice_opportunities.first_opportunities(trees_to_batch(games), parse_rules(rules)), strict=True
     ):
-        states, squares, expected = record.positions(), record.main.squares, {}
+        states, squares, expected = tree.positions(), tree.main.squares, {}
         for ply, (state, square) in enumerate(zip(states, squares, strict=False)):
             winning = [move for move in state.legal_moves() if wins_a_board(state, move)]
             after = [state.play(move)._replace(result=0) for move in winning]
@@ -61,17 +61,19 @@ def test_opportunities_to_follow_a_tip_match_the_python_rules(rules):
                 expected |= {"squeeze": (state.turn, choices[square])} if len(set(choices.values())) == 2 else {}
         expected.setdefault("squeeze", (-1, 0))
         expected["threats"] = states[29].turn, len(threatened_boards(states[30], states[29].turn)) >= 2
-        assert {kind: tuple(opportunities[advice_opportunities.KINDS.index(kind)][:2]) for kind in expected} == expected
+        assert {
+            tip_id: tuple(opportunities[advice_opportunities.TIP_IDS.index(tip_id)][:2]) for tip_id in expected
+        } == expected
 
 
-def simulated_advice(batch, seed, kind, effect):
+def simulated_advice(batch, seed, tip_id, effect):
     """Give the games results in which following the tip is worth `effect`, and return the tip's row of advice.
 
     Strong players win more and also follow the tip more. That must not be mistaken for the tip's effect.
     """
     rng = np.random.default_rng(seed)
     side, followed, _ = advice_opportunities.first_opportunities(batch, STANDARD)[
-        :, advice_opportunities.KINDS.index(kind)
+        :, advice_opportunities.TIP_IDS.index(tip_id)
     ].T
     strong = np.stack(
         [rng.random(len(batch)) < np.where(side == player, 0.25 + 0.5 * followed, 0.5) for player in (0, 1)]
@@ -89,14 +91,14 @@ def simulated_advice(batch, seed, kind, effect):
     return (
         advice.advice_table(STANDARD, {STANDARD: advice.AdviceEvidence.from_batch(Batch(table), STANDARD)})
         .set_index("id")
-        .loc[kind]
+        .loc[tip_id]
     )
 
 
-@pytest.mark.parametrize("kind", advice_opportunities.KINDS)
-def test_a_planted_effect_is_found(random_batch, kind):
+@pytest.mark.parametrize("tip_id", advice_opportunities.TIP_IDS)
+def test_a_planted_effect_is_found(random_batch, tip_id):
     for effect, verdict in ((0.15, "supported"), (-0.15, "contradicted")):
-        row = simulated_advice(random_batch, 1, kind, effect)
+        row = simulated_advice(random_batch, 1, tip_id, effect)
         assert row.verdict == verdict
         assert row.effect == pytest.approx(effect, abs=row.high - row.low)
 
@@ -104,7 +106,7 @@ def test_a_planted_effect_is_found(random_batch, kind):
 @pytest.mark.release
 def test_no_effect_is_found_where_there_is_none(random_batch):
     verdict_counts = Counter(
-        simulated_advice(random_batch, seed, advice_opportunities.KINDS[seed % 7], 0).verdict for seed in range(350)
+        simulated_advice(random_batch, seed, advice_opportunities.TIP_IDS[seed % 7], 0).verdict for seed in range(350)
     )
     print(verdict_counts)
     assert verdict_counts["too few games"] + verdict_counts["no clear effect"] >= 0.92 * 350

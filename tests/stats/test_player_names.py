@@ -37,7 +37,7 @@ def league_folders(cli, league_root, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "words",
+    "arguments",
     [
         ["standings"],
         ["ratings"],
@@ -50,8 +50,8 @@ def league_folders(cli, league_root, monkeypatch):
         ["compare", "--players", "BEN MARSH", "Zoë O'Neil"],
     ],
 )
-def test_names_typed_in_different_ways_are_one_player(cli, league_folders, words):
-    clean, messy = (cli(words[0], folder, *words[1:]) for folder in ("clean", "messy"))
+def test_names_typed_in_different_ways_are_one_player(cli, league_folders, arguments):
+    clean, messy = (cli(arguments[0], folder, *arguments[1:]) for folder in ("clean", "messy"))
     assert messy.stdout == clean.stdout != ""
     assert ("as 'Ben Marsh'" in messy.stderr, "as one player" in clean.stderr) == (True, False)
 

@@ -14,9 +14,9 @@ from uttt_notation.stats import logistic_regression, ratings
 def test_rating_intervals_cover_the_truth():
     rng, truth, covered = np.random.default_rng(1), np.array([-250, -60, 0, 110, 200]), []
     for _ in range(300):
-        one, other = rng.integers(0, 5, (2, 400))
-        results = random_outcomes(rng, ratings.expected_score(truth[one] - truth[other] + 40))
-        fit = ratings.fit_ratings(pd.DataFrame({"starter": one, "second": other, "outcome": results, "n": 1}))
+        starters, seconds = rng.integers(0, 5, (2, 400))
+        results = random_outcomes(rng, ratings.expected_score(truth[starters] - truth[seconds] + 40))
+        fit = ratings.fit_ratings(pd.DataFrame({"starter": starters, "second": seconds, "outcome": results, "n": 1}))
         players = fit.players.sort_values("player")
         covered.append(
             [*((players.low < truth) & (truth < players.high)), abs(fit.advantage - 40) < 1.96 * fit.advantage_error]
@@ -44,18 +44,18 @@ def test_perfect_scores_get_one_sided_intervals_and_unconnected_players_get_grou
 
 def test_the_fit_for_many_players_agrees_with_the_exact_one(monkeypatch):
     rng = np.random.default_rng(3)
-    one, other = rng.integers(0, 60, (2, 3000))
-    scored = pd.DataFrame(
+    starters, seconds = rng.integers(0, 60, (2, 3000))
+    results = pd.DataFrame(
         {
-            "starter": one,
-            "second": other,
-            "outcome": random_outcomes(rng, ratings.expected_score(5.0 * (one - other))),
+            "starter": starters,
+            "second": seconds,
+            "outcome": random_outcomes(rng, ratings.expected_score(5.0 * (starters - seconds))),
             "n": 1,
         }
     )
-    exact = ratings.fit_ratings(scored).players
-    monkeypatch.setattr(logistic_regression, "EXACT_PLAYERS", 10)
-    pd.testing.assert_frame_equal(ratings.fit_ratings(scored).players, exact, atol=3)
+    exact = ratings.fit_ratings(results).players
+    monkeypatch.setattr(logistic_regression, "MAX_EXACT_PLAYERS", 10)
+    pd.testing.assert_frame_equal(ratings.fit_ratings(results).players, exact, atol=3)
 
 
 def ladder(versions):
@@ -78,8 +78,8 @@ def test_a_long_ladder_is_fitted_to_its_ends(versions):
 
 
 def test_a_fit_that_stops_early_says_so(monkeypatch):
-    monkeypatch.setattr(logistic_regression, "MOST_STEPS", 1)
-    with pytest.warns(uttt.ReadWarning, match="stopped before it had settled"):
+    monkeypatch.setattr(logistic_regression, "MAX_NEWTON_STEPS", 1)
+    with pytest.warns(uttt.ReadWarning, match="did not converge"):
         uttt.ratings(ladder(5))
 
 

@@ -81,23 +81,23 @@ def test_confidence_intervals_match_known_values():
     assert intervals.score(10, 80, 10)[2] < intervals.score(50, 0, 50)[2]
 
 
-def test_the_tempo_tables_match_a_count_by_hand():
-    gifts, sends, falls = Counter(), Counter(), Counter()
+def test_the_game_flow_tables_match_a_count_by_hand():
+    free_choices, sends, board_wins = Counter(), Counter(), Counter()
     for game in DATED_GAMES:
         states, squares = game_to_tree(game).positions(), game_to_tree(game).main.squares
         for ply, square in enumerate(squares):
             board = 1 + square // 9
             won = states[ply + 1].owner(board) in (1, 2)
-            falls[board] += won
+            board_wins[board] += won
             if ply + 1 < len(squares):
                 sends[states[ply].turn, square % 9] += 1
             if ply and not states[ply].target:
-                gifts[states[ply - 1].turn, won] += 1
+                free_choices[states[ply - 1].turn, won] += 1
     given = uttt.table(DATED_GAMES, "free-choices").head(2)
     assert given[["moves", "next_wins_board"]].to_numpy().tolist() == [
-        [gifts[side, 0] + gifts[side, 1], gifts[side, 1]] for side in (0, 1)
+        [free_choices[side, 0] + free_choices[side, 1], free_choices[side, 1]] for side in (0, 1)
     ]
     assert list(uttt.table(DATED_GAMES, "sends").moves) == [sends[key] for key in sorted(sends)]
-    assert list(uttt.table(DATED_GAMES, "falls").won) == [falls[board] for board in range(1, 10)]
+    assert list(uttt.table(DATED_GAMES, "falls").won) == [board_wins[board] for board in range(1, 10)]
     assert uttt.table(DATED_GAMES, "lines").games.sum() == sum(game.result in ("1-0", "0-1") for game in DATED_GAMES)
     assert uttt.table(DATED_GAMES, "phases").marks[:81].sum() == sum(min(len(game.moves), 20) for game in DATED_GAMES)

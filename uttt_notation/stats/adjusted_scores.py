@@ -1,6 +1,15 @@
-"""How moves score between equal players: one fit of every player's strength and every move's worth.
+"""Estimates the score that each move would get between two equally strong players.
 
-Strong players prefer some moves, so a raw score mostly says who chose the move. docs/statistics.md has the model.
+Strong players prefer certain moves, so a move's raw score mostly shows who played it. To remove that effect, one
+logistic regression fits every player's strength and every move's effect together:
+
+    log-odds of the starter's score = starter's strength - opponent's strength + intercept + offset of the choice
+
+A *choice* is whatever is being scored, such as a first move, an opening, or a move in a given position. Each one has
+an integer label. Its adjusted score is logistic(intercept + offset), which is the prediction when the strengths cancel.
+
+The offsets have a normal prior around 0, so that a rare choice is shrunk towards the mean. Games that made none of the
+choices still show how strong their players are, so they take part with an intercept of their own.
 """
 
 from dataclasses import dataclass, replace
@@ -15,122 +24,169 @@ from ..kernel.library import Array
 from ..records.batch import NONE
 from . import logistic_regression
 from .intervals import Z
-from .logistic_regression import score_of
+from .logistic_regression import InformationMatrix, LogisticFit, logistic
 from .pairings import POINTS, both_named
 
-# The `choice` of a game that made none of those studied. It still says how strong its players are.
+# The label of a game that made none of the choices that are being scored.
 NO_CHOICE = -1
-MOST_CHOICES = 20_000
+# Only this many of the commonest choices are adjusted.
+MAX_CHOICES = 20_000
 COLUMNS = ["adjusted", "adjusted_low", "adjusted_high"]
+# The two reasons why no adjustment may be possible.
 UNNAMED = "the players are not named"
-INSEPARABLE = "these games cannot tell the side that moves from the player, as when one always starts"
+CONFOUNDED = "these games cannot separate the effect of a move from its player's strength, as when one always starts"
 
-# Choices are taken to lie about this far from their mean, which weighs as much as two games.
-_CHOICE_SPREAD = 1.5
-# For each player and level. Where players have few games, none would overstate effects and one understate them.
-_IMAGINED_DRAWS = 0.5
-_LARGEST_ERROR = 5
-_CHOICES_AT_ONCE = 2000
+# The standard deviation of the prior on a choice's offset, in log-odds. It weighs about as much as two games.
+_OFFSET_PRIOR_DEVIATION = 1.5
+# The pseudo-draws that each player and each intercept gets. When players have few games, 0 would overstate the
+# effects of the choices, and 1 would understate them.
+_PSEUDO_DRAWS = 0.5
+# If the mean log-odds has a larger standard error than this, only its wide prior is limiting it.
+_MAX_STANDARD_ERROR = 5
+# Variances are computed for this many choices at a time, to limit the memory used.
+_BLOCK_SIZE = 2000
 
 
 @dataclass
 class AdjustedScores:
-    """`table` has a row for each choice: the COLUMNS, its `games`, the score of all `others` together, and its `lead`
-    over them in standard errors. It is empty if there is a reason `why_not`."""
+    """The result of `adjust_scores`.
+
+    `table` has one row per choice, indexed by its label. Besides the adjusted score and its 95% interval, it has:
+
+    - `games`: the number of games with this choice in the fit.
+    - `others`: the adjusted score of all the other choices together.
+    - `lead`: the z-score of the difference between this choice and the others.
+    """
 
     table: pd.DataFrame
-    mean: float = np.nan
-    failure_reason: str | None = None
-    unnamed: int = 0  # games that are left out for want of a name
+    mean: float = np.nan  # The adjusted score of all choices together.
+    failure_reason: str | None = None  # Why the table is empty, if there were choices to score.
+    unnamed: int = 0  # The number of games that were left out because a player has no name.
 
 
 def significance_threshold(looked_at: int) -> float:
-    """How many standard errors the most striking of so many differences must reach, for 95% in all."""
+    """Return the z-score that is significant at 95% when this many are tested, with Bonferroni's correction."""
     return NormalDist().inv_cdf(1 - 0.025 / max(looked_at, 1))
 
 
 def adjust_scores(rows: pd.DataFrame) -> AdjustedScores:
-    """Rows of `starter`, `second`, `outcome`, `choice` and `n`. Scores are for the `starter`."""
+    """Fit the model to rows with the columns `starter`, `second`, `outcome`, `choice` and `n`.
+
+    The scores are the starter's. Games with no result or with an unnamed player are left out.
+    """
     rows = rows[rows.outcome != NONE]
     if not (rows.choice != NO_CHOICE).any():
-        return _nothing(None)
+        return _empty_result(None)
     is_named = both_named(rows)
-    rows, unnamed = rows[is_named], int(rows.n[~is_named].sum())
-    chosen = rows[rows.choice != NO_CHOICE]
-    if chosen.empty:
-        return _nothing(UNNAMED)
-    games = chosen.groupby("choice").n.sum().nlargest(MOST_CHOICES)
-    return replace(_estimates(_fit(rows, games.index), games), unnamed=unnamed)
+    unnamed_count = int(rows.n[~is_named].sum())
+    rows = rows[is_named]
+    rows_with_choice = rows[rows.choice != NO_CHOICE]
+    if rows_with_choice.empty:
+        return _empty_result(UNNAMED)
+    games_by_choice = rows_with_choice.groupby("choice").n.sum().nlargest(MAX_CHOICES)
+    fit = _fit_model(rows, games_by_choice.index)
+    return replace(_summarise_fit(fit, games_by_choice), unnamed=unnamed_count)
 
 
-def _nothing(why_not: str | None) -> AdjustedScores:
-    return AdjustedScores(
-        pd.DataFrame(columns=[*COLUMNS, "games", "others", "lead"], dtype=float), failure_reason=why_not
+def _empty_result(failure_reason: str | None) -> AdjustedScores:
+    table = pd.DataFrame(columns=[*COLUMNS, "games", "others", "lead"], dtype=float)
+    return AdjustedScores(table, failure_reason=failure_reason)
+
+
+def _fit_model(rows: pd.DataFrame, choices: "pd.Index[int]") -> LogisticFit:
+    """Fit the regression.
+
+    The coefficients are, in order: each player's strength, the intercept of games with no choice, the intercept of
+    games with a choice, and each choice's offset.
+    """
+    player_codes, names = pd.factorize(pd.concat([rows.starter, rows.second]), sort=True)
+    starters, seconds = player_codes.reshape(2, -1)
+    player_count = len(names)
+    games = rows.n.to_numpy(float)
+    choice_indexes = choices.get_indexer(pd.Index(rows.choice))
+    has_choice = choice_indexes >= 0
+    intercept_columns = player_count + has_choice
+    # Every row must name an offset column, so a game with no choice names its intercept a second time.
+    offset_columns = np.where(has_choice, player_count + 2 + choice_indexes, player_count)
+    width = player_count + 2 + len(choices)
+    design = logistic_regression.design_matrix(starters, seconds, width, intercept_columns, offset_columns)
+
+    # The pseudo-draws of a player or an intercept are spread over its rows in proportion to their games.
+    contested = games * (starters != seconds)  # A game against oneself says nothing about strength.
+    played = np.bincount(starters, contested, player_count) + np.bincount(seconds, contested, player_count)
+    played = np.maximum(played, 1)
+    intercept_games = np.bincount(intercept_columns, games)[intercept_columns]
+    pseudo_draws = _PSEUDO_DRAWS * (
+        contested / played[starters] + contested / played[seconds] + games / intercept_games
     )
 
-
-def _fit(rows: pd.DataFrame, choices: "pd.Index[int]") -> logistic_regression.Fitted:
-    """The values are each player's, two levels (of games with no choice, and with one), and each choice's offset."""
-    codes, names = pd.factorize(pd.concat([rows.starter, rows.second]), sort=True)
-    starters, seconds = codes.reshape(2, -1)
-    players, counts = len(names), rows.n.to_numpy(float)
-    places = choices.get_indexer(pd.Index(rows.choice))
-    has_choice = places >= 0
-    # The first level stands in for the offset of a game with no choice too.
-    levels, offsets = players + has_choice, np.where(has_choice, players + 2 + places, players)
-    design = logistic_regression.design_of(starters, seconds, players + 2 + len(choices), levels, offsets)
-
-    met = counts * (starters != seconds)
-    played = np.maximum(np.bincount(starters, met, players) + np.bincount(seconds, met, players), 1)
-    shares = met / played[starters] + met / played[seconds] + counts / np.bincount(levels, counts)[levels]
-    imagined = _IMAGINED_DRAWS * shares
-    prior = np.repeat([0, logistic_regression.WIDE_PRIOR, _CHOICE_SPREAD**-2], [players, 2, len(choices)])
-    return logistic_regression.fit(design, counts, POINTS[rows.outcome.to_numpy(int)], imagined, prior)
+    precisions = [0, logistic_regression.WIDE_PRIOR, _OFFSET_PRIOR_DEVIATION**-2]
+    prior = np.repeat(precisions, [player_count, 2, len(choices)])
+    return logistic_regression.fit(design, games, POINTS[rows.outcome.to_numpy(int)], pseudo_draws, prior)
 
 
-def _estimates(fitted: logistic_regression.Fitted, games: "pd.Series[int]") -> AdjustedScores:
-    count, shares = len(games), games.to_numpy(float) / games.sum()
-    worths = fitted.values[-count - 1] + fitted.values[-count:]
-    mean = shares @ worths
-    mean_variance = fitted.variance_of(np.concatenate([np.zeros(len(fitted.values) - count - 1), [1], shares]))
-    if mean_variance > _LARGEST_ERROR**2 * fitted.dispersion:
-        return _nothing(INSEPARABLE)
-    variances, lead_variances = _variances(fitted, shares, mean_variance)
-    half = Z * np.sqrt(variances)
-    others = (mean - shares * worths) / (1 - shares) if count > 1 else np.nan
+def _summarise_fit(fit: LogisticFit, games_by_choice: "pd.Series[int]") -> AdjustedScores:
+    """Turn the coefficients into adjusted scores, intervals and z-scores."""
+    choice_count = len(games_by_choice)
+    shares = games_by_choice.to_numpy(float) / games_by_choice.sum()
+    intercept = fit.coefficients[-choice_count - 1]
+    log_odds = intercept + fit.coefficients[-choice_count:]
+    mean = shares @ log_odds
+    mean_weights = np.concatenate([np.zeros(len(fit.coefficients) - choice_count - 1), [1], shares])
+    mean_variance = fit.variance_of_sum(mean_weights)
+    if mean_variance > _MAX_STANDARD_ERROR**2 * fit.dispersion:
+        return _empty_result(CONFOUNDED)
+    variances, difference_variances = _choice_variances(fit, shares, mean_variance)
+    margin = Z * np.sqrt(variances)
+    mean_of_others = (mean - shares * log_odds) / (1 - shares) if choice_count > 1 else np.nan
     table = pd.DataFrame(
         {
-            "adjusted": score_of(worths),
-            "adjusted_low": score_of(worths - half),
-            "adjusted_high": score_of(worths + half),
-            "games": games,
-            "others": score_of(others),
-            "lead": (worths - mean) / np.sqrt(np.maximum(lead_variances, 1e-12)),
+            "adjusted": logistic(log_odds),
+            "adjusted_low": logistic(log_odds - margin),
+            "adjusted_high": logistic(log_odds + margin),
+            "games": games_by_choice,
+            "others": logistic(mean_of_others),
+            "lead": (log_odds - mean) / np.sqrt(np.maximum(difference_variances, 1e-12)),
         }
     )
-    return AdjustedScores(table, float(score_of(mean)))
+    return AdjustedScores(table, float(logistic(mean)))
 
 
-def _variances(fitted: logistic_regression.Fitted, shares: Array, mean_variance: float) -> tuple[Array, Array]:
-    """Of each choice's worth, and of its distance from their mean. Choices meet only through the other values."""
-    count, whole = len(shares), fitted.information
-    players = len(fitted.values) - count - 2
-    known = players if players > logistic_regression.EXACT_PLAYERS else 0  # so many strengths are taken as known
-    information = logistic_regression.Information(whole.design[:, known:], whole.weights, whole.prior[known:]).matrix()
-    own = 1 / information.diagonal()[-count:]
-    links = sparse.diags_array(own) @ information[-count:, :-count]
-    inverse = logistic_regression.dense_inverse(information[:-count, :-count] - information[:-count, -count:] @ links)
-    mean_links, level = shares @ links, np.eye(len(inverse))[-1]
+def _choice_variances(fit: LogisticFit, shares: Array, mean_variance: float) -> tuple[Array, Array]:
+    """Return the variance of each choice's log-odds, and the variance of its difference from the mean.
 
-    mean_own = shares**2 @ own
-    variances = fitted.dispersion * (own + _distances(links, level, inverse))
-    leads = fitted.dispersion * (own * (1 - 2 * shares) + mean_own + _distances(links, mean_links, inverse))
-    as_if_known = fitted.dispersion * (mean_own + (level - mean_links) @ inverse @ (level - mean_links))
-    return variances + max(mean_variance - as_if_known, 0), leads
+    The whole information matrix is too large to invert. But no game has two choices, so the block of the offsets is
+    diagonal. Only its Schur complement needs inverting, which covers the shared coefficients: strengths and intercepts.
+    """
+    count = len(shares)
+    player_count = len(fit.coefficients) - count - 2
+    # With very many players, their columns are dropped, which treats their strengths as known exactly.
+    dropped = player_count if player_count > logistic_regression.MAX_EXACT_PLAYERS else 0
+    full = fit.information
+    information = InformationMatrix(full.design[:, dropped:], full.weights, full.prior[dropped:]).to_sparse()
+
+    # The variance that each offset would have if the shared coefficients were known.
+    conditional = 1 / information.diagonal()[-count:]
+    # How far each offset's estimate falls when each shared coefficient rises by 1.
+    slopes = sparse.diags_array(conditional) @ information[-count:, :-count]
+    schur_complement = information[:-count, :-count] - information[:-count, -count:] @ slopes
+    covariance = logistic_regression.dense_inverse(schur_complement)
+    mean_slopes = shares @ slopes
+    intercept = np.eye(len(covariance))[-1]  # The unit vector that selects the intercept of games with a choice.
+    mean_conditional = shares**2 @ conditional
+
+    variances = fit.dispersion * (conditional + _quadratic_forms(slopes, intercept, covariance))
+    difference_variances = fit.dispersion * (
+        conditional * (1 - 2 * shares) + mean_conditional + _quadratic_forms(slopes, mean_slopes, covariance)
+    )
+    # Dropping the players understates the variance of the mean, whose exact value is known. Add the shortfall back.
+    mean_contrast = intercept - mean_slopes
+    approximate_mean_variance = fit.dispersion * (mean_conditional + mean_contrast @ covariance @ mean_contrast)
+    return variances + max(mean_variance - approximate_mean_variance, 0), difference_variances
 
 
-def _distances(links: Any, centre: Array, inverse: Array) -> Array:
-    """The variance of each row's difference from `centre`."""
-    starts = range(0, links.shape[0], _CHOICES_AT_ONCE)
-    blocks = (links[start : start + _CHOICES_AT_ONCE].toarray() - centre for start in starts)
-    return np.concatenate([((block @ inverse) * block).sum(axis=1) for block in blocks])
+def _quadratic_forms(rows: Any, centre: Array, covariance: Array) -> Array:
+    """Return (row - centre) @ covariance @ (row - centre) for each row of a sparse matrix."""
+    starts = range(0, rows.shape[0], _BLOCK_SIZE)
+    blocks = (rows[start : start + _BLOCK_SIZE].toarray() - centre for start in starts)
+    return np.concatenate([((block @ covariance) * block).sum(axis=1) for block in blocks])

@@ -1,9 +1,24 @@
-"""The rule books' advice, tested on the user's games. The effects are associations, not proof of cause."""
+"""Tests common strategy tips against a collection of games, for the table `advice`.
+
+A tip's *effect* is the score of the players who followed it, minus the score of those who could have and did not. Each
+game gives at most one observation per tip (see advice_opportunities.py).
+
+Strong players, and players who are already ahead, may follow a tip more often. So the effect is the coefficient of
+"followed the tip" in a least-squares regression of the score, which also has these terms:
+
+- One intercept per stratum. A stratum is the games with the same two players, the same side to act, and the same lead
+  in boards. All strata that have few games are pooled into one.
+- The score that the players' ratings predict, and the lead in boards. These matter only within the pooled stratum.
+
+The standard errors are robust (sandwich) estimates. The effects are associations, and do not prove cause.
+
+Two tips are about the advantage of starting. They are measured with the model in adjusted_scores.py instead.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,19 +28,22 @@ from ..kernel.library import Array
 from ..records.batch import NONE, Batch
 from . import ratings
 from .accumulators import FieldAccumulator
-from .adjusted_scores import INSEPARABLE, adjust_scores
-from .advice_opportunities import CONTEST_PLY, KINDS, THREATS_PLY, Opportunities, can_be_found
+from .adjusted_scores import CONFOUNDED, adjust_scores
+from .advice_opportunities import CONTEST_PLY, THREATS_PLY, TIP_IDS, Opportunities, supports_opportunities
 from .intervals import Z
 from .move_scores import is_mostly_unnamed
 from .pairings import POINTS, Pairings
 from .ratings import RatingFit
 
-# With fewer games than this on either side of a comparison, no effect is given.
-FEWEST = 20
-# An interval that includes zero says "no clear effect" unless it leaves room for one larger than this.
-LARGEST_UNCLEAR = 0.15
+# No effect is estimated if either side of a comparison has fewer games than this. Smaller strata are pooled.
+_MIN_GAMES = 20
+# An interval that includes zero gets the verdict "no clear effect" only if it rules out any larger effect than this.
+_MAX_UNCLEAR_EFFECT = 0.15
+# The tips that still make sense under rules where the first board won decides the game.
+_FIRST_BOARD_TIPS = ("contest", "threats", "squeeze")
 CAVEAT = "These are associations, allowing for the lead in boards and named players' ratings. They do not prove cause."
 
+# For each id, the tip and a description of what is compared.
 ADVICE = {
     "first": ("The first player has the advantage", "the starter's score between equal players, less 50%"),
     "start": ("A restricted start reduces that advantage", "the advantage without the start rule, less that with it"),
@@ -58,16 +76,18 @@ ADVICE = {
 
 
 class Effect(NamedTuple):
-    """A difference in score, from -1 to 1, with its standard error; NaN if there is a reason `why_not`."""
+    """A difference in score, from -1 to 1, and its standard error. Both are NaN if there is a `failure_reason`."""
 
     games: int
     size: float = np.nan
     error: float = np.nan
-    why_not: str = ""
+    failure_reason: str = ""
 
 
 @dataclass
 class AdviceEvidence(FieldAccumulator):
+    """Accumulates what `advice_table` needs. Read its properties only after all games have been added."""
+
     pairings: Pairings
     opportunities: Opportunities
 
@@ -77,112 +97,138 @@ class AdviceEvidence(FieldAccumulator):
 
     @cached_property
     def fit(self) -> RatingFit:
-        """Unnamed players count as one player here, so that their games still have an expected score."""
-        return ratings.fit_ratings(self._decided)
+        """The players' ratings. Unnamed players are rated too, so that their games also have an expected score."""
+        return ratings.fit_ratings(self._rows_with_result)
 
     @cached_property
-    def _decided(self) -> pd.DataFrame:
+    def _rows_with_result(self) -> pd.DataFrame:
         rows = self.pairings.rows
         return rows[rows.outcome != NONE]
 
     @cached_property
     def advantage(self) -> Effect:
-        """Between equal players or, if most are not named, between whoever played."""
-        rows = self._decided.assign(choice=0)
+        """The starter's score minus 50%. It is adjusted for strength, unless most games have an unnamed player."""
+        rows = self._rows_with_result.assign(choice=0)
         games = int(rows.n.sum())
-        if games < FEWEST:
-            return Effect(games, why_not=f"fewer than {FEWEST} games have a result")
-        adjusted = adjust_scores(rows.assign(starter="anyone", second="anyone") if is_mostly_unnamed(rows) else rows)
+        if games < _MIN_GAMES:
+            return Effect(games, failure_reason=f"fewer than {_MIN_GAMES} games have a result")
+        if is_mostly_unnamed(rows):
+            rows = rows.assign(starter="anyone", second="anyone")
+        adjusted = adjust_scores(rows)
         if adjusted.failure_reason:
-            return Effect(games, why_not=INSEPARABLE)
+            return Effect(games, failure_reason=CONFOUNDED)
         row = adjusted.table.iloc[0]
         return Effect(games, row.adjusted - 0.5, (row.adjusted_high - row.adjusted_low) / (2 * Z))
 
 
-def advice_table(rules: Rules, everything: Mapping[Rules, AdviceEvidence]) -> pd.DataFrame:
-    """A row for each piece of advice that applies under these rules."""
-    evidence = everything[rules]
-    effects = {"first": evidence.advantage, "start": _start_effect(rules, everything)}
-    if can_be_found(rules):
-        seen = evidence.opportunities.frame()
-        seen = seen.sort_values(list(seen.columns), ignore_index=True)
-        for place, kind in enumerate(KINDS):
-            if not rules.first_board or kind in ("contest", "threats", "squeeze"):
-                effects[kind] = _effect(seen[seen.kind == place], evidence)
-    rows = []
-    for kind, (games, size, error, why_not) in effects.items():
-        low, high = size - Z * error, size + Z * error
-        verdict, remark = ("too few games", why_not) if why_not else _verdict(low, high)
-        advice, measure = ADVICE[kind]
-        rows.append(
-            {
-                "id": kind,
-                "advice": advice,
-                "games": games,
-                "effect": size,
-                "low": low,
-                "high": high,
-                "verdict": verdict,
-                "measure": measure,
-                "remark": remark,
-            }
-        )
-    return pd.DataFrame(rows)
+def advice_table(rules: Rules, evidence_by_rules: Mapping[Rules, AdviceEvidence]) -> pd.DataFrame:
+    """Return one row per tip that applies under these rules. One tip also needs the games of the other rule sets."""
+    evidence = evidence_by_rules[rules]
+    effects = {"first": evidence.advantage, "start": _start_rule_effect(rules, evidence_by_rules)}
+    if supports_opportunities(rules):
+        opportunities = evidence.opportunities.frame()
+        # Sorting makes the rounding of the sums independent of how the games were batched.
+        opportunities = opportunities.sort_values(list(opportunities.columns), ignore_index=True)
+        for index, tip_id in enumerate(TIP_IDS):
+            if not rules.first_board or tip_id in _FIRST_BOARD_TIPS:
+                effects[tip_id] = _estimate_effect(opportunities[opportunities.tip == index], evidence)
+    return pd.DataFrame([_table_row(tip_id, effect) for tip_id, effect in effects.items()])
 
 
-def _verdict(low: float, high: float) -> tuple[str, str]:
-    """And, if the interval includes zero, how large an effect could be."""
-    if low > 0 or high < 0:
-        return "supported" if low > 0 else "contradicted", ""
-    remark = f"it could be worth up to {100 * high:.1f} points, or cost up to {100 * abs(low):.1f}"
-    return "no clear effect" if max(high, -low) <= LARGEST_UNCLEAR else "too few games", remark
+def _table_row(tip_id: str, effect: Effect) -> dict[str, Any]:
+    low = effect.size - Z * effect.error
+    high = effect.size + Z * effect.error
+    if effect.failure_reason:
+        verdict, remark = "too few games", effect.failure_reason
+    else:
+        verdict, remark = _verdict_and_remark(low, high)
+    advice, measure = ADVICE[tip_id]
+    return {
+        "id": tip_id,
+        "advice": advice,
+        "games": effect.games,
+        "effect": effect.size,
+        "low": low,
+        "high": high,
+        "verdict": verdict,
+        "measure": measure,
+        "remark": remark,
+    }
 
 
-def _start_effect(rules: Rules, everything: Mapping[Rules, AdviceEvidence]) -> Effect:
-    """Needs games under the same rules with and without a start rule. It is given with those that have one."""
-    for other, evidence in everything.items():
-        if rules in (
-            other.with_each_added_variant().get("centre-start"),
-            other.with_each_added_variant().get("corner-start"),
-        ):
-            free, bound = evidence.advantage, everything[rules].advantage
-            error = float(np.hypot(free.error, bound.error))
-            return Effect(free.games + bound.games, free.size - bound.size, error, free.why_not or bound.why_not)
-    return Effect(0, why_not="it needs games with a start rule, and games without")
+def _verdict_and_remark(low: float, high: float) -> tuple[str, str]:
+    """Judge an effect by its interval. If that includes zero, the remark says how large the effect could still be."""
+    if low > 0:
+        return "supported", ""
+    if high < 0:
+        return "contradicted", ""
+    verdict = "no clear effect" if max(high, -low) <= _MAX_UNCLEAR_EFFECT else "too few games"
+    return verdict, f"it could be worth up to {100 * high:.1f} points, or cost up to {100 * abs(low):.1f}"
 
 
-def _effect(seen: pd.DataFrame, evidence: AdviceEvidence) -> Effect:
-    """Least squares of the score on having followed the advice, within each kind of game, with robust errors."""
-    n, followed = seen.n.to_numpy(float), seen.followed.to_numpy(float)
-    games = int(n.sum())
-    if min(n @ followed, n @ (1 - followed)) < FEWEST:
-        return Effect(games, why_not=f"it was followed in {n @ followed:,.0f}, and each choice needs {FEWEST} games")
-    starts = seen.starts.to_numpy(bool)
-    score, expected = POINTS[seen.outcome.to_numpy(int)], evidence.fit.expected(seen.starter, seen.second)
-    score, expected = np.where(starts, score, 1 - score), np.where(starts, expected, 1 - expected)
-    kinds = _kinds_of_game(seen)
-    columns = _less_means(np.column_stack([followed, score, expected, seen.lead.to_numpy(float)]), kinds, n)
-    both, others, root = columns[:, :2], columns[:, 2:], np.sqrt(n)[:, None]
-    slopes = np.linalg.lstsq(root * others.round(9), root * both, rcond=1e-9)[0]
-    choice, outcome = (both - others @ slopes).T
-    spread = n @ choice**2
-    if spread < FEWEST / 4:
-        return Effect(games, why_not="whether it was followed is all but fixed by who was playing")
-    size = float(n @ (choice * outcome) / spread)
-    variance = n @ (choice * (outcome - size * choice)) ** 2 / spread**2 * games / (games - kinds.max() - 4)
+def _start_rule_effect(rules: Rules, evidence_by_rules: Mapping[Rules, AdviceEvidence]) -> Effect:
+    """Return how far the start rule in `rules` reduces the starter's advantage, against the same rules without it."""
+    for base_rules, base_evidence in evidence_by_rules.items():
+        variants = base_rules.with_each_added_variant()
+        if rules in (variants.get("centre-start"), variants.get("corner-start")):
+            free = base_evidence.advantage
+            restricted = evidence_by_rules[rules].advantage
+            return Effect(
+                games=free.games + restricted.games,
+                size=free.size - restricted.size,
+                error=float(np.hypot(free.error, restricted.error)),
+                failure_reason=free.failure_reason or restricted.failure_reason,
+            )
+    return Effect(0, failure_reason="it needs games with a start rule, and games without")
+
+
+def _estimate_effect(opportunities: pd.DataFrame, evidence: AdviceEvidence) -> Effect:
+    """Fit the regression in this module's docstring to the opportunities of one tip."""
+    counts = opportunities.n.to_numpy(float)
+    followed = opportunities.followed.to_numpy(float)
+    games = int(counts.sum())
+    followed_count = counts @ followed
+    if min(followed_count, counts @ (1 - followed)) < _MIN_GAMES:
+        reason = f"it was followed in {followed_count:,.0f}, and each choice needs {_MIN_GAMES} games"
+        return Effect(games, failure_reason=reason)
+
+    # Take the scores from the side of the player who had the opportunity.
+    is_starter = opportunities.is_starter.to_numpy(bool)
+    starter_score = POINTS[opportunities.outcome.to_numpy(int)]
+    starter_expected = evidence.fit.expected(opportunities.starter, opportunities.second)
+    score = np.where(is_starter, starter_score, 1 - starter_score)
+    expected = np.where(is_starter, starter_expected, 1 - starter_expected)
+
+    # Remove all the other terms from both `followed` and `score`. The slope between the two residuals is then the
+    # coefficient that the full regression would give (the Frisch-Waugh-Lovell theorem).
+    strata = _assign_strata(opportunities)
+    columns = np.column_stack([followed, score, expected, opportunities.board_lead.to_numpy(float)])
+    columns = _subtract_stratum_means(columns, strata, counts)
+    targets, covariates = columns[:, :2], columns[:, 2:]
+    weights = np.sqrt(counts)[:, None]
+    # A covariate that is constant within every stratum is left as rounding noise, which must not be fitted.
+    slopes = np.linalg.lstsq(weights * covariates.round(9), weights * targets, rcond=1e-9)[0]
+    followed_residual, score_residual = (targets - covariates @ slopes).T
+
+    sum_of_squares = counts @ followed_residual**2
+    if sum_of_squares < _MIN_GAMES / 4:  # That is what _MIN_GAMES games give if half of them follow the tip.
+        return Effect(games, failure_reason="whether it was followed depends almost entirely on who was playing")
+    size = float(counts @ (followed_residual * score_residual) / sum_of_squares)
+    errors = score_residual - size * followed_residual
+    degrees_of_freedom = games - strata.max() - 4  # There are max + 1 intercepts and three slopes.
+    variance = counts @ (followed_residual * errors) ** 2 / sum_of_squares**2 * games / degrees_of_freedom
+    # The small addition keeps rounding noise from looking significant when the fit is perfect.
     return Effect(games, size, float(np.sqrt(variance)) + 1e-9)
 
 
-def _kinds_of_game(seen: pd.DataFrame) -> Array:
-    """A number for each two players, side and lead that have enough games to be compared only with each other.
-
-    The rest share the number 0, and there the expected score and the lead must allow for the difference.
-    """
-    kinds = seen.groupby(["starter", "second", "starts", "lead"]).ngroup().to_numpy()
-    is_common = np.bincount(kinds, seen.n.to_numpy(float)) >= FEWEST
-    return np.asarray((is_common.cumsum() * is_common)[kinds])
+def _assign_strata(opportunities: pd.DataFrame) -> Array:
+    """Return each row's stratum. Those with enough games are numbered from 1, and the rest are pooled as 0."""
+    groups = opportunities.groupby(["starter", "second", "is_starter", "board_lead"]).ngroup().to_numpy()
+    is_large = np.bincount(groups, opportunities.n.to_numpy(float)) >= _MIN_GAMES
+    stratum_numbers = np.where(is_large, is_large.cumsum(), 0)
+    return np.asarray(stratum_numbers[groups])
 
 
-def _less_means(columns: Array, kinds: Array, n: Array) -> Array:
-    games = np.maximum(np.bincount(kinds, n), 1)
-    return np.column_stack([column - (np.bincount(kinds, n * column) / games)[kinds] for column in columns.T])
+def _subtract_stratum_means(columns: Array, strata: Array, counts: Array) -> Array:
+    games = np.maximum(np.bincount(strata, counts), 1)
+    return np.column_stack([column - (np.bincount(strata, counts * column) / games)[strata] for column in columns.T])

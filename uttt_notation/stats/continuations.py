@@ -1,4 +1,4 @@
-"""The moves played from one position."""
+"""Counts the moves that were played from one position, for the opening explorer."""
 
 from dataclasses import dataclass
 
@@ -20,48 +20,61 @@ from .summary_tables import tallies
 from .target_position import TargetPosition, find_target_plies
 
 
-def merged_squares(state: State) -> Array:
-    """For each square, the smallest one that the position's own symmetry makes equal to it."""
-    own = [symmetry for symmetry, key in enumerate(state.image_keys()) if key == state.key()]
-    return np.asarray(images(state.rules.levels)[own].min(axis=0))
+def equivalent_squares(state: State) -> Array:
+    """Return, for each square, the smallest square that is an equivalent move because the position is symmetric."""
+    symmetries = [symmetry for symmetry, key in enumerate(state.image_keys()) if key == state.key()]
+    return np.asarray(images(state.rules.levels)[symmetries].min(axis=0))
 
 
 @dataclass
 class Continuations(FieldAccumulator):
-    """Of the games `seen`, so many `games` reached the position. `moves` has all of them, as rows for `adjust`: in one
-    that went on from there, the `choice` is the square, and the side that played it counts as the `starter`."""
+    """Accumulates the move that each game played from a target position.
 
-    seen: int
-    games: int
+    `moves` counts every game in the form that `adjust_scores` needs. If a game continued from the position, `choice` is
+    the square played, and the player of that move is listed as the `starter`. The other games have NO_CHOICE, and serve
+    only to show the players' strength.
+    """
+
+    seen: int  # The number of games that were searched.
+    games: int  # The number of games that reached the position.
     moves: RowCounts
 
     @classmethod
     def from_batch(cls, batch: Batch, rules: Rules, goal: TargetPosition, exact: bool) -> "Continuations":
-        choices, movers, reached = np.full(len(batch), NO_CHOICE, np.int16), batch["first"].copy(), 0
+        """Search the batch for the position. Unless `exact` is set, mirror images of it count too."""
+        choices = np.full(len(batch), NO_CHOICE, np.int16)
+        movers = batch["first"].copy()
+        reached_count = 0
         if state := goal.to_state(rules):
             plies, symmetries = find_target_plies(batch, state, exact)
-            going_on = np.flatnonzero((plies >= 0) & (plies < batch.plies))
-            at = batch.offsets[going_on] + plies[going_on]
-            squares = batch.squares[at]
+            reached_count = int((plies >= 0).sum())
+            continued = np.flatnonzero((plies >= 0) & (plies < batch.plies))
+            move_indexes = batch.offsets[continued] + plies[continued]
+            squares = batch.squares[move_indexes]
             if not exact:
-                squares = merged_squares(state)[np.argsort(images(rules.levels), axis=1)[symmetries[going_on], squares]]
-            choices[going_on], movers[going_on], reached = squares, batch.events[at] & BY_O, int((plies >= 0).sum())
+                # Map each move from the game's mirror image back to the position that the user gave.
+                inverse_images = np.argsort(images(rules.levels), axis=1)
+                squares = equivalent_squares(state)[inverse_images[symmetries[continued], squares]]
+            choices[continued] = squares
+            movers[continued] = batch.events[move_indexes] & BY_O
         names, starters, seconds = batch.players
+        mover_started = movers == batch["first"]
         moves = RowCounts(
-            starter=name_column(names, np.where(movers == batch["first"], starters, seconds)),
-            second=name_column(names, np.where(movers == batch["first"], seconds, starters)),
+            starter=name_column(names, np.where(mover_started, starters, seconds)),
+            second=name_column(names, np.where(mover_started, seconds, starters)),
             outcome=OUTCOME[movers, batch["result"]],
             choice=choices,
         )
-        return cls(len(batch), reached, moves)
+        return cls(len(batch), reached_count, moves)
 
     def move_scores(self, state: State) -> ScoreTable:
-        """A row for each move that was played, most often first."""
-        rows, levels = self.moves.frame(), state.rules.levels
+        """Return one row per move that was played from this position, starting with the commonest."""
+        rows = self.moves.frame()
+        levels = state.rules.levels
         outcomes = outcomes_by(rows[rows.choice != NO_CHOICE], ["choice"])
         squares = outcomes.index.tolist()
         columns = {"move": [default_square_names(levels)[square] for square in squares]}
-        if not state.decided and levels == 2:
+        if not state.decided and levels == 2:  # The grid is empty, so these are first moves, which have names.
             columns["name"] = [first_move_name(square) for square in squares]
         table = pd.DataFrame(columns | tallies(outcomes.to_numpy()), outcomes.index)
         return ScoreTable(table.sort_values("games", ascending=False, kind="stable"), rows)

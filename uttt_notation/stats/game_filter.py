@@ -1,4 +1,4 @@
-"""Which games the user asks for. selection.py applies it."""
+"""Describes which games the user asks for, and parses the options that say so. selection.py applies the filter."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -22,31 +22,31 @@ from .target_position import TargetPosition
 
 @dataclass(frozen=True)
 class GameFilter:
-    """`side`, and a `result` of win or loss, are about the first of `players`."""
+    """The conditions that a game must meet. `side`, and a `result` of "win" or "loss", refer to the first player."""
 
-    players: tuple[str, ...] = ()
-    side: str | None = None
-    result: str | None = None
-    since: str | None = None
+    players: tuple[str, ...] = ()  # Each of these must play in the game. A name may contain the wildcard *.
+    side: str | None = None  # "X", "O", "first" or "second"
+    result: str | None = None  # One of RESULTS, "win" or "loss"
+    since: str | None = None  # Both dates are YYYY.MM.DD, and are inclusive.
     until: str | None = None
-    where: tuple[tuple[str, str], ...] = ()
+    where: tuple[tuple[str, str], ...] = ()  # Pairs of a tag and a pattern for its value
     variant: Rules | None = None
     min_plies: int = 0
     max_plies: int | None = None
-    opening: tuple[int, tuple[int, ...]] | None = None  # levels and squares
-    reached: tuple[tuple[int, ...], int | None, str | None] | None = None  # the fields of a Goal
+    opening: tuple[int, tuple[int, ...]] | None = None  # The number of levels of the grid, and the first squares
+    reached: TargetPosition | None = None
     unique: bool = False
     sample: int | None = None
     seed: int = 0
 
     @property
     def has_game_tests(self) -> bool:
-        """Whether it has a test that a game passes or fails by itself."""
+        """Whether there is any condition apart from `unique` and `sample`, which depend on the other games."""
         return replace(self, unique=False, sample=None, seed=0) != NO_FILTER
 
     @property
     def player_names(self) -> tuple[str, ...]:
-        """All the players that it asks for."""
+        """Every player's name in the filter, including those in conditions on the tags X and O."""
         return (*self.players, *(value for tag, value in self.where if tag in SIDES))
 
     @classmethod
@@ -67,17 +67,12 @@ class GameFilter:
         sample: int | None = None,
         seed: int = 0,
     ) -> "GameFilter":
-        """Check a filter as a user spells it. Raises UtttError."""
+        """Build a filter from the options as the user gave them. Raises UtttError if one is not valid."""
         players = tuple(map(clean_text, [player] if isinstance(player, str) else player or ()))
-        side = side and (side.upper() if len(side) == 1 else side.lower())
-        if side not in (None, "X", "O", "first", "second"):
-            raise UtttError(f"the side is X, O, first or second, not {side!r}")
-        if result not in (None, "win", "loss"):
-            if (code := parse_result(result or "")) is None:
-                raise UtttError(f"the result is 1-0, 0-1, draw, *, win or loss, not {result!r}")
-            result = RESULTS[code]
+        side = _parse_side(side)
+        result = _parse_result_option(result)
         if not players and (side or result in ("win", "loss")):
-            raise UtttError("a side, a win or a loss is somebody's: name the player too")
+            raise UtttError("a filter by side, win or loss needs to know whose it is; name the player too")
         if not isinstance(where or {}, Mapping):
             raise UtttError(f"where takes a dict from tags to values, not {where!r}")
         counts = {"min_plies": min_plies, "max_plies": max_plies, "sample": sample, "seed": seed}
@@ -85,68 +80,104 @@ class GameFilter:
             if count is not None:
                 check_count(name, count)
         if max_plies is not None and max_plies < min_plies:
-            raise UtttError(f"no game has at least {min_plies} plies and at most {max_plies}")
+            raise UtttError(f"no game can have at least {min_plies} plies and at most {max_plies}")
         return cls(
-            players,
-            side,
-            result,
-            since and _day(str(since), "00"),
-            until and _day(str(until), "99"),
-            tuple((tag_for_field(name), clean_text(str(value))) for name, value in (where or {}).items()),
-            None if variant is None else parse_rules(variant),
-            min_plies,
-            max_plies,
-            typed_moves(opening) if opening and opening.strip() else None,
-            typed_goal(reached) if reached else None,
-            unique,
-            sample,
-            seed,
+            players=players,
+            side=side,
+            result=result,
+            since=since and _parse_date_limit(str(since), filler="00"),
+            until=until and _parse_date_limit(str(until), filler="99"),
+            where=tuple((tag_for_field(name), clean_text(str(value))) for name, value in (where or {}).items()),
+            variant=None if variant is None else parse_rules(variant),
+            min_plies=min_plies,
+            max_plies=max_plies,
+            opening=_parse_moves(opening) if opening and opening.strip() else None,
+            reached=parse_target_position(reached) if reached else None,
+            unique=unique,
+            sample=sample,
+            seed=seed,
         )
 
 
 NO_FILTER = GameFilter()
 
 
-def _day(text: str, filler: str) -> str:
+def _parse_side(side: str | None) -> str | None:
+    if side:
+        side = side.upper() if len(side) == 1 else side.lower()
+    if side not in (None, "X", "O", "first", "second"):
+        raise UtttError(f"the side must be X, O, first or second, not {side!r}")
+    return side
+
+
+def _parse_result_option(result: str | None) -> str | None:
+    if result in (None, "win", "loss"):
+        return result
+    code = parse_result(result or "")
+    if code is None:
+        raise UtttError(f"the result must be 1-0, 0-1, draw, *, win or loss, not {result!r}")
+    return RESULTS[code]
+
+
+def _parse_date_limit(text: str, filler: str) -> str:
+    """Return the date as YYYY.MM.DD, with `filler` for a missing month or day.
+
+    The filler "00" sorts before every day of that year or month, and "99" sorts after them.
+    """
     if match := re.fullmatch(r"(\d{4})(?:[-./](0[1-9]|1[0-2]))?", text):
-        return f"{match[1]}.{match[2] or filler}.{filler}"
+        year, month = match.groups()
+        return f"{year}.{month or filler}.{filler}"
     try:
-        day = parse_date(split_time(text)[0])
+        date = parse_date(split_time(text)[0])
     except AmbiguousDate:
-        day = None
-    if day is None:
+        date = None
+    if date is None:
         raise UtttError(f"{text!r} is not a clear date; write 2024, 2024-05 or 2024-05-31")
-    return day
-
-
-def typed_moves(text: str) -> tuple[int, tuple[int, ...]]:
-    """The levels and squares of moves such as "e5 d6": in grid where they fit it. Raises UtttError."""
-    parsed = parse_movetext(clean_text(text), Syntax.TEXT)
-    is_recursive = bool(parsed.main.moves) and RECURSIVE.parse(parsed.main.moves[0].text) is not None
-    spelling = RECURSIVE if is_recursive else _notation_of(clean_text(text))
-    main, unread = resolve_tree(parsed.main, spelling)
-    if fault := parsed.error or unread:
-        raise UtttError(f"in {text!r}: {fault.message}")
-    return spelling.levels, tuple(main.squares)
-
-
-def _notation_of(text: str) -> Notation:
-    [found] = detect_notations(make_kernel_games([text]), [DetectionRequest([0], expected="grid", has_tags=True)])
-    if found.tied:
-        raise UtttError(f"{text!r} reads as {' and as '.join(found.tied)}; write the moves in grid, as in 'e5 d6'")
-    return notation_for_levels(found.notation or "grid")
-
-
-def typed_goal(text: str) -> tuple[tuple[int, ...], int | None, str | None]:
-    """A position in any notation, or the moves that lead to it, as the fields of a Goal."""
-    if max((word.count("/") for word in text.split()), default=0) > 3 or re.fullmatch(r"\s*\d{80,}\s*", text):
-        return (), parse_position(text).levels, text
-    levels, squares = typed_moves(text)
-    return squares, levels if squares else None, None
+    return date
 
 
 def parse_target_position(position: str, moves: str = "") -> TargetPosition:
-    """A position as text or as moves, and then some more moves."""
-    before, levels, text = typed_goal(position)
-    more_levels, more = typed_moves(moves) if moves else (levels, ())
-    return TargetPosition(before + more, more_levels if more else levels, text)
+    """Parse a position and any moves that follow it. Raises UtttError.
+
+    `position` is either a position in any notation, or the moves that lead to it from the empty board.
+    """
+    if _looks_like_position(position):
+        target = TargetPosition(levels=parse_position(position).levels, position=position)
+    else:
+        levels, squares = _parse_moves(position)
+        target = TargetPosition(squares, levels if squares else None)
+    if moves:
+        levels, squares = _parse_moves(moves)
+        if squares:
+            target = replace(target, moves=target.moves + squares, levels=levels)
+    return target
+
+
+def _looks_like_position(text: str) -> bool:
+    """Return whether the text has more slashes in one word, or more digits in a row, than a move can have."""
+    has_many_slashes = any(word.count("/") > 3 for word in text.split())
+    return has_many_slashes or re.fullmatch(r"\s*\d{80,}\s*", text) is not None
+
+
+def _parse_moves(text: str) -> tuple[int, tuple[int, ...]]:
+    """Parse moves such as "e5 d6", and return the number of levels of their grid and their squares.
+
+    The notation is detected, and grid notation is preferred if it fits. Raises UtttError.
+    """
+    cleaned = clean_text(text)
+    parsed = parse_movetext(cleaned, Syntax.TEXT)
+    is_recursive = bool(parsed.main.moves) and RECURSIVE.parse(parsed.main.moves[0].text) is not None
+    notation = RECURSIVE if is_recursive else _detect_notation(cleaned)
+    main_line, move_error = resolve_tree(parsed.main, notation)
+    if error := parsed.error or move_error:
+        raise UtttError(f"in {text!r}: {error.message}")
+    return notation.levels, tuple(main_line.squares)
+
+
+def _detect_notation(text: str) -> Notation:
+    request = DetectionRequest([0], expected="grid", has_tags=True)
+    [detection] = detect_notations(make_kernel_games([text]), [request])
+    if detection.tied:
+        notations = " and as ".join(detection.tied)
+        raise UtttError(f"{text!r} reads as {notations}; write the moves in grid notation, as in 'e5 d6'")
+    return notation_for_levels(detection.notation or "grid")

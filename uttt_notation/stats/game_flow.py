@@ -1,4 +1,7 @@
-"""How games unfold: free choices, where players send each other, when boards fall, and which line wins."""
+"""Counts how games unfold: free choices, where players send each other, when boards are won, and which lines win.
+
+A player gives the opponent a *free choice* by sending them to a closed board.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,100 +22,130 @@ from .accumulators import FieldAccumulator, count_combinations
 from .summary_tables import rates, tallies
 
 PHASES = ("opening", "middle", "end")
+# In `GameFlow.lines`, these two indexes follow those of the eight lines.
 _NO_LINE, _SEVERAL_LINES = 8, 9
 
 
 def phase_plies(levels: int) -> int:
-    """The length of the opening and of the middle game."""
+    """Return the length of the opening in plies. The middle game is equally long, and the rest is the end."""
     return 20 if levels == 2 else 180
 
 
-def phase_of(plies: Array, levels: int) -> Array:
-    """The place in PHASES of each ply, counted from 1."""
+def phase_index(plies: Array, levels: int) -> Array:
+    """Return the index in PHASES of each ply. Plies are counted from 1."""
     return np.asarray(np.minimum((plies - 1) // phase_plies(levels), len(PHASES) - 1), np.int8)
-
-
-def _winning_lines(won: Array, drawn: Array, rules: Rules) -> Array:
-    """How many games each line won, from the winners' boards and the drawn ones."""
-    lines = np.array(LINE_MASKS, np.uint16)
-    counted = won | drawn if rules.shared_draws else won
-    is_held = (counted[:, None] & lines == lines) & (won[:, None] & lines > 0)
-    held = is_held.sum(axis=1)
-    places = np.select([held == 0, held > 1], [_NO_LINE, _SEVERAL_LINES], is_held.argmax(axis=1))
-    return np.bincount(places, minlength=_SEVERAL_LINES + 1)
 
 
 @dataclass
 class GameFlow(FieldAccumulator):
+    """Accumulates the counts behind the TABLES of this module. Each comment describes an array and its axes."""
+
     games: int
-    given: Array  # free choices, by the giver's side and whether the next mark won a board
-    forced: Array  # the same for all other moves that have a next one
-    balance: Array  # the starter's outcomes when it gave fewer, as many or more free choices
-    sends: Array  # by side and board
-    falls: Array  # boards won, by board and ply
+    # Moves that gave a free choice, by the mover's side and whether the next move won a board.
+    to_closed_board: Array
+    # The same for all other moves, except the last of each game.
+    to_open_board: Array
+    # Games, by whether the starter gave fewer, as many or more free choices than it got, and by outcome.
+    free_choice_outcomes: Array
+    # Moves, by the mover's side and the board that they sent the opponent to.
+    sends: Array
+    # Boards won, by board and ply.
+    falls: Array
+    # Games won on the board, by the winning line.
     lines: Array
-    phases: Array  # marks by phase and square
+    # Moves, by phase and square.
+    phases: Array
 
     @classmethod
     def from_batch(cls, batch: Batch, rules: Rules) -> "GameFlow":
         plies = PlyColumns(batch.offsets, batch.squares, batch.events)
-        marks, falls, gifts = count_plies(plies, 9**rules.levels, phase_plies(rules.levels))
-        not_last = marks[:, 0].sum(axis=-2)
-        followed = not_last.sum(axis=-1).transpose(0, 2, 1)
-        sent = not_last.sum(axis=(0, 1)).reshape(2, 9, 9, -1).sum(axis=(1, 3))
-        starters_gifts = np.where(batch["first"], -gifts, gifts)
-        result = batch["result"]
-        decisive = np.flatnonzero(batch.is_finished & ((result == X_WINS) | (result == O_WINS)))
+        moves, board_wins, free_choice_balance = count_plies(plies, 9**rules.levels, phase_plies(rules.levels))
+        # The axes of `moves` are: gave a free choice, ended the game, the next move won a board, side, phase, square.
+        non_final_moves = moves[:, 0].sum(axis=-2)
+        to_open_board, to_closed_board = non_final_moves.sum(axis=-1).transpose(0, 2, 1)
+        # A square's second digit in base 9 is the board that it sends the opponent to.
+        sends = non_final_moves.sum(axis=(0, 1)).reshape(2, 9, 9, -1).sum(axis=(1, 3))
+        starter_balance = np.where(batch["first"], -free_choice_balance, free_choice_balance)
+
+        results = batch["result"]
+        decisive = np.flatnonzero(batch.is_finished & ((results == X_WINS) | (results == O_WINS)))
+        # `batch.boards` has three bit masks per game: the boards that X won, that O won, and that were drawn.
+        winner_boards = batch.boards[decisive, results[decisive] - X_WINS]
+        drawn_boards = batch.boards[decisive, 2]
         return cls(
-            len(batch),
-            followed[1],
-            followed[0],
-            count_combinations((3, 4), np.sign(starters_gifts) + 1, batch.outcomes),
-            sent,
-            falls,
-            _winning_lines(batch.boards[decisive, result[decisive] - 1], batch.boards[decisive, 2], rules),
-            marks.sum(axis=(0, 1, 2, 3)),
+            games=len(batch),
+            to_closed_board=to_closed_board,
+            to_open_board=to_open_board,
+            free_choice_outcomes=count_combinations((3, 4), np.sign(starter_balance) + 1, batch.outcomes),
+            sends=sends,
+            falls=board_wins,
+            lines=_count_winning_lines(winner_boards, drawn_boards, rules),
+            phases=moves.sum(axis=(0, 1, 2, 3)),
         )
 
 
-def free_choices(tempo: GameFlow) -> pd.DataFrame:
-    """How often the next mark wins a board, after each side sends to a closed board and to an open one."""
-    counts = np.concatenate([tempo.given, tempo.forced])
+def _count_winning_lines(winner_boards: Array, drawn_boards: Array, rules: Rules) -> Array:
+    """Return how many games each line won. The arguments have one bit mask of boards per game."""
+    masks = np.array(LINE_MASKS, np.uint16)
+    usable_boards = winner_boards | drawn_boards if rules.shared_draws else winner_boards
+    is_complete = ((usable_boards[:, None] & masks) == masks) & ((winner_boards[:, None] & masks) > 0)
+    line_counts = is_complete.sum(axis=1)
+    indexes = np.select([line_counts == 0, line_counts > 1], [_NO_LINE, _SEVERAL_LINES], is_complete.argmax(axis=1))
+    return np.bincount(indexes, minlength=_SEVERAL_LINES + 1)
+
+
+def free_choices(flow: GameFlow) -> pd.DataFrame:
+    """Return how often each side sends to a closed and to an open board, and how often the reply wins a board."""
+    counts = np.concatenate([flow.to_closed_board, flow.to_open_board])
     moves = counts.sum(axis=1)
-    columns = {"side": SIDES * 2, "sent_to": np.repeat(["a closed board", "an open board"], 2), "moves": moves}
+    next_wins_board = counts[:, 1]
     return pd.DataFrame(
-        columns | {"per_game": moves / tempo.games, "next_wins_board": counts[:, 1]} | rates(counts[:, 1], moves)
+        {
+            "side": SIDES * 2,
+            "sent_to": np.repeat(["a closed board", "an open board"], 2),
+            "moves": moves,
+            "per_game": moves / flow.games,
+            "next_wins_board": next_wins_board,
+            **rates(next_wins_board, moves),
+        }
     )
 
 
-def free_choice_results(tempo: GameFlow) -> pd.DataFrame:
-    return pd.DataFrame({"starter_gave": ["fewer", "as many", "more"], **tallies(tempo.balance)})
+def free_choice_results(flow: GameFlow) -> pd.DataFrame:
+    """Return the starter's results when it gave fewer free choices than it got, as many, and more."""
+    return pd.DataFrame({"starter_gave": ["fewer", "as many", "more"], **tallies(flow.free_choice_outcomes)})
 
 
-def sends(tempo: GameFlow) -> pd.DataFrame:
-    counts, totals = tempo.sends.ravel(), np.repeat(tempo.sends.sum(axis=1), 9)
+def sends(flow: GameFlow) -> pd.DataFrame:
+    """Return how often each side sent the opponent to each board."""
+    counts = flow.sends.ravel()
+    side_totals = np.repeat(flow.sends.sum(axis=1), 9)
+    columns = {"side": np.repeat(SIDES, 9), "board": BOARD_NAMES * 2, "moves": counts}
+    return pd.DataFrame(columns | rates(counts, side_totals))
+
+
+def falls(flow: GameFlow) -> pd.DataFrame:
+    """Return how often each board was won, and at which ply on average."""
+    mean, low, high = np.array([intervals.mean_of_counts(counts) for counts in flow.falls]).T
     return pd.DataFrame(
-        {"side": np.repeat(SIDES, 9), "board": BOARD_NAMES * 2, "moves": counts, **rates(counts, totals)}
+        {"board": BOARD_NAMES, "won": flow.falls.sum(axis=1), "mean_ply": mean, "low": low, "high": high}
     )
 
 
-def falls(tempo: GameFlow) -> pd.DataFrame:
-    mean, low, high = np.array([intervals.mean_of_counts(counts) for counts in tempo.falls]).T
-    return pd.DataFrame(
-        {"board": BOARD_NAMES, "won": tempo.falls.sum(axis=1), "mean_ply": mean, "low": low, "high": high}
-    )
-
-
-def lines(tempo: GameFlow) -> pd.DataFrame:
+def lines(flow: GameFlow) -> pd.DataFrame:
+    """Return how many games each line of boards won. The two special rows are included only if they occur."""
     names = [*LINE_NAMES, "no line (by a variant's rule)", "two lines at once"]
-    frame = pd.DataFrame({"line": names, "games": tempo.lines, **rates(tempo.lines, tempo.lines.sum())})
-    return frame[(frame.index < 8) | (frame.games > 0)].reset_index(drop=True)
+    frame = pd.DataFrame({"line": names, "games": flow.lines, **rates(flow.lines, flow.lines.sum())})
+    return frame[(frame.index < _NO_LINE) | (frame.games > 0)].reset_index(drop=True)
 
 
-def phases(tempo: GameFlow) -> pd.DataFrame:
-    size = tempo.phases.shape[1]
-    columns = {"phase": np.repeat(PHASES, size), "square": default_square_names(2 if size == 81 else 3) * 3}
-    return pd.DataFrame(columns | {"marks": tempo.phases.ravel()} | rates(tempo.phases.ravel(), tempo.games))
+def phases(flow: GameFlow) -> pd.DataFrame:
+    """Return how often each square was marked in each phase."""
+    square_count = flow.phases.shape[1]
+    square_names = default_square_names(2 if square_count == 81 else 3)
+    marks = flow.phases.ravel()
+    columns = {"phase": np.repeat(PHASES, square_count), "square": square_names * len(PHASES), "marks": marks}
+    return pd.DataFrame(columns | rates(marks, flow.games))
 
 
 TABLES: dict[str, Callable[[GameFlow], pd.DataFrame]] = {

@@ -1,4 +1,4 @@
-"""Every error that a review has marked, as a row."""
+"""Builds the table `mistakes`, which has one row for each error that a review has marked in a game."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..game.rules import Rules
-from ..game.state import RESULTS, SIDES, next_move_number
+from ..game.state import NO_RESULT, RESULTS, SIDES, next_move_number
 from ..notations.moves import default_square_names
 from ..notations.positions import to_ufen
 from ..records.batch import Batch
@@ -16,9 +16,9 @@ from ..records.batch_to_trees import batch_to_trees
 from ..records.eval_comments import parse_eval
 from ..records.game_tree import PASS, GameTree, MoveNode
 from ..records.review_comments import ERROR_COMMAND, ERROR_GLYPHS, NO_KIND, is_a_better_line
-from .game_flow import PHASES, phase_of
+from .game_flow import PHASES, phase_index
 
-_JUDGEMENTS = {glyph: judgement for judgement, glyph in ERROR_GLYPHS.items()}
+_JUDGEMENT_BY_GLYPH = {glyph: judgement for judgement, glyph in ERROR_GLYPHS.items()}
 _COLUMNS = (
     "file", "game", "ply", "player", "side", "phase", "position", "move", "better", "value_before", "value_after",
     "eval_before", "eval_after", "judgement", "turning_point", "kind", "why", "move_number",
@@ -27,11 +27,15 @@ _COLUMNS = (
 
 @dataclass
 class Mistakes:
+    """Accumulates the rows of the table."""
+
     rows: list[dict[str, Any]]
 
     @classmethod
     def from_batch(cls, batch: Batch, rules: Rules) -> "Mistakes":
-        return cls([row for record in batch_to_trees(batch.take(batch["has_tree"] > 0)) for row in _rows(record)])
+        # A marked error has a variation, so only the games that are stored with a tree can contain one.
+        trees = batch_to_trees(batch.take(batch["has_tree"] > 0))
+        return cls([row for tree in trees for row in _find_mistakes(tree)])
 
     def add(self, other: "Mistakes") -> None:
         self.rows += other.rows
@@ -44,43 +48,45 @@ class Mistakes:
         return pd.DataFrame(self.rows, columns=_COLUMNS)
 
 
-def _rows(record: GameTree) -> Iterator[dict[str, Any]]:
-    names = default_square_names(record.rules.levels)
-    moves = [move for move in record.main.moves if move.square != PASS]
-    states = record.positions()
+def _find_mistakes(tree: GameTree) -> Iterator[dict[str, Any]]:
+    """Yield a row for each move that has both an error glyph and a variation with a better move."""
+    square_names = default_square_names(tree.rules.levels)
+    moves = [move for move in tree.main.moves if move.square != PASS]
+    states = tree.positions()
     for ply, (state, move) in enumerate(zip(states, moves, strict=False), 1):
         better = next((line.moves[0] for line in move.variations if is_a_better_line(line)), None)
-        judgement = next((_JUDGEMENTS[glyph] for glyph in move.glyphs if glyph in _JUDGEMENTS), None)
+        judgement = next((_JUDGEMENT_BY_GLYPH[glyph] for glyph in move.glyphs if glyph in _JUDGEMENT_BY_GLYPH), None)
         if better is None or better.square == PASS or judgement is None:
             continue
         side = SIDES[state.turn]
         yield {
-            "file": record.file,
-            "game": record.number,
+            "file": tree.file,
+            "game": tree.number,
             "ply": ply,
-            "player": record.tags.get(side) or "?",
+            "player": tree.tags.get(side) or "?",
             "side": side,
-            "phase": PHASES[phase_of(np.array(ply), record.rules.levels)],
+            "phase": PHASES[phase_index(np.array(ply), tree.rules.levels)],
             "position": to_ufen(state),
-            "move": names[move.square],
-            "better": names[better.square],
-            **_values(better, "before"),
-            **_values(move, "after"),
+            "move": square_names[move.square],
+            "better": square_names[better.square],
+            **_evaluation_columns(better, "before"),  # A position is worth as much as its best move.
+            **_evaluation_columns(move, "after"),
             "judgement": judgement,
-            **_reason(move),
+            **_reason_columns(move),
             "move_number": next_move_number(states[:ply]),
         }
 
 
-def _values(move: MoveNode, when: str) -> dict[str, Any]:
-    result, value = parse_eval(move.comments) or (0, np.nan)
-    return {f"value_{when}": RESULTS[result] if result else "", f"eval_{when}": value}
+def _evaluation_columns(move: MoveNode, suffix: str) -> dict[str, Any]:
+    """Return the proved result and the numeric evaluation that the move's comments give."""
+    result, evaluation = parse_eval(move.comments) or (NO_RESULT, np.nan)
+    return {f"value_{suffix}": "" if result == NO_RESULT else RESULTS[result], f"eval_{suffix}": evaluation}
 
 
-def _reason(move: MoveNode) -> dict[str, Any]:
-    """A review from before there were reasons has none."""
+def _reason_columns(move: MoveNode) -> dict[str, Any]:
+    """Return what the move's [%error] comment says. Reviews written by early versions have no such comment."""
     for comment in move.comments:
-        if found := ERROR_COMMAND.match(comment):
-            why = comment.partition(". ")[2]
-            return {"turning_point": bool(found["turning"]), "kind": found["kind"], "why": why}
+        if match := ERROR_COMMAND.match(comment):
+            _verdict, _, explanation = comment.partition(". ")
+            return {"turning_point": bool(match["turning"]), "kind": match["kind"], "why": explanation}
     return {"turning_point": False, "kind": NO_KIND, "why": ""}

@@ -1,4 +1,8 @@
-"""The tables that score moves, with the score between equal players beside the raw one."""
+"""Builds the tables that score moves, with each move's adjusted score beside its raw score.
+
+Each row of such a table is one *choice*: a first move, an opening, or a move in a given position. The adjusted score is
+the score between equally strong players, which adjusted_scores.py estimates.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,18 +16,22 @@ from ..records.batch import DRAWN, LOSS, NONE, WIN, Batch
 from . import intervals, summary_tables
 from .accumulators import FieldAccumulator
 from .adjusted_scores import COLUMNS, NO_CHOICE, UNNAMED, AdjustedScores, adjust_scores, significance_threshold
-from .mirror_images import folded_openings, images, opening_labels
-from .pairings import against_others, both_named, by_players, outcomes_by
+from .mirror_images import canonical_openings, images, opening_labels
+from .pairings import against_others, both_named, count_by_players, outcomes_by
 from .row_counts import RowCounts
 from .summary import Summary
 
 SCORE_TABLE_NAMES = ("first-player", "first-moves", "openings")
-# A score from fewer results than this is not drawn, and not printed in a report.
+# Figures and reports do not show a score that comes from fewer results than this.
 FEWEST_GAMES = 10
 
 
 class ScoreTable(NamedTuple):
-    """A table whose index has the labels of its choices, and its games as rows for `adjust`."""
+    """A table of raw scores, and the games behind it.
+
+    `table` is indexed by the labels of its choices. `rows` counts the games by `starter`, `second`, `outcome` and
+    `choice` (the label), as `adjust_scores` needs them.
+    """
 
     table: pd.DataFrame
     rows: pd.DataFrame
@@ -31,108 +39,124 @@ class ScoreTable(NamedTuple):
 
 @dataclass
 class MoveScores(FieldAccumulator):
-    """A summary, and its games by their players and a `choice`: their first move, and their opening if it is deeper."""
+    """Accumulates a Summary, together with who played each first move and each opening."""
 
     summary: Summary
     first_moves: RowCounts
-    deeper: RowCounts | int
+    opening_counts: RowCounts | int  # This is 0 at depth 1, where the openings are the first moves.
 
     @classmethod
     def from_batch(cls, batch: Batch, rules: Rules, depth: int = 1) -> "MoveScores":
-        opened = np.flatnonzero(batch.starts_empty & (batch.plies > 0))
+        games = np.flatnonzero(batch.starts_empty & (batch.plies > 0))
         first_moves = np.full(len(batch), NO_CHOICE, np.int16)
-        first_moves[opened] = batch.squares[batch.offsets[opened]]
-        deeper = _by_openings(batch, rules, depth) if depth > 1 else 0
-        return cls(Summary.from_batch(batch, rules, depth), by_players(batch, choice=first_moves), deeper)
+        first_moves[games] = batch.squares[batch.offsets[games]]
+        opening_counts = _count_by_opening(batch, rules, depth) if depth > 1 else 0
+        return cls(Summary.from_batch(batch, rules, depth), count_by_players(batch, choice=first_moves), opening_counts)
 
     def score_table(self, name: str, most: int | None = None) -> ScoreTable:
-        """One of SCORED_TABLES, with at most so many openings."""
+        """Return one of SCORE_TABLE_NAMES. `most` limits the number of openings, if they are longer than one ply."""
         if name == "first-player":
             return ScoreTable(summary_tables.first_player(self.summary), self.first_moves.frame().assign(choice=0))
         if name == "first-moves":
             return ScoreTable(summary_tables.first_moves(self.summary), self.first_moves.frame())
-        if isinstance(self.deeper, RowCounts):
-            return ScoreTable(summary_tables.openings(self.summary, most), self.deeper.frame())
-        return self.folded_first_moves()
+        if isinstance(self.opening_counts, RowCounts):
+            return ScoreTable(summary_tables.openings(self.summary, most), self.opening_counts.frame())
+        return self.canonical_first_moves()
 
-    def folded_first_moves(self) -> ScoreTable:
+    def canonical_first_moves(self) -> ScoreTable:
+        """Return the scores of the first moves, with mirror images merged."""
         rows = self.first_moves.frame()
-        smallest = np.append(images(self.summary.levels).min(axis=0), NO_CHOICE)
-        return ScoreTable(
-            summary_tables.openings(self.summary.shallow()), rows.assign(choice=smallest[rows.choice.to_numpy()])
-        )
+        # NO_CHOICE is -1, so appending it makes it map to itself.
+        canonical_squares = np.append(images(self.summary.levels).min(axis=0), NO_CHOICE)
+        rows = rows.assign(choice=canonical_squares[rows.choice.to_numpy()])
+        return ScoreTable(summary_tables.openings(self.summary.at_depth_one()), rows)
 
 
-def _by_openings(batch: Batch, rules: Rules, depth: int) -> RowCounts:
+def _count_by_opening(batch: Batch, rules: Rules, depth: int) -> RowCounts:
     games = np.flatnonzero(batch.starts_empty & (batch.plies >= depth))
     labels = np.full(len(batch), NO_CHOICE, np.int64)
-    labels[games] = opening_labels(folded_openings(batch, games, depth, rules.levels))
-    return by_players(batch, choice=labels)
+    labels[games] = opening_labels(canonical_openings(batch, games, depth, rules.levels))
+    return count_by_players(batch, choice=labels)
 
 
 def adjusted_tables(groups: Sequence[ScoreTable]) -> tuple[list[pd.DataFrame], AdjustedScores]:
-    """Each group's table with the adjusted columns. One fit serves all, since a player is as strong in each."""
-    ends = np.cumsum([0, *(len(group.table) for group in groups)])
-    numbered = []
-    for (table, rows), start in zip(groups, ends, strict=False):
-        places = table.index.get_indexer(pd.Index(rows.choice))
-        numbered.append(rows.assign(choice=np.where(places < 0, NO_CHOICE, start + places)))
-    adjusted = adjust_scores(pd.concat(numbered, ignore_index=True))
-    columns = adjusted.table[COLUMNS].reindex(range(ends[-1])).to_numpy()
-    pieces = np.split(columns, ends[1:-1])
-    frames = [
-        group.table.assign(**dict(zip(COLUMNS, piece.T, strict=True)))
-        for group, piece in zip(groups, pieces, strict=True)
+    """Return each group's table with the adjusted columns added, and the fit that they came from.
+
+    All groups share one fit, because a player is equally strong in each of them.
+    """
+    # Relabel the choices by their row numbers in the stacked tables, so that no two groups share a label.
+    offsets = np.cumsum([0, *(len(group.table) for group in groups)])
+    relabelled = []
+    for (table, rows), offset in zip(groups, offsets, strict=False):
+        row_numbers = table.index.get_indexer(pd.Index(rows.choice))
+        relabelled.append(rows.assign(choice=np.where(row_numbers < 0, NO_CHOICE, offset + row_numbers)))
+    adjusted = adjust_scores(pd.concat(relabelled, ignore_index=True))
+
+    stacked_values = adjusted.table[COLUMNS].reindex(range(offsets[-1])).to_numpy()
+    tables = [
+        group.table.assign(**dict(zip(COLUMNS, values.T, strict=True)))
+        for group, values in zip(groups, np.split(stacked_values, offsets[1:-1]), strict=True)
     ]
-    return frames, adjusted
+    return tables, adjusted
 
 
-def player_columns(scored: ScoreTable, is_player: Callable[[str], bool]) -> pd.DataFrame:
-    """One player's own score in each row's games, on whichever side."""
-    outcomes = outcomes_by(against_others(scored.rows, is_player), ["choice"]).reindex(scored.table.index, fill_value=0)
-    found = intervals.score(outcomes[WIN], outcomes[DRAWN], outcomes[LOSS])
-    return pd.DataFrame(dict(zip(("player_score", "player_low", "player_high"), found, strict=True)), outcomes.index)
+def player_columns(scores: ScoreTable, is_player: Callable[[str], bool]) -> pd.DataFrame:
+    """Return one player's raw score and its interval in the games of each row, whichever side the player had."""
+    outcomes = outcomes_by(against_others(scores.rows, is_player), ["choice"]).reindex(scores.table.index, fill_value=0)
+    score, low, high = intervals.score(outcomes[WIN], outcomes[DRAWN], outcomes[LOSS])
+    return pd.DataFrame({"player_score": score, "player_low": low, "player_high": high}, outcomes.index)
 
 
 @dataclass
 class ScoreEstimates:
-    """What figures and headlines may say of a table's choices.
+    """The best available score of each choice, and whether it stands out. Figures and headlines are made from these.
 
-    To its columns `table` adds the `best` estimate with `best_low` and `best_high`, that of all `others`, its `lead`
-    over them, whether it has enough results that it `is_judged`, and whether the lead `is_clear`.
-    These are adjusted unless there is a reason `why_raw`.
+    `table` has the columns of the original table, the adjusted columns, and these:
+
+    - `best`, `best_low`, `best_high`: the adjusted score and its interval, or the raw ones if `why_raw` is set.
+    - `others`: the score of all the other choices together.
+    - `lead`: the z-score of the difference between this choice and the others.
+    - `is_judged`: whether the choice has enough results to be shown.
+    - `is_clear`: whether it also differs significantly from the others, allowing for the number of choices tested.
     """
 
-    scored: ScoreTable
+    scored: ScoreTable  # The original table.
     table: pd.DataFrame
-    mean: float
-    why_raw: str | None
+    mean: float  # The score of all choices together.
+    why_raw: str | None  # The reason why the scores could not be adjusted.
 
     @classmethod
-    def from_table(cls, scored: ScoreTable) -> "ScoreEstimates":
-        table, rows = scored
+    def from_table(cls, scores: ScoreTable) -> "ScoreEstimates":
+        table, rows = scores
         adjusted = adjust_scores(rows)
         table = table.join(adjusted.table[COLUMNS])
         why_raw = adjusted.failure_reason or (UNNAMED if is_mostly_unnamed(rows) else None)
-        best = adjust_scores(rows.assign(starter="anyone", second="anyone")) if why_raw else adjusted
-        estimates = table[["score", "low", "high"] if why_raw else COLUMNS]
-        table[["best", "best_low", "best_high"]] = estimates.to_numpy()
+        if why_raw:
+            # Giving all players one name removes strength from the model, and still gives z-scores.
+            best = adjust_scores(rows.assign(starter="anyone", second="anyone"))
+            best_columns = ["score", "low", "high"]
+        else:
+            best = adjusted
+            best_columns = COLUMNS
+        table[["best", "best_low", "best_high"]] = table[best_columns].to_numpy()
         table = table.join(best.table[["others", "lead"]])
         table["is_judged"] = table.index.isin(best.table.index[best.table.games >= FEWEST_GAMES])
-        table["is_clear"] = table.is_judged & (table.lead.abs() > significance_threshold(int(table.is_judged.sum())))
-        return cls(scored, table, best.mean, why_raw)
+        threshold = significance_threshold(int(table.is_judged.sum()))
+        table["is_clear"] = table.is_judged & (table.lead.abs() > threshold)
+        return cls(scores, table, best.mean, why_raw)
 
     @property
     def judged(self) -> pd.DataFrame:
-        """The rows with enough results."""
+        """The rows that have enough results to be shown."""
         return self.table[self.table.is_judged]
 
     @property
     def plain_table(self) -> pd.DataFrame:
-        """Without the columns that are only for judging."""
+        """The table with only its original columns and the adjusted ones."""
         return self.table[[*self.scored.table.columns, *COLUMNS]]
 
 
 def is_mostly_unnamed(rows: pd.DataFrame) -> bool:
+    """Return whether more than half of the games with a result have an unnamed player."""
     rows = rows[rows.outcome != NONE]
     return bool(2 * rows.n[both_named(rows)].sum() < rows.n.sum())

@@ -1,4 +1,8 @@
-"""Games counted by who played them, which is all that ratings, standings and adjusted scores need."""
+"""Counts games by their two players and their outcome. Ratings, standings and adjusted scores start from these counts.
+
+The DataFrames here have the columns `starter` and `second` (the players' names), `outcome` (for the starter), and `n`
+(the number of such games).
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,40 +19,49 @@ from .accumulators import FieldAccumulator
 from .player_names import is_named
 from .row_counts import RowCounts, name_column
 
+# Both of these are indexed by an outcome: NONE, WIN, DRAWN or LOSS.
 POINTS = np.array([np.nan, 1, 0.5, 0])
-# An outcome as the other player sees it.
-REVERSED = np.array([NONE, LOSS, DRAWN, WIN], np.uint8)
+OPPONENT_OUTCOME = np.array([NONE, LOSS, DRAWN, WIN], np.uint8)
 
 
-def by_players(batch: Batch, **more: Any) -> RowCounts:
-    """Games by `starter`, `second`, the starter's `outcome`, and any more columns."""
+def count_by_players(batch: Batch, **extra_columns: Any) -> RowCounts:
+    """Count the games by `starter`, `second`, `outcome`, and any extra columns, which have one value per game."""
     names, starters, seconds = batch.players
-    columns = {"starter": name_column(names, starters), "second": name_column(names, seconds)}
-    # With more columns, a batch has few equal rows.
-    return RowCounts(np.ones(len(batch), np.int64) if more else None, **columns, outcome=batch.outcomes, **more)
+    # With extra columns, few rows of one batch are equal. Passing counts tells RowCounts not to merge them yet.
+    counts = np.ones(len(batch), np.int64) if extra_columns else None
+    return RowCounts(
+        counts,
+        starter=name_column(names, starters),
+        second=name_column(names, seconds),
+        outcome=batch.outcomes,
+        **extra_columns,
+    )
 
 
 @dataclass
 class Pairings(FieldAccumulator):
+    """Accumulates the number of games, in total and for each starter, second player and outcome."""
+
     games: int
     counts: RowCounts
 
     @classmethod
     def from_batch(cls, batch: Batch, rules: Rules) -> "Pairings":
-        return cls(len(batch), by_players(batch))
+        return cls(len(batch), count_by_players(batch))
 
     @cached_property
     def rows(self) -> pd.DataFrame:
-        """Ask only once all games are in."""
+        """The counts, sorted. They are cached, so read them only after all games have been added."""
         return self.counts.frame().sort_values(["starter", "second", "outcome"], ignore_index=True)
 
     def rated_rows(self) -> pd.DataFrame:
-        """The rows with a result and two named players."""
+        """Return the rows that have a result and two named players."""
         rows = self.rows
         return rows[(rows.outcome != NONE) & both_named(rows)].reset_index(drop=True)
 
 
 def are_named(names: "pd.Series[str]") -> Array:
+    """Return whether each name is a real one, and not a placeholder such as "?"."""
     codes, distinct = pd.factorize(names)
     return np.asarray(np.array([is_named(name) for name in distinct.tolist()], bool)[codes])
 
@@ -58,21 +71,25 @@ def both_named(rows: pd.DataFrame) -> Array:
 
 
 def from_both_sides(rows: pd.DataFrame) -> pd.DataFrame:
-    """Each row twice, as `player`, `opponent` and the player's `outcome`. Games against oneself are left out."""
+    """Return each row once from each player's side, with the columns `player`, `opponent` and the player's `outcome`.
+
+    Games of a player against itself are left out.
+    """
     rows = rows[rows.starter != rows.second]
     as_starter = rows.rename(columns={"starter": "player", "second": "opponent"})
     as_second = rows.rename(columns={"second": "player", "starter": "opponent"})
-    return pd.concat([as_starter, as_second.assign(outcome=REVERSED[rows.outcome.to_numpy()])], ignore_index=True)
+    as_second = as_second.assign(outcome=OPPONENT_OUTCOME[rows.outcome.to_numpy()])
+    return pd.concat([as_starter, as_second], ignore_index=True)
 
 
 def against_others(rows: pd.DataFrame, is_player: Callable[[str], bool]) -> pd.DataFrame:
-    """One player's games from that player's side. If several names fit, their games with each other are left out."""
+    """Return one player's rows of `from_both_sides`. If several names match, the games between them are left out."""
     sides = from_both_sides(rows)
     names = [name for name in sides.player.unique() if is_player(name)]
     return sides[sides.player.isin(names) & ~sides.opponent.isin(names)]
 
 
 def outcomes_by(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    """A row for each value of the keys, and a column for each outcome."""
-    wide = rows.groupby([*keys, "outcome"]).n.sum().unstack(fill_value=0)
-    return pd.DataFrame(wide).reindex(columns=range(4), fill_value=0).astype(np.int64)
+    """Return the number of games, with one row per value of the columns `keys` and one column per outcome."""
+    counts = rows.groupby([*keys, "outcome"]).n.sum().unstack(fill_value=0)
+    return pd.DataFrame(counts).reindex(columns=range(4), fill_value=0).astype(np.int64)

@@ -1,6 +1,19 @@
-"""Elo ratings by maximum likelihood, with one fitted advantage for the side that starts."""
+"""Fits Elo ratings to the results of games, by maximum likelihood.
+
+The model is a logistic regression (the Bradley-Terry model), with one advantage for whoever starts:
+
+    log-odds of the starter's score = starter's strength - opponent's strength + advantage
+
+The strengths are converted to Elo points. Three kinds of data need special care:
+
+- Groups of players that never met cannot be compared, so each group's ratings are centred on 0 separately.
+- Players who won or lost every game against the rest would get infinite ratings. They are given about one pseudo-draw
+  (a draw that was never played), and their interval is left open at one end.
+- If the advantage cannot be separated from the strengths, as when one player always starts, it is fixed at 0.
+"""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -8,18 +21,25 @@ import pandas as pd
 from ..kernel.library import Array
 from . import logistic_regression
 from .intervals import Z
+from .logistic_regression import LogisticFit
 from .pairings import POINTS, from_both_sides, outcomes_by
 from .summary_tables import tallies
 
+# The number of Elo points in one unit of log-odds.
 ELO = 400 / np.log(10)
-# If the advantage is less certain than this, the games cannot show it, and it is held at 0.
-_LARGEST_ERROR = 2
-_HELD = 1e12
+# If the advantage has a larger standard error than this, in log-odds, the games do not determine it.
+_MAX_ADVANTAGE_ERROR = 2
+# The precision of a prior that is so narrow that it fixes a coefficient at 0.
+_FIXING_PRIOR = 1e12
 
 
 @dataclass
 class RatingFit:
-    """`players` has a row a player, best first. The advantage is in Elo, and None if the games cannot show it."""
+    """The fitted ratings, and the starter's advantage with its standard error, all in Elo.
+
+    `players` has one row per player, best first, with the columns player, games, points, elo, low, high and group.
+    `advantage` is None if the games do not determine it.
+    """
 
     players: pd.DataFrame
     advantage: float | None
@@ -28,18 +48,19 @@ class RatingFit:
 
     @property
     def groups(self) -> int:
+        """The number of groups of players that never met each other."""
         return int(self.players["group"].nunique())
 
     def caveats(self) -> list[str]:
-        """What a reader of the ratings must be told."""
-        doubts = []
+        """Return the warnings that must be shown with these ratings."""
+        caveats = []
         if self.groups > 1:
-            doubts.append(
-                f"the players fall into {self.groups:,} groups that never met; compare ratings only within one"
+            caveats.append(
+                f"the players fall into {self.groups:,} groups that never met; compare ratings only within one group"
             )
         if not self.has_converged:
-            doubts.append("the fit stopped before it had settled, so players far apart may really be further apart")
-        return doubts
+            caveats.append("the rating fit did not converge, so large gaps between players may really be larger")
+        return caveats
 
     @property
     def advantage_interval(self) -> tuple[float, float]:
@@ -47,101 +68,140 @@ class RatingFit:
         return advantage - Z * self.advantage_error, advantage + Z * self.advantage_error
 
     def expected(self, starters: pd.Series, seconds: pd.Series) -> Array:
-        """The score that the ratings predict for the side that starts."""
+        """Return the starter's predicted score for each pair of names. A player with no rating counts as 0 Elo."""
         elo = self.players.set_index("player").elo
-        lead = (
-            starters.map(elo).astype(float).fillna(0).to_numpy() - seconds.map(elo).astype(float).fillna(0).to_numpy()
-        )
-        return expected_score(lead + (self.advantage or 0))
+        starter_elo = starters.map(elo).astype(float).fillna(0).to_numpy()
+        second_elo = seconds.map(elo).astype(float).fillna(0).to_numpy()
+        return expected_score(starter_elo - second_elo + (self.advantage or 0))
 
 
 def expected_score(elo: Array | float) -> Array:
-    return logistic_regression.score_of(np.asarray(elo) / ELO)
+    """Return the expected score of a player who is this many Elo points stronger than the opponent."""
+    return logistic_regression.logistic(np.asarray(elo) / ELO)
 
 
-def fit_ratings(scored: pd.DataFrame) -> RatingFit:
-    """Fit rows of `Pairings.scored`. A game of a player against itself informs only the advantage."""
-    codes, names = pd.factorize(pd.concat([scored.starter, scored.second]), sort=True)
-    a, b, size = codes[: len(scored)], codes[len(scored) :], len(names)
-    n, y = scored.n.to_numpy(float), POINTS[scored.outcome.to_numpy(int)]
-    met = n * (a != b)
-    games = np.bincount(a, met, size) + np.bincount(b, met, size)
-    points = np.bincount(a, met * y, size) + np.bincount(b, met * (1 - y), size)
+def fit_ratings(results: pd.DataFrame) -> RatingFit:
+    """Fit ratings to rows with the columns `starter`, `second`, `outcome` and `n`. Every row must have a result.
 
-    group, unbeaten, winless, extra = _connections(a, b, n, y, size)
-    design = logistic_regression.design_of(a, b, size + 1, np.full(len(a), size))
-    advantage = np.append(np.zeros(size), 1)
-    fitted = logistic_regression.fit(design, n, y, extra, logistic_regression.WIDE_PRIOR * advantage)
-    error = np.sqrt(fitted.variance_of(advantage))
-    known = bool(error < _LARGEST_ERROR)
-    if not known:
-        fitted = logistic_regression.fit(design, n, y, extra, _HELD * advantage)
-    elo, half = ELO * _centred(fitted.values[:-1], group), Z * ELO * _errors(fitted, group)
+    A game of a player against itself is evidence only about the advantage.
+    """
+    player_codes, names = pd.factorize(pd.concat([results.starter, results.second]), sort=True)
+    starters, seconds = player_codes[: len(results)], player_codes[len(results) :]
+    player_count = len(names)
+    counts = results.n.to_numpy(float)
+    scores = POINTS[results.outcome.to_numpy(int)]
+
+    contested = counts * (starters != seconds)
+    games = np.bincount(starters, contested, player_count) + np.bincount(seconds, contested, player_count)
+    points_as_starter = np.bincount(starters, contested * scores, player_count)
+    points_as_second = np.bincount(seconds, contested * (1 - scores), player_count)
+    graph = _analyse_result_graph(starters, seconds, counts, scores, player_count)
+
+    # The coefficients are each player's strength, and then the advantage.
+    design = logistic_regression.design_matrix(
+        starters, seconds, player_count + 1, np.full(len(starters), player_count)
+    )
+    is_advantage = np.append(np.zeros(player_count), 1)
+    wide_prior = logistic_regression.WIDE_PRIOR * is_advantage
+    fit = logistic_regression.fit(design, counts, scores, graph.pseudo_draws, wide_prior)
+    advantage_error = np.sqrt(fit.variance_of_sum(is_advantage))
+    advantage = None
+    if advantage_error < _MAX_ADVANTAGE_ERROR:
+        advantage = float(ELO * fit.coefficients[-1])
+    else:
+        fit = logistic_regression.fit(design, counts, scores, graph.pseudo_draws, _FIXING_PRIOR * is_advantage)
+
+    elo = ELO * _subtract_group_means(fit.coefficients[:-1], graph.group)
+    margin = Z * ELO * _standard_errors(fit, graph.group)
     players = pd.DataFrame(
         {
             "player": np.asarray(names, object),
             "games": games.astype(int),
-            "points": points,
+            "points": points_as_starter + points_as_second,
             "elo": elo,
-            "low": np.where(winless, -np.inf, elo - half),
-            "high": np.where(unbeaten, np.inf, elo + half),
-            "group": group + 1,
+            "low": np.where(graph.has_no_lower_limit, -np.inf, elo - margin),
+            "high": np.where(graph.has_no_upper_limit, np.inf, elo + margin),
+            "group": graph.group + 1,
         }
     )
     players = players[games > 0].sort_values("elo", ascending=False, kind="stable", ignore_index=True)
-    players["group"] = pd.factorize(players["group"])[0] + 1
-    return RatingFit(
-        players, float(ELO * fitted.values[-1]) if known else None, float(ELO * error), fitted.has_converged
-    )
+    players["group"] = pd.factorize(players["group"])[0] + 1  # Number the groups in the order of their best players.
+    return RatingFit(players, advantage, float(ELO * advantage_error), fit.has_converged)
 
 
-def _connections(a: Array, b: Array, n: Array, y: Array, size: int) -> tuple[Array, Array, Array, Array]:
-    """Groups that met at all; who has no upper or no lower limit; and the imagined draws that keep the fit finite.
+class _ResultGraph(NamedTuple):
+    """What follows from who scored against whom. `pseudo_draws` is per row of results, and the rest are per player."""
 
-    A set of players that never dropped a point to the rest is infinitely far ahead by likelihood alone. It is given
-    about one imagined draw in all, spread over its games with the rest.
+    group: Array
+    has_no_upper_limit: Array
+    has_no_lower_limit: Array
+    pseudo_draws: Array
+
+
+def _analyse_result_graph(
+    starters: Array, seconds: Array, counts: Array, scores: Array, player_count: int
+) -> _ResultGraph:
+    """Find the groups of players that met, and the players whose ratings the results do not limit.
+
+    The graph has an edge from each player to every opponent against whom they won or drew. Its weakly connected
+    components are the groups. Within a strongly connected component, all differences of rating are finite. Between two
+    such components, every game went the same way, so the likelihood alone would put them infinitely far apart. Each
+    component therefore gets about one pseudo-draw in total, spread over its games with the others.
     """
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    scorer, conceder = np.concatenate([a[y > 0], b[y < 1]]), np.concatenate([b[y > 0], a[y < 1]])
-    graph = coo_array(
-        (np.ones(len(scorer)), (scorer.astype(np.int32), conceder.astype(np.int32))), shape=(size, size)
-    ).tocsr()
-    group, ring = (connected_components(graph, connection=kind)[1] if size else a for kind in ("weak", "strong"))
-    across = n * (ring[a] != ring[b])
-    outside = np.bincount(ring[a], across, size) + np.bincount(ring[b], across, size)
-    extra = across / np.maximum(np.minimum(outside[ring[a]], outside[ring[b]]), 1)
-    between = ring[scorer] != ring[conceder]
-    members = np.bincount(ring, minlength=size)
-    # The largest set in a group is its yardstick, and keeps both limits.
-    largest = np.zeros(size, int)
-    np.maximum.at(largest, group, members[ring])
-    apart = (outside[ring] > 0) & ((members[ring] < largest[group]) | (members[ring] == 1))
-    unbeaten = apart & ~np.isin(ring, ring[conceder[between]])
-    winless = apart & ~np.isin(ring, ring[scorer[between]])
-    return group, unbeaten, winless, extra
+    scorers = np.concatenate([starters[scores > 0], seconds[scores < 1]])
+    conceders = np.concatenate([seconds[scores > 0], starters[scores < 1]])
+    edges = (scorers.astype(np.int32), conceders.astype(np.int32))
+    graph = coo_array((np.ones(len(scorers)), edges), shape=(player_count, player_count)).tocsr()
+    if player_count:
+        _, group = connected_components(graph, connection="weak")
+        _, component = connected_components(graph, connection="strong")
+    else:
+        group = component = np.zeros(0, np.intp)
+
+    starter_component, second_component = component[starters], component[seconds]
+    crossing_games = counts * (starter_component != second_component)
+    outside_games = np.bincount(starter_component, crossing_games, player_count) + np.bincount(
+        second_component, crossing_games, player_count
+    )
+    fewer_outside_games = np.minimum(outside_games[starter_component], outside_games[second_component])
+    pseudo_draws = crossing_games / np.maximum(fewer_outside_games, 1)
+
+    # The largest component of a group is the reference for the others. It keeps both limits, unless it is one player.
+    component_size = np.bincount(component, minlength=player_count)[component]
+    largest_size = np.zeros(player_count, int)
+    np.maximum.at(largest_size, group, component_size)
+    is_outlier = (outside_games[component] > 0) & ((component_size < largest_size[group]) | (component_size == 1))
+    is_crossing_edge = component[scorers] != component[conceders]
+    has_conceded = np.isin(component, component[conceders[is_crossing_edge]])
+    has_scored = np.isin(component, component[scorers[is_crossing_edge]])
+    return _ResultGraph(group, is_outlier & ~has_conceded, is_outlier & ~has_scored, pseudo_draws)
 
 
-def _centred(values: Array, group: Array) -> Array:
-    """With each group averaging 0."""
+def _subtract_group_means(values: Array, group: Array) -> Array:
     means = np.bincount(group, values) / np.maximum(np.bincount(group), 1)
     return np.asarray(values - means[group])
 
 
-def _errors(fitted: logistic_regression.Fitted, group: Array) -> Array:
-    """Of the centred strengths. Among very many players, each allows only for its own uncertainty."""
-    if len(group) > logistic_regression.EXACT_PLAYERS or not len(group):
-        variances = 1 / np.maximum(fitted.information.diagonal()[:-1], 1e-9)
+def _standard_errors(fit: LogisticFit, group: Array) -> Array:
+    """Return the standard error of each strength relative to its group's mean, in log-odds.
+
+    With very many players, each error is computed as if all the other strengths were known exactly.
+    """
+    player_count = len(group)
+    if player_count > logistic_regression.MAX_EXACT_PLAYERS or not player_count:
+        variances = 1 / np.maximum(fit.information.diagonal()[:-1], 1e-9)
     else:
-        covariances = logistic_regression.dense_inverse(fitted.information.matrix())[:-1, :-1]
+        covariance = logistic_regression.dense_inverse(fit.information.to_sparse())[:-1, :-1]
         for axis in (0, 1):
-            covariances = np.apply_along_axis(_centred, axis, covariances, group)
-        variances = np.maximum(np.diag(covariances), 0)
-    return np.asarray(np.sqrt(variances * fitted.dispersion))
+            covariance = np.apply_along_axis(_subtract_group_means, axis, covariance, group)
+        variances = np.maximum(np.diag(covariance), 0)
+    return np.asarray(np.sqrt(variances * fit.dispersion))
 
 
-def cross_table(scored: pd.DataFrame) -> pd.DataFrame:
-    """A row for each player and opponent, with the player's tally."""
-    outcomes = outcomes_by(from_both_sides(scored), ["player", "opponent"])
+def cross_table(results: pd.DataFrame) -> pd.DataFrame:
+    """Return one row per player and opponent, with the player's wins, draws, losses and score."""
+    outcomes = outcomes_by(from_both_sides(results), ["player", "opponent"])
     return pd.DataFrame(tallies(outcomes.to_numpy()), outcomes.index).reset_index()

@@ -1,4 +1,4 @@
-"""Everything that the report shows about one rule set, as one sum."""
+"""Gathers everything that the HTML report shows about one rule set, in a single pass over the games."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -23,43 +23,51 @@ from .standings import Rounds, Tournament
 from .summary import Summary
 from .thrown_wins import ThrownWins
 
-# With fewer games than this, a report shows each of them and next to no statistics.
+# With fewer games than this, a report shows every game and very few statistics.
 FEW_GAMES = 100
-_MOST_OPENINGS = 1000
+_MAX_OPENINGS = 1000
 
 
 class NotableGames:
-    """`best` has a few games worth looking at: for each title the one of highest rank, the earlier on a tie."""
+    """Accumulates the game that best deserves each of a few titles, such as "Quickest win".
+
+    `best` maps a title to the game's merit (higher is better) and a batch of that one game. The earlier game wins a tie.
+    """
 
     def __init__(self, batch: Batch) -> None:
-        finished = batch.is_finished & batch.starts_empty
-        notes = batch.annotation_counts
-        ranks: dict[str, tuple[Array, Array]] = {
-            "Most annotated": (notes > 0, notes),
-            "Quickest win": (finished & (batch["result"] != DRAW), -batch.plies),
+        is_complete = batch.is_finished & batch.starts_empty
+        annotations = batch.annotation_counts
+        # Each title has a mask of the games that are eligible for it, and the merit of every game.
+        criteria: dict[str, tuple[Array, Array]] = {
+            "Most annotated": (annotations > 0, annotations),
+            "Quickest win": (is_complete & (batch["result"] != DRAW), -batch.plies),
             "Longest game": (batch.plies > 0, batch.plies),
-            "Quickest draw": (finished & (batch["result"] == DRAW), -batch.plies),
+            "Quickest draw": (is_complete & (batch["result"] == DRAW), -batch.plies),
         }
-        best = {title: np.flatnonzero(fits)[rank[fits].argmax()] for title, (fits, rank) in ranks.items() if fits.any()}
-        rows = np.array(sorted(set(best.values())), np.intp)
-        chosen = batch.take(rows).table
+        winners = {}
+        for title, (is_eligible, merits) in criteria.items():
+            if is_eligible.any():
+                row = np.flatnonzero(is_eligible)[merits[is_eligible].argmax()]
+                winners[title] = int(merits[row]), row
+        # The winners are copied out together, because a slice of the whole batch would keep all of it in memory.
+        rows = np.array(sorted({row for _, row in winners.values()}), np.intp)
+        table = batch.take(rows).table
         self.best = {
-            title: (int(ranks[title][1][row]), Batch(chosen.slice(rows.searchsorted(row), 1)))
-            for title, row in best.items()
+            title: (merit, Batch(table.slice(rows.searchsorted(row), 1))) for title, (merit, row) in winners.items()
         }
 
     def add(self, other: "NotableGames") -> None:
-        for title, found in other.best.items():
-            if title not in self.best or found[0] > self.best[title][0]:
-                self.best[title] = found
+        for title, (merit, game) in other.best.items():
+            if title not in self.best or merit > self.best[title][0]:
+                self.best[title] = merit, game
 
     def rename(self, names: Mapping[str, str]) -> None:
-        self.best = {title: (rank, game.with_players_renamed(names)) for title, (rank, game) in self.best.items()}
+        self.best = {title: (merit, game.with_players_renamed(names)) for title, (merit, game) in self.best.items()}
 
 
 @dataclass
 class ReportData(FieldAccumulator):
-    """Its properties are for when all games have been added."""
+    """All the accumulators of a report. The properties are cached, so read them only after all games are added."""
 
     scores: MoveScores
     tempo: GameFlow
@@ -95,16 +103,15 @@ class ReportData(FieldAccumulator):
 
     @cached_property
     def first_moves(self) -> ScoreEstimates:
-        """With mirror images folded."""
-        return ScoreEstimates.from_table(self.scores.folded_first_moves())
+        """The scores of the first moves, with mirror images merged."""
+        return ScoreEstimates.from_table(self.scores.canonical_first_moves())
 
     @cached_property
     def openings(self) -> ScoreEstimates:
-        return (
-            ScoreEstimates.from_table(self.scores.score_table("openings", _MOST_OPENINGS))
-            if self.scores.deeper
-            else self.first_moves
-        )
+        """The scores of the commonest openings. At depth 1, these are the first moves."""
+        if not self.scores.opening_counts:
+            return self.first_moves
+        return ScoreEstimates.from_table(self.scores.score_table("openings", _MAX_OPENINGS))
 
     @cached_property
     def rating_fit(self) -> ratings.RatingFit:
@@ -112,11 +119,13 @@ class ReportData(FieldAccumulator):
 
     @property
     def supports_ratings(self) -> bool:
+        """Whether there are at least two players, and the typical one has enough games for a rating to be shown."""
         games = self.rating_fit.players.games
         return len(games) > 1 and games.median() >= FEWEST_GAMES
 
     @cached_property
     def habit_table(self) -> pd.DataFrame:
+        """The table `accuracy`, which has one row per player of the reviewed games."""
         return self.habits.table()
 
     @cached_property

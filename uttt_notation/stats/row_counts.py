@@ -1,4 +1,4 @@
-"""How often each distinct row occurs: the sum behind every statistic that holds players' names."""
+"""Counts how often each distinct row of a table occurs. Most statistics about players are built on these counts."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -14,91 +14,110 @@ from ..records import arrow
 if TYPE_CHECKING:
     import pandas as pd
 
-_ROWS_TO_WAIT_FOR = 250_000
-_MOST_CELLS = 2_000_000
+# A new table is merged at once if it has more rows than this.
+_SMALL_TABLE_ROWS = 500
+# Added tables are merged only when they have this many rows together, and more rows than the merged table.
+_MIN_PENDING_ROWS = 250_000
+# Each added table counts as this many more rows, so that a great many tiny tables are merged too.
+_TABLE_OVERHEAD_ROWS = 100
+# These limit the array that `_merge_rows_in_array` allocates.
+_MAX_CELLS = 2_000_000
+_MAX_CELLS_PER_ROW = 20
 
 
 def name_column(names: Sequence[str], codes: Array) -> Any:
-    """Players' names as a column of `Counts`."""
+    """Return a column of players' names for RowCounts, as an Arrow dictionary array. Item i is names[codes[i]]."""
     return pa.DictionaryArray.from_arrays(
         arrow.from_numbers(codes), arrow.from_strings(StringColumn.from_strings(names)), safe=False
     )
 
 
 class RowCounts:
-    """It grows with the distinct rows.
+    """An accumulator that counts equal rows. Its memory grows only with the number of distinct rows.
 
-    Rows that come with their counts `n` are taken to be mostly distinct already.
+    Each keyword argument is a column. Columns of players' names must come from `name_column`, so that `rename` finds
+    them. `n` gives each row's count, which is 1 by default. Rows that come with counts are assumed to be mostly
+    distinct, so merging them is put off until there are many.
     """
 
     def __init__(self, n: Array | None = None, **columns: Any) -> None:
-        size = len(next(iter(columns.values())))
-        self._tables = [pa.table({**columns, "n": np.ones(size, np.int64) if n is None else n})]
-        self._waiting = size
-        if n is None and size > 500:
-            self._compact()
+        row_count = len(next(iter(columns.values())))
+        self._tables = [pa.table({**columns, "n": np.ones(row_count, np.int64) if n is None else n})]
+        self._pending_rows = row_count
+        if n is None and row_count > _SMALL_TABLE_ROWS:
+            self._merge_rows()
 
     def add(self, other: "RowCounts") -> None:
         self._tables += other._tables
-        self._waiting += sum(map(len, other._tables)) + 100
-        if self._waiting > max(len(self._tables[0]), _ROWS_TO_WAIT_FOR):
-            self._compact()
+        self._pending_rows += sum(map(len, other._tables)) + _TABLE_OVERHEAD_ROWS
+        if self._pending_rows > max(len(self._tables[0]), _MIN_PENDING_ROWS):
+            self._merge_rows()
 
-    def _compact(self) -> None:
+    def _merge_rows(self) -> None:
         table = pa.concat_tables(self._tables).unify_dictionaries()
-        self._tables, self._waiting = [_summed_in_an_array(table) or _summed_by_hashing(table)], 0
+        self._tables = [_merge_rows_in_array(table) or _merge_rows_by_hashing(table)]
+        self._pending_rows = 0
 
     def table(self) -> Any:
-        if self._waiting:
-            self._compact()
+        """Return the distinct rows as an Arrow table, whose last column `n` has their counts."""
+        if self._pending_rows:
+            self._merge_rows()
         return self._tables[0].combine_chunks()
 
     def frame(self) -> "pd.DataFrame":
-        """After `rename`, some rows may be equal."""
+        """Return `table()` as a DataFrame, with names as plain strings. After `rename`, some rows may be equal."""
         table = self.table()
-        plain = [field.with_type(pa.string()) if _holds_names(field) else field for field in table.schema]
-        frame: pd.DataFrame = table.cast(pa.schema(plain)).to_pandas()
+        fields = [field.with_type(pa.string()) if _is_name_column(field) else field for field in table.schema]
+        frame: pd.DataFrame = table.cast(pa.schema(fields)).to_pandas()
         return frame
 
     def rename(self, names: Mapping[str, str]) -> None:
         table = self.table()
-        for place, field in enumerate(table.schema):
-            if _holds_names(field) and len(table):
-                [column] = table.column(place).chunks
+        for index, field in enumerate(table.schema):
+            if _is_name_column(field) and len(table):
+                [column] = table.column(index).chunks
                 renamed = [names.get(name, name) for name in column.dictionary.to_pylist()]
-                table = table.set_column(place, field, name_column(renamed, arrow.to_numbers(column.indices)))
+                table = table.set_column(index, field, name_column(renamed, arrow.to_numbers(column.indices)))
         self._tables = [table]
 
 
-def _holds_names(field: Any) -> bool:
-    return bool(pa.types.is_dictionary(field.type))
+def _is_name_column(field_or_array: Any) -> bool:
+    return bool(pa.types.is_dictionary(field_or_array.type))
 
 
-def _summed_by_hashing(table: Any) -> Any:
+def _merge_rows_by_hashing(table: Any) -> Any:
     keys = table.column_names[:-1]
-    summed = table.group_by(keys, use_threads=False).aggregate([("n", "sum")])
-    return summed.select([*keys, "n_sum"]).rename_columns(table.column_names)
+    merged = table.group_by(keys, use_threads=False).aggregate([("n", "sum")])
+    return merged.select([*keys, "n_sum"]).rename_columns(table.column_names)
 
 
-def _summed_in_an_array(table: Any) -> Any:
-    """Several times faster, but None unless the columns are numbers or names with few combinations."""
+def _merge_rows_in_array(table: Any) -> Any:
+    """Merge equal rows in an array with one cell per possible row, which is several times faster than hashing.
+
+    Returns None unless every column contains integers or names, and there are few possible rows.
+    """
     columns = [column.combine_chunks() for column in table.columns[:-1]]
-    codes = [column.indices if _holds_names(column) else column for column in columns]
-    if not len(table) or not all(pa.types.is_integer(column.type) for column in codes):
+    arrow_codes = [column.indices if _is_name_column(column) else column for column in columns]
+    if not len(table) or not all(pa.types.is_integer(codes.type) for codes in arrow_codes):
         return None
-    numbers = list(map(arrow.to_numbers, codes))
-    spans = [range(int(column.min()), int(column.max()) + 1) for column in numbers]
-    shape = [span.stop - span.start for span in spans]
-    if math.prod(shape) > min(_MOST_CELLS, 20 * len(table)):
+    all_codes = list(map(arrow.to_numbers, arrow_codes))
+    minimums = [int(codes.min()) for codes in all_codes]
+    shape = [int(codes.max()) - minimum + 1 for codes, minimum in zip(all_codes, minimums, strict=True)]
+    if math.prod(shape) > min(_MAX_CELLS, _MAX_CELLS_PER_ROW * len(table)):
         return None
+
     cells = np.zeros(len(table), np.int32)
-    for column, span in zip(numbers, spans, strict=True):
-        cells *= len(span)
-        cells += column - span.start
-    sums = np.bincount(cells, table["n"].to_numpy())
-    filled = np.flatnonzero(sums)
-    summed = []
-    for column, own, span, places in zip(columns, numbers, spans, np.unravel_index(filled, shape), strict=True):
-        values = arrow.from_numbers((places + span.start).astype(own.dtype))
-        summed.append(pa.DictionaryArray.from_arrays(values, column.dictionary) if _holds_names(column) else values)
-    return pa.table([*summed, sums[filled].astype(np.int64)], schema=table.schema)
+    for codes, minimum, size in zip(all_codes, minimums, shape, strict=True):
+        cells *= size
+        cells += codes - minimum
+    totals = np.bincount(cells, table["n"].to_numpy())
+
+    used_cells = np.flatnonzero(totals)
+    coordinates = np.unravel_index(used_cells, shape)
+    merged_columns = []
+    for column, codes, minimum, coordinate in zip(columns, all_codes, minimums, coordinates, strict=True):
+        values = arrow.from_numbers((coordinate + minimum).astype(codes.dtype))
+        if _is_name_column(column):
+            values = pa.DictionaryArray.from_arrays(values, column.dictionary)
+        merged_columns.append(values)
+    return pa.table([*merged_columns, totals[used_cells].astype(np.int64)], schema=table.schema)

@@ -1,4 +1,7 @@
-"""Names that are probably one player's, such as "Dev" and "Dev Patel". They are pointed out, and never merged."""
+"""Finds pairs of names that probably belong to one player, such as "Dev" and "Dev Patel".
+
+Such names are only pointed out to the user. They are never merged without an alias.
+"""
 
 import re
 import shlex
@@ -11,65 +14,73 @@ import pandas as pd
 
 from .player_names import is_named, name_key
 
-# Every two names are compared, so larger fields are not looked at.
-MOST_NAMES = 400
-_ALIKE = 0.8
+# Every pair of names is compared, so the search is skipped if there are more names than this.
+_MAX_NAMES = 400
+# Two names are taken for a misspelling of each other if difflib's ratio is at least this.
+_MIN_SIMILARITY = 0.8
 
 
 def find_similar_names(pairings: pd.DataFrame) -> list[tuple[str, str]]:
-    """From rows of `starter`, `second` and `n`: a name, and the fuller or commoner one that it may stand for."""
-    sides = pd.concat([pairings.starter, pairings.second], ignore_index=True)
-    games = pd.concat([pairings.n, pairings.n], ignore_index=True).groupby(sides).sum()
-    if len(games) > MOST_NAMES:
+    """Return pairs of a name and the fuller or commoner name that it may stand for.
+
+    `pairings` has the columns `starter`, `second` and `n`. Two names that played each other are never paired.
+    """
+    players = pd.concat([pairings.starter, pairings.second], ignore_index=True)
+    games = pd.concat([pairings.n, pairings.n], ignore_index=True).groupby(players).sum()
+    if len(games) > _MAX_NAMES:
         return []
-    words = {name: _words(name) for name in map(str, games.index) if is_named(name)}
-    names = sorted(words, key=lambda name: (len(words[name]), _full_words(words[name]), games[name], len(name)))
-    met = set(map(frozenset, pairings[["starter", "second"]].drop_duplicates().to_numpy().tolist()))
+    words = {name: _split_words(name) for name in map(str, games.index) if is_named(name)}
+    names = sorted(words, key=lambda name: (len(words[name]), _count_non_initials(words[name]), games[name], len(name)))
+    opponents = set(map(frozenset, pairings[["starter", "second"]].drop_duplicates().to_numpy().tolist()))
     return [
-        (one, other)
-        for one, other in combinations(names, 2)
-        if _are_alike(words[one], words[other]) and frozenset((one, other)) not in met
+        (name, fuller_name)
+        for name, fuller_name in combinations(names, 2)
+        if _are_similar(words[name], words[fuller_name]) and frozenset((name, fuller_name)) not in opponents
     ]
 
 
-def _words(name: str) -> list[str]:
-    """Without accents or punctuation."""
-    letters = "".join(sign for sign in unicodedata.normalize("NFKD", name_key(name)) if not unicodedata.combining(sign))
-    return re.findall(r"[^\W_]+", letters.replace("'", ""))
+def _split_words(name: str) -> list[str]:
+    """Return the words of a name in lower case, without accents or punctuation."""
+    decomposed = unicodedata.normalize("NFKD", name_key(name))
+    unaccented = "".join(character for character in decomposed if not unicodedata.combining(character))
+    return re.findall(r"[^\W_]+", unaccented.replace("'", ""))
 
 
-def _full_words(words: Sequence[str]) -> int:
+def _count_non_initials(words: Sequence[str]) -> int:
     return sum(len(word) > 1 for word in words)
 
 
-def _are_alike(short: list[str], full: list[str]) -> bool:
-    one, other = "".join(short), "".join(full)
-    if not one or re.findall(r"\d+", one) != re.findall(r"\d+", other):  # versions of a bot
+def _are_similar(short_words: list[str], full_words: list[str]) -> bool:
+    short_name = "".join(short_words)
+    full_name = "".join(full_words)
+    # Names with different numbers, such as "v12" and "v13", are usually different versions of a bot.
+    if not short_name or re.findall(r"\d+", short_name) != re.findall(r"\d+", full_name):
         return False
-    if one == other or _is_short_for(short, full):
+    if short_name == full_name or _is_abbreviation(short_words, full_words):
         return True
-    # A long surname in common must not make two first names alike.
-    likeness = SequenceMatcher(None, _rest(short, full), _rest(full, short))
-    return likeness.quick_ratio() >= _ALIKE and likeness.ratio() >= _ALIKE
+    # Shared words are left out, so that a long surname cannot make two different first names seem similar.
+    matcher = SequenceMatcher(None, _join_unshared(short_words, full_words), _join_unshared(full_words, short_words))
+    return matcher.quick_ratio() >= _MIN_SIMILARITY and matcher.ratio() >= _MIN_SIMILARITY
 
 
-def _rest(words: list[str], others: list[str]) -> str:
-    return "".join(word for word in words if word not in others)
+def _join_unshared(words: list[str], other_words: list[str]) -> str:
+    return "".join(word for word in words if word not in other_words)
 
 
-def _is_short_for(short: list[str], full: list[str]) -> bool:
-    """Whether each word is one of the others or starts one, in any order, as in "Patel, D." or "Ben"."""
-    left = list(full)
-    for word in sorted(short, key=len, reverse=True):
-        match = word if word in left else next((other for other in left if other.startswith(word)), None)
+def _is_abbreviation(short_words: list[str], full_words: list[str]) -> bool:
+    """Return whether each short word starts a different full word, in any order, as "Patel, D." does "Dev Patel"."""
+    unmatched = list(full_words)
+    for word in sorted(short_words, key=len, reverse=True):
+        match = word if word in unmatched else next((other for other in unmatched if other.startswith(word)), None)
         if match is None:
             return False
-        left.remove(match)
-    return max(map(len, short)) > 2 or any(len(word) > 1 and word in full for word in short)
+        unmatched.remove(match)
+    # Initials alone would match too many names. One word must have three letters, or be a whole word such as "Cy".
+    return any(len(word) > 2 or (len(word) == 2 and word in full_words) for word in short_words)
 
 
-def describe_similar_names(one: str, other: str) -> str:
-    """With the flag that merges them, quoted so that a shell takes the names as text."""
-    pair = f"{one}={other}"
-    quoted = f'"{pair}"' if re.fullmatch(r"[\w =.,'’-]*", pair) else shlex.quote(pair)
-    return f"“{one}” may be “{other}”; if so, merge them with --alias {quoted}"
+def describe_similar_names(name: str, fuller_name: str) -> str:
+    """Return a note that suggests the --alias flag for these names, quoted so that it is safe to paste into a shell."""
+    alias = f"{name}={fuller_name}"
+    quoted = f'"{alias}"' if re.fullmatch(r"[\w =.,'’-]*", alias) else shlex.quote(alias)
+    return f"“{name}” may be “{fuller_name}”; if so, merge them with --alias {quoted}"

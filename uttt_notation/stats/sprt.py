@@ -1,6 +1,14 @@
-"""The generalised sequential probability ratio test, with the same likelihood ratio as fishtest's.
+"""Implements the sequential probability ratio test (SPRT), which decides whether one player is stronger than another.
 
-Each hypothesis fixes one number about the outcomes, and is represented by the likeliest distribution that has it.
+The test compares two hypotheses: H0 says that the player is `elo0` ahead, and H1 says `elo1`. It stops when the
+log-likelihood ratio (LLR) of H1 to H0 passes a bound in either direction. It may be checked after every game.
+
+An Elo difference does not fix the whole distribution of outcomes, because it says nothing about the share of draws. So
+this is the generalised SPRT: each hypothesis is represented by the most likely distribution that has its Elo
+difference. The ratio is the same as in fishtest, Stockfish's testing framework.
+
+In the logistic model, an Elo difference fixes the mean score. In the normalised model, it fixes how many standard
+deviations the mean score lies above 50%.
 """
 
 import math
@@ -12,16 +20,19 @@ from ..basics.errors import UtttError
 from ..kernel.library import Array
 
 MODELS = ("logistic", "normalised")
-# Wald's bound for error rates of 5% each way.
+# Wald's bound on the LLR, for an error rate of 5% in each direction.
 LLR_BOUND = math.log(0.95 / 0.05)
-# Normalised Elo for a score that lies one standard deviation of a game above a half.
-_ELO_A_DEVIATION = 800 / math.log(10)
-# The count for an outcome that has not occurred, so that a hypothesis may need it.
-_UNSEEN = 1e-3
+_MAX_ELO = 2000
+# The normalised Elo of a mean score that is one standard deviation (of a single game) above 50%.
+_ELO_PER_DEVIATION = 800 / math.log(10)
+# This replaces the count of an outcome that never occurred, because a hypothesis may need to give it some probability.
+_PSEUDO_COUNT = 1e-3
+_BISECTION_STEPS = 50
+_MAX_ITERATIONS = 200
 
 
 class Sprt(NamedTuple):
-    """Whether a player is `elo1` ahead, or only `elo0`."""
+    """The settings of a test of whether a player is `elo1` ahead, or only `elo0`. `model` is one of MODELS."""
 
     elo0: float
     elo1: float
@@ -29,58 +40,79 @@ class Sprt(NamedTuple):
 
     @classmethod
     def from_options(cls, bounds: tuple[float, float], model: str) -> "Sprt":
-        """Raises UtttError."""
-        is_pair = np.shape(bounds) == (2,) and np.asarray(bounds).dtype.kind in "iuf"
-        if not (is_pair and -2000 <= bounds[0] < bounds[1] <= 2000):
+        """Check the settings that the user gave. Raises UtttError if they are not valid."""
+        is_pair_of_numbers = np.shape(bounds) == (2,) and np.asarray(bounds).dtype.kind in "iuf"
+        if not (is_pair_of_numbers and -_MAX_ELO <= bounds[0] < bounds[1] <= _MAX_ELO):
             raise UtttError("the SPRT takes two Elo differences, the smaller first, such as 0 10")
-        name = str(model).lower().replace("ized", "ised")
-        if name not in MODELS:
-            raise UtttError(f"the SPRT's model is {' or '.join(MODELS)}, not {model!r}")
-        return cls(*bounds, name)
+        model_name = str(model).lower().replace("ized", "ised")
+        if model_name not in MODELS:
+            raise UtttError(f"the SPRT's model must be {' or '.join(MODELS)}, not {model!r}")
+        return cls(*bounds, model_name)
 
     def llr(self, counts: Array) -> float:
-        """`counts` is by half-points scored: three items for single games, and five for pairs."""
+        """Return the log-likelihood ratio of H1 to H0.
+
+        counts[i] says how often the player scored i half-points. It has three items for single games, and five for
+        pairs of games.
+        """
         if not counts.any():
             return 0.0
-        counts = np.where(counts > 0, counts, _UNSEEN)
-        seen = counts / counts.sum()
-        return float(counts @ np.log(self._likeliest(seen, self.elo1) / self._likeliest(seen, self.elo0)))
+        counts = np.where(counts > 0, counts, _PSEUDO_COUNT)
+        observed = counts / counts.sum()
+        under_h1 = self._fit_distribution(observed, self.elo1)
+        under_h0 = self._fit_distribution(observed, self.elo0)
+        return float(counts @ np.log(under_h1 / under_h0))
 
-    def _likeliest(self, seen: Array, elo: float) -> Array:
-        scores = np.linspace(0, 1, len(seen))
+    def _fit_distribution(self, observed: Array, elo: float) -> Array:
+        """Return the distribution with this Elo difference under which the observed frequencies are most likely."""
+        scores = np.linspace(0, 1, len(observed))
         if self.model == "logistic":
-            return _with_mean_zero(seen, scores - 1 / (1 + 10 ** (-elo / 400)))
-        games = len(seen) // 2
-        return _with_lead(seen, scores, elo / _ELO_A_DEVIATION * math.sqrt(games))
+            expected_score = 1 / (1 + 10 ** (-elo / 400))
+            return _fit_with_zero_mean(observed, scores - expected_score)
+        games_per_observation = len(observed) // 2
+        return _fit_with_effect_size(observed, scores, elo / _ELO_PER_DEVIATION * math.sqrt(games_per_observation))
 
 
 def verdict(llr: float) -> str:
-    return "H1" if llr >= LLR_BOUND else "H0" if llr <= -LLR_BOUND else "continue"
+    """Return the hypothesis that this LLR accepts, "H1" or "H0", or "continue" if more games are needed."""
+    if llr >= LLR_BOUND:
+        return "H1"
+    return "H0" if llr <= -LLR_BOUND else "continue"
 
 
-def _with_mean_zero(seen: Array, values: Array) -> Array:
-    """The likeliest distribution under which `values` average 0. Bisection finds its Lagrange multiplier."""
-    low, high = -1 / values.max(), -1 / values.min()
-    for _ in range(50):
-        middle = (low + high) / 2
-        chances = seen / (1 + middle * values)
-        low, high = (middle, high) if chances @ values > 0 else (low, middle)
-    return np.asarray(chances / chances.sum())
+def _fit_with_zero_mean(observed: Array, values: Array) -> Array:
+    """Return the maximum-likelihood distribution among those under which `values` has the mean 0.
 
-
-def _with_lead(seen: Array, scores: Array, lead: float) -> Array:
-    """The likeliest distribution whose mean lies `lead` standard deviations above a half.
-
-    Near any distribution, the deviation is the mean of a quadratic in the score. So each round is a problem of the kind
-    above, starting from wins and losses in the right proportion.
+    It has the form observed / (1 + multiplier * values). Bisection finds the Lagrange multiplier, within the range that
+    keeps every probability positive.
     """
-    mean = 0.5 + lead / (2 * math.hypot(1, lead))
-    deviation, chances = math.sqrt(mean * (1 - mean)), seen
-    for _ in range(200):
-        deviations = deviation / 2 + (scores - mean) ** 2 / (2 * deviation)
-        before, chances = chances, _with_mean_zero(seen, scores - 0.5 - lead * deviations)
-        mean = float(chances @ scores)
-        deviation = math.sqrt(chances @ (scores - mean) ** 2)
-        if np.abs(chances - before).max() < 1e-10:
+    low, high = -1 / values.max(), -1 / values.min()
+    for _ in range(_BISECTION_STEPS):
+        multiplier = (low + high) / 2
+        probabilities = observed / (1 + multiplier * values)
+        if probabilities @ values > 0:
+            low = multiplier
+        else:
+            high = multiplier
+    return np.asarray(probabilities / probabilities.sum())
+
+
+def _fit_with_effect_size(observed: Array, scores: Array, effect_size: float) -> Array:
+    """Return the maximum-likelihood distribution whose mean score is `effect_size` standard deviations above 50%.
+
+    Near any given distribution, the standard deviation is approximately the mean of a quadratic function of the score.
+    That turns the constraint into one that `_fit_with_zero_mean` solves, and this is repeated until it converges. The
+    first guess has only wins and losses, in the proportion that gives the right effect size.
+    """
+    mean = 0.5 + effect_size / (2 * math.hypot(1, effect_size))
+    deviation = math.sqrt(mean * (1 - mean))
+    probabilities = observed
+    for _ in range(_MAX_ITERATIONS):
+        deviation_terms = deviation / 2 + (scores - mean) ** 2 / (2 * deviation)
+        previous = probabilities
+        probabilities = _fit_with_zero_mean(observed, scores - 0.5 - effect_size * deviation_terms)
+        mean = float(probabilities @ scores)
+        deviation = math.sqrt(probabilities @ (scores - mean) ** 2)
+        if np.abs(probabilities - previous).max() < 1e-10:
             break
-    return chances
+    return probabilities

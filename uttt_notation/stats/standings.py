@@ -1,4 +1,4 @@
-"""A tournament's table: points, tie-breaks, and the points of each round."""
+"""Builds the standings of a tournament: each player's rank, points, tie-breaks and points per round."""
 
 import re
 import unicodedata
@@ -13,13 +13,14 @@ from ..kernel.string_column import StringColumn
 from ..records import arrow
 from ..records.batch import DRAWN, LOSS, NONE, WIN, Batch
 from .accumulators import FieldAccumulator
-from .pairings import POINTS, Pairings, are_named, by_players, from_both_sides, outcomes_by
+from .pairings import POINTS, Pairings, are_named, count_by_players, from_both_sides, outcomes_by
 from .row_counts import RowCounts
 
-# With more values than this, the Round tag only numbers the games.
-MOST_ROUNDS = 40
-_MOST_BOARDS = 100
-_ORDER = ["points", "sonneborn_berger", "buchholz", "wins"]
+# If the Round tag gives more rounds than this, it is taken to be just a game number.
+_MAX_ROUNDS = 40
+# Tags such as "3.1" and "3.2" name games of the same round, so one round may have this many different tags.
+_MAX_GAMES_PER_ROUND = 100
+_RANKING_COLUMNS = ["points", "sonneborn_berger", "buchholz", "wins"]
 ROUND_COLUMN_PREFIX = "round "
 TIE_BREAKS_NOTE = (
     "A win is 1 point and a draw half. Ties are broken by SB (Sonneborn-Berger: the points of the players you beat, "
@@ -28,33 +29,38 @@ TIE_BREAKS_NOTE = (
 
 
 def round_of(tag: str) -> str:
-    """The round "3" from "3", "Round 03", or PGN's "3.1" for its first board; "" if there is none."""
+    """Return the name of the round that a Round tag gives, or "" if it gives none.
+
+    The tags "3", "Round 03" and "3.1" (PGN's first game of round 3) all give "3". Other text, such as "Final", is kept.
+    """
     tag = unicodedata.normalize("NFKC", tag)
-    if number := re.fullmatch(r"(?i)(?:r|rd|round)?[ .]*0*([0-9]{1,9})(?:\.[0-9]*)*", tag):
-        return number[1]
+    if match := re.fullmatch(r"(?i)(?:r|rd|round)?[ .]*0*([0-9]{1,9})(?:\.[0-9]*)*", tag):
+        return match[1]
     return "" if tag.lower() in ("?", "-", "nan", "n/a") else tag
 
 
-def round_order(name: str) -> tuple[bool, int]:
-    """Numbers first, and other names as they came."""
-    return (False, int(name)) if name.isascii() and name.isdigit() and len(name) < 10 else (True, not name)
+def _round_sort_key(name: str) -> tuple[bool, int]:
+    """Sort numbered rounds first, and leave the others in the order in which they appeared."""
+    if re.fullmatch(r"[0-9]{1,9}", name):
+        return False, int(name)
+    return True, 0
 
 
 class Rounds:
-    """Games by their players and round, for as long as the rounds are few."""
+    """Counts games by their players, outcome and round. It gives up as soon as there are too many rounds."""
 
     def __init__(self, batch: Batch) -> None:
-        tags = batch.tag_values("Round")[0]
-        codes, firsts = tags.factorize_rows()
-        self._names: dict[str, None] = {}
+        self._names: dict[str, None] = {}  # This is used as an ordered set.
         self._counts: RowCounts | None = None
-        if len(firsts) <= MOST_ROUNDS * _MOST_BOARDS:
-            names = list(map(round_of, tags[firsts].tolist()))
+        tags = batch.tag_values("Round")[0]
+        codes, first_rows = tags.factorize_rows()
+        if len(first_rows) <= _MAX_ROUNDS * _MAX_GAMES_PER_ROUND:
+            names = list(map(round_of, tags[first_rows].tolist()))
             self._names = dict.fromkeys(names)
-            self._counts = by_players(batch, round=arrow.from_strings(StringColumn.from_strings(names)[codes]))
+            self._counts = count_by_players(batch, round=arrow.from_strings(StringColumn.from_strings(names)[codes]))
 
     def add(self, other: "Rounds") -> None:
-        if self._counts and other._counts and len(self._names) <= MOST_ROUNDS:
+        if self._counts and other._counts and len(self._names) <= _MAX_ROUNDS:
             self._names |= other._names
             self._counts.add(other._counts)
         else:
@@ -65,33 +71,37 @@ class Rounds:
             self._counts.rename(names)
 
     def names(self) -> list[str]:
-        """In order. There are none if each game has a number of its own, unless the players are too few for more."""
-        if not self._counts or len(self._names) > MOST_ROUNDS:
+        """Return the names of the rounds in order, or an empty list if the Round tags only number the games."""
+        if not self._counts or len(self._names) > _MAX_ROUNDS:
             return []
         rows = self._counts.frame()
         rows = rows[rows["round"] != ""]
-        if rows.n.sum() == rows["round"].nunique() and len({*rows.starter, *rows.second}) > 3:
+        # With four players or more, a real round would have more than one game.
+        has_one_game_per_round = rows.n.sum() == rows["round"].nunique()
+        if has_one_game_per_round and len({*rows.starter, *rows.second}) >= 4:
             return []
-        return sorted(filter(None, self._names), key=round_order)
+        return sorted((name for name in self._names if name), key=_round_sort_key)
 
     def points(self) -> pd.DataFrame:
-        """A row a player, and a column a round."""
+        """Return the points, with one row per player and one column per round."""
         names = self.names()
         if not (names and self._counts):
             return pd.DataFrame()
         sides = _with_points(from_both_sides(self._counts.frame()))
-        points = sides.pivot_table("points", "player", "round", "sum")
+        points = sides.pivot_table(values="points", index="player", columns="round", aggfunc="sum")
         return points.reindex(columns=names).add_prefix(ROUND_COLUMN_PREFIX).rename_axis(columns=None)
 
 
 def _with_points(sides: pd.DataFrame) -> pd.DataFrame:
-    """The rows that have a result."""
+    """Return the rows that have a result, with a column for the `points` that the player got from them."""
     sides = sides[sides.outcome != NONE]
     return sides.assign(points=sides.n * POINTS[sides.outcome.to_numpy(int)])
 
 
 @dataclass
 class Tournament(FieldAccumulator):
+    """Accumulates what the standings need."""
+
     pairings: Pairings
     rounds: Rounds
 
@@ -100,27 +110,33 @@ class Tournament(FieldAccumulator):
         return cls(Pairings.from_batch(batch, rules), Rounds(batch))
 
     def standings(self) -> pd.DataFrame:
-        """A row a player, best first. A game against nobody, such as a bye, gives its points and no tie-break."""
+        """Return one row per player, best first.
+
+        A game with no named opponent, such as a bye, gives its points but adds nothing to Sonneborn-Berger or Buchholz.
+        """
         sides = from_both_sides(self.pairings.rows)
         sides = sides[are_named(sides.player)]
         outcomes = outcomes_by(sides, ["player"])
         table = pd.DataFrame({"points": outcomes[WIN] + outcomes[DRAWN] / 2, "games": outcomes.sum(axis=1)})
         table = table.assign(wins=outcomes[WIN], draws=outcomes[DRAWN], losses=outcomes[LOSS])
 
-        decided = _with_points(sides)
-        opponents_points = table.points.reindex(decided.opponent, fill_value=0).to_numpy()
-        for name, weights in (("sonneborn_berger", decided.points), ("buchholz", decided.n)):
-            table[name] = (weights * opponents_points).groupby(decided.player).sum().reindex(table.index, fill_value=0)
+        # Both tie-breaks add up the opponents' points. One weights them by the points won, and the other by the games.
+        results = _with_points(sides)
+        opponent_points = table.points.reindex(results.opponent, fill_value=0).to_numpy()
+        for name, weights in (("sonneborn_berger", results.points), ("buchholz", results.n)):
+            table[name] = (weights * opponent_points).groupby(results.player).sum().reindex(table.index, fill_value=0)
 
-        table = table.join(self.rounds.points()).sort_values(_ORDER, ascending=False, kind="stable")
+        table = table.join(self.rounds.points()).sort_values(_RANKING_COLUMNS, ascending=False, kind="stable")
         table = table.rename_axis("player").reset_index()
-        places = np.arange(1, len(table) + 1)
-        table.insert(0, "rank", np.maximum.accumulate(places * ~table.duplicated(_ORDER).to_numpy(bool)))
+        # A player who is level with the one above gets the same rank.
+        is_level = table.duplicated(_RANKING_COLUMNS).to_numpy(bool)
+        row_numbers = np.arange(1, len(table) + 1)
+        table.insert(0, "rank", np.maximum.accumulate(np.where(is_level, 0, row_numbers)))
         return table
 
 
 def reorder_for_display(standings: pd.DataFrame) -> pd.DataFrame:
-    """With the rounds straight after the points that they add up to."""
-    rounds = [name for name in standings.columns if name.startswith(ROUND_COLUMN_PREFIX)]
-    first = ["rank", "player", "points", *rounds]
-    return standings[[*first, *standings.columns.drop(first)]]
+    """Return the standings with the rounds' columns directly after the total points."""
+    round_columns = [name for name in standings.columns if name.startswith(ROUND_COLUMN_PREFIX)]
+    leading_columns = ["rank", "player", "points", *round_columns]
+    return standings[[*leading_columns, *standings.columns.drop(leading_columns)]]

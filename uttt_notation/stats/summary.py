@@ -1,4 +1,7 @@
-"""The sum behind `uttt stats`."""
+"""Accumulates the basic counts of `uttt stats`: results, lengths, squares, boards, first moves and openings.
+
+This module does not import pandas, so that `uttt stats --json` starts quickly. summary_tables.py makes the DataFrames.
+"""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,24 +11,25 @@ import pyarrow as pa
 
 from ..game.rules import Rules
 from ..game.squares import BOARD_NAMES
-from ..game.state import RESULTS
+from ..game.state import DRAW, NO_RESULT, O_WINS, RESULTS, X_WINS
 from ..kernel.library import Array
 from ..notations.moves import default_square_names
 from ..records.batch import BY_O, DRAWN, LOSS, WIN, Batch
 from .accumulators import FieldAccumulator, count_combinations
-from .mirror_images import folded_openings, images
+from .mirror_images import canonical_openings, images
 from .row_counts import RowCounts
 
+# Item [mask, board] is 1 if that board's bit is set in the 9-bit mask.
 _MASK_BITS = (np.arange(512)[:, None] >> np.arange(9)) & 1
 
 
 class OpeningCounts:
-    """Outcomes for the side that started, by the smallest image of the first plies."""
+    """Counts some games of a batch by the canonical image of their first `depth` plies, and by their outcome."""
 
     def __init__(self, batch: Batch, games: Array, depth: int, levels: int) -> None:
         self.depth = depth
-        # Big-endian and from 1, so that the bytes sort as the moves do.
-        keys = (folded_openings(batch, games, depth, levels) + 1).astype(">u2").tobytes()
+        # Each square is stored big-endian and counted from 1, so that the bytes sort in the same order as the moves.
+        keys = (canonical_openings(batch, games, depth, levels) + 1).astype(">u2").tobytes()
         moves = pa.Array.from_buffers(pa.binary(2 * depth), len(games), [None, pa.py_buffer(keys)])
         self.counts = RowCounts(np.ones(len(games), np.int64), moves=moves, outcome=batch.outcomes[games])
 
@@ -33,42 +37,49 @@ class OpeningCounts:
         self.counts.add(other.counts)
 
     def arrays(self) -> tuple[Array, Array]:
-        """The distinct openings in `index` order, a row of squares each (-1 past the end), and their outcomes."""
+        """Return the squares of the distinct openings and their counts by outcome, one opening per row, sorted."""
         table = self.counts.table()
         if not len(table):
             return np.zeros((0, self.depth), np.int16), np.zeros((0, 4), np.int64)
         column = table["moves"].chunk(0)
         keys = np.frombuffer(column.buffers()[1], f"S{2 * self.depth}", len(column))
-        distinct, places = np.unique(keys, return_inverse=True)
-        outcomes = np.zeros((len(distinct), 4), np.int64)
-        outcomes[places, table["outcome"].to_numpy()] = table["n"].to_numpy()
-        return distinct.view(">u2").reshape(-1, self.depth).astype(np.int16) - 1, outcomes
+        distinct_keys, opening_indexes = np.unique(keys, return_inverse=True)
+        outcomes = np.zeros((len(distinct_keys), 4), np.int64)
+        outcomes[opening_indexes, table["outcome"].to_numpy()] = table["n"].to_numpy()
+        squares = distinct_keys.view(">u2").reshape(-1, self.depth).astype(np.int16) - 1
+        return squares, outcomes
 
 
 @dataclass
 class Summary(FieldAccumulator):
-    """Outcomes are NONE, WIN, DRAWN and LOSS, for the side that started."""
+    """The counts for games under one rule set. An outcome is the starter's: NONE, WIN, DRAWN or LOSS."""
 
-    results: Array  # by result code
-    outcomes: Array
-    lengths: Array  # games by plies
-    squares: Array  # marks by side and square
-    boards: Array  # X's, O's and drawn, by board
-    first_moves: Array  # by square and outcome
-    deeper: OpeningCounts | int  # 0 at depth 1, where the first moves say it all
+    results: Array  # Games, by their index in RESULTS
+    outcomes: Array  # Games, by outcome
+    lengths: Array  # Games, by their number of plies
+    squares: Array  # Marks, by side and square
+    boards: Array  # Games, by who won a board (X, O or drawn) and by board
+    first_moves: Array  # Games from the empty board, by first square and outcome
+    opening_counts: OpeningCounts | int  # This is 0 at depth 1, where the openings are the first moves.
 
     @classmethod
     def from_batch(cls, batch: Batch, rules: Rules, depth: int = 1) -> "Summary":
-        size = 9**rules.levels
-        opened = np.flatnonzero(batch.starts_empty & (batch.plies > 0))
+        """Count the batch. `depth` is the number of plies in an opening."""
+        square_count = 9**rules.levels
+        with_first_move = np.flatnonzero(batch.starts_empty & (batch.plies > 0))
+        first_squares = batch.squares[batch.offsets[with_first_move]]
+        opening_counts: OpeningCounts | int = 0
+        if depth > 1:
+            long_enough = with_first_move[batch.plies[with_first_move] >= depth]
+            opening_counts = OpeningCounts(batch, long_enough, depth, rules.levels)
         return cls(
-            np.bincount(batch["result"], minlength=4),
-            np.bincount(batch.outcomes, minlength=4),
-            np.bincount(batch.plies, minlength=size + 1),
-            count_combinations((2, size), batch.events & BY_O, batch.squares),
-            np.stack([np.bincount(masks, minlength=512) @ _MASK_BITS for masks in batch.boards.T]),
-            count_combinations((size, 4), batch.squares[batch.offsets[opened]], batch.outcomes[opened]),
-            OpeningCounts(batch, opened[batch.plies[opened] >= depth], depth, rules.levels) if depth > 1 else 0,
+            results=np.bincount(batch["result"], minlength=4),
+            outcomes=np.bincount(batch.outcomes, minlength=4),
+            lengths=np.bincount(batch.plies, minlength=square_count + 1),
+            squares=count_combinations((2, square_count), batch.events & BY_O, batch.squares),
+            boards=np.stack([np.bincount(masks, minlength=512) @ _MASK_BITS for masks in batch.boards.T]),
+            first_moves=count_combinations((square_count, 4), first_squares, batch.outcomes[with_first_move]),
+            opening_counts=opening_counts,
         )
 
     @property
@@ -77,35 +88,33 @@ class Summary(FieldAccumulator):
 
     @property
     def levels(self) -> int:
+        """The number of levels of the grid: 2 for the usual game, and 3 for the recursive one."""
         return 2 if len(self.first_moves) == 81 else 3
 
-    def shallow(self) -> "Summary":
-        """With openings of one ply."""
-        return replace(self, deeper=0)
-
-    def folded_first_moves(self) -> Array:
-        """For each square, the outcomes of all first moves that are its mirror images."""
-        smallest = images(self.levels).min(axis=0)
-        folded = np.zeros_like(self.first_moves)
-        np.add.at(folded, smallest, self.first_moves)
-        return np.asarray(folded[smallest])
+    def at_depth_one(self) -> "Summary":
+        """Return the same summary with openings of one ply."""
+        return replace(self, opening_counts=0)
 
     def openings(self) -> tuple[Array, Array]:
-        """The openings, most played first, as rows of squares, and their outcomes."""
-        if isinstance(self.deeper, OpeningCounts):
-            moves, outcomes = self.deeper.arrays()
+        """Return the squares of the openings played and their counts by outcome, one per row, commonest first."""
+        if isinstance(self.opening_counts, OpeningCounts):
+            moves, outcomes = self.opening_counts.arrays()
         else:
-            moves = np.unique(images(self.levels).min(axis=0))[:, None]
-            outcomes = self.folded_first_moves()[moves[:, 0]]
-        order = np.argsort(-outcomes.sum(axis=1), kind="stable")[: np.count_nonzero(outcomes.any(axis=1))]
+            # Each first move is counted under its canonical square. The other squares stay at 0 and are dropped below.
+            moves = np.arange(len(self.first_moves))[:, None]
+            outcomes = np.zeros_like(self.first_moves)
+            np.add.at(outcomes, images(self.levels).min(axis=0), self.first_moves)
+        games = outcomes.sum(axis=1)
+        order = np.argsort(-games, kind="stable")[: np.count_nonzero(games)]
         return moves[order], outcomes[order]
 
     def as_json(self) -> dict[str, Any]:
-        """The keys that docs/commands.md lists for `stats --json`, less those that only the caller knows."""
+        """Return the part of the output of `stats --json` that comes from these counts."""
         names = default_square_names(self.levels)
         moves, outcomes = self.openings()
+        result_codes = [code for code in (X_WINS, O_WINS, DRAW, NO_RESULT) if self.results[code]]
         return {
-            "results": {RESULTS[code]: int(self.results[code]) for code in (1, 2, 3, 0) if self.results[code]},
+            "results": {RESULTS[code]: int(self.results[code]) for code in result_codes},
             "mean_plies": float(np.arange(len(self.lengths)) @ self.lengths / self.games),
             "first_player": tally(self.outcomes.tolist()),
             "squares": dict(zip(names, self.squares.sum(axis=0).tolist(), strict=True)),
@@ -114,14 +123,17 @@ class Summary(FieldAccumulator):
                 for name, counts in zip(BOARD_NAMES, self.boards.T.tolist(), strict=True)
             },
             "first_moves": {
-                name: tally(row) for name, row in zip(names, self.first_moves.tolist(), strict=True) if any(row)
+                name: tally(counts)
+                for name, counts in zip(names, self.first_moves.tolist(), strict=True)
+                if any(counts)
             },
             "openings": {
-                " ".join(names[square] for square in squares): tally(row)
-                for squares, row in zip(moves.tolist(), outcomes.tolist(), strict=True)
+                " ".join(names[square] for square in squares): tally(counts)
+                for squares, counts in zip(moves.tolist(), outcomes.tolist(), strict=True)
             },
         }
 
 
 def tally(outcomes: list[int]) -> dict[str, int]:
+    """Turn a list of counts by outcome into named counts. Games with no result are counted only in `games`."""
     return {"games": sum(outcomes), "wins": outcomes[WIN], "draws": outcomes[DRAWN], "losses": outcomes[LOSS]}

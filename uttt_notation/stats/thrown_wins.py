@@ -1,4 +1,8 @@
-"""What the proved values in analysed games say: who threw wins away, and when games were really decided."""
+"""Finds who threw away proved wins in analysed games, and at which ply each game was really decided.
+
+A position's *proved value* is its result with perfect play, which `analyse` records in an [%eval] comment where it can
+prove it. A move throws a win away if the value is a win for the mover before the move, and is not one after it.
+"""
 
 from dataclasses import dataclass
 from typing import Any
@@ -9,11 +13,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..game.rules import Rules
-from ..game.state import RESULTS, SIDES
+from ..game.state import NO_RESULT, RESULTS, SIDES
 from ..kernel.library import Array
 from ..kernel.string_column import StringColumn
 from ..records.arrow import from_strings, to_mask
-from ..records.batch import BY_O, LOSS, OUTCOME, WIN, Batch
+from ..records.batch import BY_O, DRAWN, LOSS, OUTCOME, WIN, Batch
 from ..records.eval_comments import PROVED
 from .accumulators import FieldAccumulator
 from .row_counts import RowCounts, name_column
@@ -22,66 +26,80 @@ from .summary_tables import rates
 
 @dataclass
 class ThrownWins(FieldAccumulator):
-    players: RowCounts  # a row for each side of each analysed game
-    decided: Array  # games by the last ply that changed the proved value
-    decided_earlier: int  # games whose value never changes as far back as the proof goes
+    """Accumulates counts over the games that have at least one proved value."""
+
+    players: RowCounts  # The sides of those games, by `player`, `had_win`, `thrown` and `lost_draws`
+    decided: Array  # Games, by the last ply that changed the proved value
+    decided_earlier: int  # Games whose value stays the same as far back as it is proved
 
     @classmethod
     def from_batch(cls, batch: Batch, rules: Rules) -> "ThrownWins":
-        after, analysed = _proved_values(batch)
-        at = np.flatnonzero(after > 0)
-        at = at[(batch.offsets[batch.offsets.searchsorted(at)] != at) & (after[at - 1] > 0)]
-        games, side = np.searchsorted(batch.offsets, at, side="right") - 1, batch.events[at] & BY_O
-        was, now = OUTCOME[side, after[at - 1]], OUTCOME[side, after[at]]
+        values, analysed_games = _read_proved_values(batch)
+        # Find the moves that have a proved value both before and after them, as indexes into `batch.squares`.
+        moves = np.flatnonzero(values != NO_RESULT)
+        is_first_ply = batch.offsets[batch.offsets.searchsorted(moves)] == moves
+        moves = moves[~is_first_ply & (values[moves - 1] != NO_RESULT)]
+        games = np.searchsorted(batch.offsets, moves, side="right") - 1
+        movers = batch.events[moves] & BY_O
+        before = OUTCOME[movers, values[moves - 1]]
+        after = OUTCOME[movers, values[moves]]
 
-        def by_side(happened: Array) -> Array:
-            counts = np.bincount(side[happened].astype(int) * len(batch) + games[happened], minlength=2 * len(batch))
-            return np.asarray(counts.reshape(2, -1)[:, analysed].ravel())
+        def count_per_side(is_counted: Array) -> Array:
+            """Count the chosen moves for X in each analysed game, and then for O in each."""
+            cells = movers[is_counted].astype(int) * len(batch) + games[is_counted]
+            counts = np.bincount(cells, minlength=2 * len(batch))
+            return np.asarray(counts.reshape(2, -1)[:, analysed_games].ravel())
 
-        last_change = np.zeros(len(batch), int)
-        last_change[games[was != now]] = (at + 1 - batch.offsets[games])[was != now]
-        codes, names = StringColumn.concatenate([batch.tag_values(name)[0][analysed] for name in SIDES]).factorize()
+        name_tags = StringColumn.concatenate([batch.tag_values(side)[0][analysed_games] for side in SIDES])
+        codes, names = name_tags.factorize()
         players = RowCounts(
             player=name_column([name or "?" for name in names], codes),
-            had_win=by_side(was == WIN) > 0,
-            thrown=by_side((was == WIN) & (now != WIN)),
-            lost_draws=by_side((was != WIN) & (was != LOSS) & (now == LOSS)),
+            had_win=count_per_side(before == WIN) > 0,
+            thrown=count_per_side((before == WIN) & (after != WIN)),
+            lost_draws=count_per_side((before == DRAWN) & (after == LOSS)),
         )
-        decided = np.bincount(last_change[analysed], minlength=9**rules.levels + 1)
-        earlier, decided[0] = int(decided[0]), 0
-        return cls(players, decided, earlier)
+
+        # If a game's value changes several times, the last assignment is the one that remains. Ply 0 means no change.
+        plies = moves + 1 - batch.offsets[games]
+        changes_value = before != after
+        last_change = np.zeros(len(batch), int)
+        last_change[games[changes_value]] = plies[changes_value]
+        decided = np.bincount(last_change[analysed_games], minlength=9**rules.levels + 1)
+        decided_earlier = int(decided[0])
+        decided[0] = 0
+        return cls(players, decided, decided_earlier)
 
     @property
     def games(self) -> int:
         return int(self.decided.sum()) + self.decided_earlier
 
     def table(self) -> pd.DataFrame:
-        """A row a player. The share is of the games with a proved win in which one was thrown away."""
+        """Return one row per player. Of their games with a proved win, `share` is the part where they threw one away."""
         rows = self.players.frame()
-        counts: dict[str, Any] = {
+        per_game: dict[str, Any] = {
             "games": 1,
             "had_a_win": rows.had_win,
             "threw_a_win": rows.thrown > 0,
             "thrown_wins": rows.thrown,
             "lost_draws": rows.lost_draws,
         }
-        frame = pd.DataFrame({name: rows.n * count for name, count in counts.items()}).groupby(rows.player).sum()
+        frame = pd.DataFrame({name: rows.n * count for name, count in per_game.items()}).groupby(rows.player).sum()
         frame = frame.assign(**rates(frame.threw_a_win, frame.had_a_win))
         return frame.sort_values("games", ascending=False, kind="stable").reset_index()
 
 
-def _proved_values(batch: Batch) -> tuple[Array, Array]:
-    """The proved result after each ply (0 where there is none), and the games that have any."""
+def _read_proved_values(batch: Batch) -> tuple[Array, Array]:
+    """Return the proved result after each ply of the batch (NO_RESULT if it has none), and the games that have any."""
     values = np.zeros(len(batch.squares), np.uint8)
     if not batch["comments"].any():
         return values, np.zeros(0, int)
     comments = batch.comments
     texts = from_strings(comments.texts)
-    places = np.flatnonzero(to_mask(pc.match_substring(texts, "[%eval ")))
-    found = pc.extract_regex(texts.take(places), PROVED.pattern)
-    plies = comments.plies[places]
-    proved = to_mask(found.is_valid()) & (plies > 0)
-    games = np.searchsorted(comments.offsets, places[proved], side="right") - 1
-    codes = pc.index_in(found.field("result").filter(proved), pa.array(RESULTS)).to_numpy()
-    values[batch.offsets[games] + plies[proved] - 1] = codes
+    indexes = np.flatnonzero(to_mask(pc.match_substring(texts, "[%eval ")))
+    matches = pc.extract_regex(texts.take(indexes), PROVED.pattern)
+    plies = comments.plies[indexes]
+    is_proved = to_mask(matches.is_valid()) & (plies > 0)
+    games = np.searchsorted(comments.offsets, indexes[is_proved], side="right") - 1
+    result_codes = pc.index_in(matches.field("result").filter(is_proved), pa.array(RESULTS)).to_numpy()
+    values[batch.offsets[games] + plies[is_proved] - 1] = result_codes
     return values, np.unique(games)

@@ -19,19 +19,19 @@ def test_ratings_and_the_report_warn_of_repeats(cli):
         game_between("a", "b", "1-0"),
     ]
     uttt.write(games, "games.upgn")
-    for words in (["ratings"], ["report"], ["compare"]):
-        assert "5 of 15 games repeat" in cli(*words, "games.upgn").stderr
+    for arguments in (["ratings"], ["report"], ["compare"]):
+        assert "5 of 15 games repeat" in cli(*arguments, "games.upgn").stderr
     assert "5 of 15 games repeat" in Path("report.html").read_text("utf-8")
     assert "repeat" not in cli("ratings", "games.upgn", "--unique").stderr
 
 
 @pytest.mark.parametrize("copies", [0, 2])
 def test_repeats_among_very_many_games_are_estimated_in_bounded_memory(random_batch, monkeypatch, copies):
-    monkeypatch.setattr(repeated_games, "MOST_KEYS", 2000)
+    monkeypatch.setattr(repeated_games, "MAX_KEYS", 2000)
     total, *others = (
         repeated_games.RepeatedGames(random_batch.take(rows)) for rows in np.split(np.arange(4000), 20) * (1 + copies)
     )
     for other in others:
         total.add(other)
     assert total.count() == pytest.approx(4000 * copies, rel=0.1)
-    assert total._size <= 2000
+    assert total._key_count <= 2000

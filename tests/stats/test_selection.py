@@ -10,9 +10,9 @@ from uttt_notation.stats import page_sample
 from uttt_notation.stats.page_sample import PageSample
 
 
-def sampled_game_numbers(batch, pieces):
-    """Sample the batch in that many pieces, merge the samples, and return the numbers of the games kept."""
-    total, *others = (PageSample(batch.take(rows)) for rows in np.array_split(np.arange(len(batch)), pieces))
+def sampled_game_numbers(batch, batch_count):
+    """Sample the batch in that many parts, merge the samples, and return the numbers of the games kept."""
+    total, *others = (PageSample(batch.take(rows)) for rows in np.array_split(np.arange(len(batch)), batch_count))
     for other in others:
         total.add(other)
     return total.games()["game"].tolist()
@@ -52,7 +52,7 @@ def test_unique_drops_mirror_images_and_a_seed_repeats_a_sample(games_file):
 
 @pytest.mark.parametrize("is_one_game_repeated", [False, True])
 def test_the_sample_for_a_page_is_even_ordered_and_independent_of_batches(monkeypatch, is_one_game_repeated):
-    monkeypatch.setattr(page_sample, "_MOST_BYTES", 15_000)
+    monkeypatch.setattr(page_sample, "_MAX_BYTES", 15_000)
     games = list(uttt.generate(1)) * 4000 if is_one_game_repeated else list(uttt.generate(4000))
     batch = games_to_batch(games).with_game_numbers(np.arange(4000))
     kept = sampled_game_numbers(batch, 1)

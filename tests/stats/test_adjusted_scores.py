@@ -21,7 +21,7 @@ NORMAL_SCORE, PLANTED_SCORE = expected_score(np.array([30, 130]))
 def first_move_table(games):
     """Return the raw and adjusted scores of each first move, indexed by the move."""
     [scores] = open_collection(games, {}).accumulate_with_players(MoveScores.from_batch).values()
-    return ScoreEstimates.from_table(scores.folded_first_moves()).table.set_index("opening")
+    return ScoreEstimates.from_table(scores.canonical_first_moves()).table.set_index("opening")
 
 
 def test_a_planted_effect_is_found_and_a_mere_preference_of_strong_players_is_not():
@@ -41,7 +41,7 @@ def test_intervals_cover_the_truth_and_noise_is_seldom_significant(games, player
     raw = np.mean([table.low["e5"] < NORMAL_SCORE < table.high["e5"] for table in tables])
     significant = np.mean([table.is_clear.any() for table in tables])
     print(f"\n{games} games, {players} players: {covered.mean():.1%} covered; e5 {covered[:, 0].mean():.1%}", end="")
-    print(f", raw {raw:.1%}; some move painted in {significant:.1%}")
+    print(f", raw {raw:.1%}; some move coloured in {significant:.1%}")
     assert covered.mean() == pytest.approx(0.955, abs=0.02)
     assert covered[:, 0].mean() >= 0.91 > raw
     assert significant <= 0.08
@@ -57,7 +57,7 @@ def test_a_planted_effect_is_nearly_always_found():
 
 
 def test_standard_errors_match_the_full_covariance_matrix():
-    """By the textbook: a dense design, with one player left out."""
+    """The expected values come from a textbook fit, with a dense design matrix and one player as the reference."""
     games = simulated_league(2, 6000, players=4, moves=3)
     games = games[games.result != "1/2-1/2"]
     players = pd.get_dummies(games.X, dtype=float) - pd.get_dummies(games.O, dtype=float)
@@ -72,14 +72,14 @@ def test_standard_errors_match_the_full_covariance_matrix():
     bounds = values[:3, None] + 1.96 * errors[:, None] * [0, -1, 1]
     assert table[COLUMNS].to_numpy() == pytest.approx(1 / (1 + np.exp(-bounds)), abs=0.002)
     contrasts = np.eye(3) - table.games.to_numpy() / len(games)
-    leads = contrasts @ values[:3] / np.sqrt(np.diag(contrasts @ covariance[:3, :3] @ contrasts.T))
-    assert table.lead.tolist() == pytest.approx(leads, abs=0.02)
+    z_scores = contrasts @ values[:3] / np.sqrt(np.diag(contrasts @ covariance[:3, :3] @ contrasts.T))
+    assert table.lead.tolist() == pytest.approx(z_scores, abs=0.02)
 
 
 def test_the_approximate_fit_for_many_players_is_close_to_the_exact_one(monkeypatch):
     games = simulated_league(3, 4000, players=40)
     exact = uttt.openings(games)
-    monkeypatch.setattr(logistic_regression, "EXACT_PLAYERS", 10)
+    monkeypatch.setattr(logistic_regression, "MAX_EXACT_PLAYERS", 10)
     pd.testing.assert_frame_equal(uttt.openings(games), exact, atol=0.004)
 
 
@@ -115,7 +115,7 @@ def test_unnamed_players_get_a_note_and_no_adjustment(cli):
 
 @pytest.mark.parametrize("exact_players", [1500, 2])
 def test_a_player_who_always_starts_prevents_the_adjustment(monkeypatch, exact_players):
-    monkeypatch.setattr(logistic_regression, "EXACT_PLAYERS", exact_players)
+    monkeypatch.setattr(logistic_regression, "MAX_EXACT_PLAYERS", exact_players)
     with pytest.warns(uttt.ReadWarning, match="always starts"):
         assert uttt.openings(simulated_league(8).assign(O="the machine")).adjusted.isna().all()
 

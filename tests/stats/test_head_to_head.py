@@ -15,17 +15,17 @@ def best_likelihood(counts, elo, model):
     """Return the highest log-likelihood of the counts among distributions with this Elo, found by SciPy."""
     scores = np.linspace(0, 1, len(counts))
 
-    def excess(chances):
-        mean = chances @ scores
+    def excess(probabilities):
+        mean = probabilities @ scores
         if model == "logistic":
             return mean - 1 / (1 + 10 ** (-elo / 400))
-        deviation_of_a_game = np.sqrt(len(counts) // 2 * chances @ (scores - mean) ** 2)
+        deviation_of_a_game = np.sqrt(len(counts) // 2 * probabilities @ (scores - mean) ** 2)
         return mean - 0.5 - deviation_of_a_game * elo * np.log(10) / 800
 
-    seen = counts / counts.sum()
-    constraints = [{"type": "eq", "fun": excess}, {"type": "eq", "fun": lambda chances: chances.sum() - 1}]
-    options = {"bounds": [(1e-9, 1)] * len(seen), "constraints": constraints, "tol": 1e-13}
-    return -minimize(lambda chances: -seen @ np.log(chances), seen, **options).fun * counts.sum()
+    observed = counts / counts.sum()
+    constraints = [{"type": "eq", "fun": excess}, {"type": "eq", "fun": lambda probabilities: probabilities.sum() - 1}]
+    options = {"bounds": [(1e-9, 1)] * len(observed), "constraints": constraints, "tol": 1e-13}
+    return -minimize(lambda probabilities: -observed @ np.log(probabilities), observed, **options).fun * counts.sum()
 
 
 def one_sided_match(pairs):
@@ -44,10 +44,10 @@ def test_comparison_intervals_cover_the_truth_with_lopsided_openings():
         opening = rng.choice(bias, 150)
         both = [POINTS[random_outcomes(rng, ratings.expected_score(30 + sign * opening))] for sign in (1, -1)]
         paired, single = (
-            head_to_head._tested(sum(both), np.full(150, 2), Sprt(0, 10, "logistic")),
-            head_to_head._tested(np.concatenate(both), np.ones(300), Sprt(0, 10, "logistic")),
+            head_to_head._compute_statistics(sum(both), np.full(150, 2), Sprt(0, 10, "logistic")),
+            head_to_head._compute_statistics(np.concatenate(both), np.ones(300), Sprt(0, 10, "logistic")),
         )
-        covered.append(paired["low"] < head_to_head._elo(mean) < paired["high"])
+        covered.append(paired["low"] < head_to_head._score_to_elo(mean) < paired["high"])
         widths.append((paired["high"] - paired["low"]) / (single["high"] - single["low"]))
     print(f"comparisons cover {np.mean(covered):.1%}")
     assert np.mean(covered) == pytest.approx(0.95, abs=0.03)

@@ -26,16 +26,16 @@ def explored_games():
 @pytest.mark.parametrize("exact", [False, True])
 @pytest.mark.parametrize("ply", [0, 1, 2, 30])
 def test_explore_matches_a_count_by_hand(explored_games, ply, exact):
-    games, records = explored_games
-    goal = DATED_GAMES[1].position(ply)._state
+    games, trees = explored_games
+    target = DATED_GAMES[1].position(ply)._state
     counts = Counter()
-    for game, record in zip(games, records, strict=True):
+    for game, tree in zip(games, trees, strict=True):
         if len(game.moves) > ply:
-            state = reduce(State.play, record.main.squares[:ply], record.start)
-            same = state.with_sides_swapped() if record.start.turn else state
-            square = record.main.squares[ply]
+            state = reduce(State.play, tree.main.squares[:ply], tree.start)
+            same = state.with_sides_swapped() if tree.start.turn else state
+            square = tree.main.squares[ply]
             images = [
-                symmetries()[n][square] for n in range(1 if exact else 8) if same.mirror_image(n).key() == goal.key()
+                symmetries()[n][square] for n in range(1 if exact else 8) if same.mirror_image(n).key() == target.key()
             ]
             counts.update([(GRID.square_names[min(images)], outcome_for_side(game, state.turn))] if images else [])
     table = uttt.explore(games, DATED_GAMES[1].position(ply), exact=exact).set_index("move")
