@@ -69,4 +69,4 @@ def test_the_book_agrees_with_explore():
 def test_the_book_is_written_as_csv_and_gives_advice_when_empty(cli):
     table = pd.read_csv(io.StringIO(cli("book", LEAGUE, "--csv", "--min-games", 50).stdout))
     assert table.move.tolist() == ["c8", "c9", "d9", "b9", "d8"]
-    assert "try --min-games" in cli("book", LEAGUE, "--min-games", 5000).stderr
+    assert "try a lower --min-games" in cli("book", LEAGUE, "--min-games", 5000).stderr

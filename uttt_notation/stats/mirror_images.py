@@ -51,7 +51,7 @@ def images(levels: int) -> Array:
 def canonical_symmetries(batch: Batch, levels: int) -> Array:
     """Return, for each game, a symmetry that gives the canonical image of the game and of any opening of it."""
     best = np.zeros(len(batch), np.intp)
-    # All eight symmetries start as candidates. Each ply keeps those that give it the smallest square, until one is left.
+    # All eight symmetries start as candidates. Each ply keeps only those that give it the smallest square.
     undecided = np.flatnonzero(batch.plies > 0)
     is_candidate = np.ones((8, len(undecided)), bool)
     ply = 0

@@ -31,7 +31,7 @@ _MAX_OPENINGS = 1000
 class NotableGames:
     """Accumulates the game that best deserves each of a few titles, such as "Quickest win".
 
-    `best` maps a title to the game's merit (higher is better) and a batch of that one game. The earlier game wins a tie.
+    `best` maps a title to the game's merit (higher is better) and a batch of that game. The earlier game wins a tie.
     """
 
     def __init__(self, batch: Batch) -> None:

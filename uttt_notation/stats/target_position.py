@@ -76,7 +76,7 @@ def find_target_plies(batch: Batch, target: State, exact: bool = False) -> tuple
     The first has the number of plies played by then, or -1 if the game never gets there. The second has the symmetry
     that maps the target to the game's position. With `exact`, mirror images do not count.
 
-    A game that O started is compared with its marks exchanged, so that it matters who started but not with which letter.
+    A game that O started is compared with its marks exchanged, so that only who started matters, not the letter.
     """
     extra_o_marks = target.marks(O).bit_count() - target.marks(X).bit_count()
     o_started = extra_o_marks > 0 or (extra_o_marks == 0 and target.turn == O)

@@ -74,7 +74,7 @@ class ThrownWins(FieldAccumulator):
         return int(self.decided.sum()) + self.decided_earlier
 
     def table(self) -> pd.DataFrame:
-        """Return one row per player. Of their games with a proved win, `share` is the part where they threw one away."""
+        """Return one row per player. `share` is the column `threw_a_win` divided by `had_a_win`."""
         rows = self.players.frame()
         per_game: dict[str, Any] = {
             "games": 1,
