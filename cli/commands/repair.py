@@ -12,7 +12,7 @@ from uttt_notation.basics.errors import UtttError
 from uttt_notation.collection.collection import Collection
 from uttt_notation.files.output_file import check_not_a_document_name, check_not_an_input
 from uttt_notation.formats import format_for_file_name
-from uttt_notation.formats.pgn.unrepaired import unrepaired_text
+from uttt_notation.formats.pgn.unrepaired import format_unrepaired_game
 from uttt_notation.formats.pgn.upgn import format_games, format_games_as_read
 from uttt_notation.game.state import RESULTS, SIDES
 from uttt_notation.notations.moves import default_square_names
@@ -89,24 +89,22 @@ def repair(
 
 def _check_flags(files: list[str], output: str | None, interactive: bool, as_json: bool) -> None:
     if interactive and (not output or "-" in files):
-        raise UtttError("--interactive needs -o for the repaired games, and standard input for your answers")
+        raise UtttError("--interactive needs -o for the repaired games, and cannot read games from standard input")
     if output == "-" and as_json:
         raise UtttError("--json and -o - would both write to standard output")
     if output:
         format = format_for_file_name(output)
         if format and format.name != "upgn":
-            raise UtttError(
-                "repair writes UPGN, which can also store games that stay invalid; name the output .upgn"
-            )
+            raise UtttError("repair writes UPGN, which can also store games that stay invalid; name the output .upgn")
         check_not_a_document_name(output, "games in upgn")
 
 
 def _check_games(collection: Collection) -> Iterator[_CheckedGame]:
     """Yield every game in order, with the repairs that were found for it if it is invalid."""
-    for result in collection.validation_results(with_games=True):
-        batch = result.value
+    for checked in collection.validation_results(with_games=True):
+        batch = checked.value
         texts = format_games_as_read(batch) if batch else None
-        for row, problem in verdicts_in_order(result):
+        for row, problem in verdicts_in_order(checked):
             if problem:
                 yield _CheckedGame(problem.file, problem.game, problem=problem, repairs=find_repairs(problem))
             elif batch and texts and row is not None:
@@ -169,7 +167,7 @@ def _output_text(game: _CheckedGame, chosen: RepairCandidate | None) -> str:
     if game.repairs:
         suggestions = [candidate.description for candidate in game.repairs[:_MAX_SUGGESTIONS_IN_OUTPUT]]
         comment += f"; perhaps {'; or '.join(suggestions)}"
-    return unrepaired_text(problem, comment)
+    return format_unrepaired_game(problem, comment)
 
 
 def _outcome(game: _CheckedGame, chosen: RepairCandidate | None) -> str:

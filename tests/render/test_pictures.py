@@ -73,12 +73,12 @@ def test_arrows_are_read_in_the_games_own_notation(tmp_path):
         ("--arrow z9 -o a.png", "an arrow is a square or two, as in e5 or e5>d6, not 'z9'"),
         ("--arrow e5 -o a.gif", "only a picture (.svg, .png) has arrows"),
         ("--speed 2 -o a.png", "only an animation"),
-        ("--speed 0 -o a.gif", "the speed is from 0.1 to 50"),
-        ("--size 5 -o a.png", "the size is from 100 to 4000 pixels"),
+        ("--speed 0 -o a.gif", "the speed must be from 0.1 to 50"),
+        ("--size 5 -o a.png", "the size must be from 100 to 4000 pixels"),
         ("--size 500 -o a.html", "takes no size"),
         ("--size 500 -o a.upgn", "a record has the whole game"),
         ("--from-ply 9 --ply 3 -o a.gif", "ends at ply 3, so it cannot start from ply 9"),
-        ("--size 500", "name one with -o"),
+        ("--size 500", "name a file for one with -o"),
     ],
 )
 def test_an_option_that_does_not_apply_to_the_output_is_refused(cli, words, cause):

@@ -1,13 +1,13 @@
 """Reviews a game: it judges each move by how much value the move gave away, and writes that into the game as comments.
 
-The page's JavaScript reviews games in the same way and with the same words, and a test checks that the two agree.
+The board page's script reviews games in the same way and with the same words, and a test checks that the two agree.
 """
 
 import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ..game.state import O_WINS, SIDES, X_WINS, O, X
+from ..game.state import O_WINS, SIDES, X_WINS, O, X, score_sheet_label
 from ..kernel.search import SearchResult
 from ..records.eval_comments import eval_comment
 from ..records.game_tree import PASS, GameTree, MoveNode, Variation
@@ -32,7 +32,7 @@ _PLAIN_NAME = re.compile(r"\w[\w .'’-]{0,29}")
 class Thresholds:
     """The numbers by which moves are judged, on the scale of values from -1 to 1.
 
-    The page is sent these fields by name, for its own reviews.
+    The board page is sent these fields by name, for its own reviews.
     """
 
     # A move that gives away at least this much is only good (and not best), an inaccuracy, or a mistake.
@@ -205,7 +205,7 @@ class GameReview:
             return []
         text = f"Accuracy: {', '.join(accuracies)}."
         if self.turning_ply:
-            text += f" The game turned at ply {self.turning_ply}."
+            text += f" The game turned at {score_sheet_label(self._states[: self.turning_ply])}."
         elif self._game.result in (X_WINS, O_WINS):
             text += " No turning point was found."
         return [summary_comment(self.accuracies, text)]

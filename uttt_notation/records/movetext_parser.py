@@ -191,7 +191,7 @@ class _TreeBuilder:
         if item.startswith(move_list.COMMENT):
             self._add_comment(item.removeprefix(move_list.COMMENT))
         elif follows_a_move and _GLYPH_ITEM.fullmatch(item):
-            self._add_token("GLYPH", item.removeprefix(move_list.MARK), offset)
+            self._add_token("GLYPH", item.removeprefix(move_list.ANNOTATION_PREFIX), offset)
         elif follows_a_move and item == move_list.OPEN:
             self._open_variation(offset)
         elif self._bracket_offsets and item == move_list.CLOSE:
@@ -206,7 +206,7 @@ class _TreeBuilder:
 
         Returns False, and adds nothing, if it cannot be parsed as bare text.
         """
-        parsed = parse_movetext(item, Syntax.TEXT)
+        parsed = parse_movetext(item, Syntax.PLAIN_TEXT)
         has_content = parsed.main.moves or parsed.main.comments or parsed.closed or parsed.numbered
         if parsed.error or not has_content:
             return False

@@ -62,7 +62,7 @@ class _Sample(NamedTuple):
     is_in_expected_notation: bool
 
 
-def make_kernel_games(texts: Sequence[str], syntax: Syntax = Syntax.TEXT, rules: int = 0) -> KernelGames:
+def make_kernel_games(texts: Sequence[str], syntax: Syntax = Syntax.PLAIN_TEXT, rules: int = 0) -> KernelGames:
     """Return move texts as games that start from the empty board with X to move."""
     options = np.zeros(len(texts), GAME_OPTIONS)
     options["syntax"] = syntax
@@ -85,7 +85,7 @@ def notation_scores(games: KernelGames, notations: Array, rules: Array | None = 
 
     # The kernel's scores stand if it could read the whole text in every notation, or in one that fits well. Reading it
     # in a notation that fits badly proves nothing: pairs with one digit missing can all be read as indexes.
-    is_fully_read = (scores["needs_grammar"] == 0) & (scores["unread"] == 0)
+    is_fully_read = (scores["needs_grammar"] == 0) & (scores["unknown_words"] == 0)
     fits_well = 2 * scores["score"] + 1 >= scores["words"]
     is_settled = is_fully_read.all(axis=1) | (is_fully_read & fits_well).any(axis=1)
     if is_fast_path_disabled():
@@ -98,7 +98,7 @@ def notation_scores(games: KernelGames, notations: Array, rules: Array | None = 
         move_lists = []
         for game, options in zip(untidy.tolist(), retrials.options.reshape(-1, width), strict=True):
             move_lists += _move_lists_by_notation(games, game, options)
-        retrials.moves = StringColumn.from_strings(move_lists)
+        retrials.move_texts = StringColumn.from_strings(move_lists)
         retrials.options["syntax"] = Syntax.MOVE_LIST
         scores[untidy] = kernel.score_notations(retrials).reshape(-1, width)
     return scores
@@ -106,8 +106,8 @@ def notation_scores(games: KernelGames, notations: Array, rules: Array | None = 
 
 def _move_lists_by_notation(games: KernelGames, game: int, trial_options: Array) -> list[str]:
     """Parse one game, and return the start of its main line as a move list in the notation of each trial."""
-    words = parse_movetext(games.moves.text(game), Syntax(trial_options["syntax"][0])).main.moves[:SAMPLE_WORDS]
-    has_position = bool(games.starts.sizes[game])
+    words = parse_movetext(games.move_texts.text(game), Syntax(trial_options["syntax"][0])).main.moves[:SAMPLE_WORDS]
+    has_position = bool(games.start_ufens.sizes[game])
     notations = map(notation_from_options, trial_options)
     return [_plain_move_list(resolve_moves(words, notation, has_position), notation) for notation in notations]
 
@@ -119,7 +119,7 @@ def _plain_move_list(moves: list[MoveNode], notation: Notation) -> str:
 
 def is_mostly_moves(scores: Array) -> Array:
     """Return a mask of the notation scores in which most words are moves."""
-    return np.asarray(2 * scores["unread"] < scores["words"])
+    return np.asarray(2 * scores["unknown_words"] < scores["words"])
 
 
 def detect_notations(games: KernelGames, requests: Sequence[DetectionRequest]) -> list[Detection]:
@@ -133,7 +133,7 @@ def detect_notations(games: KernelGames, requests: Sequence[DetectionRequest]) -
     # Plain lists are quicker than arrays for the few rows that each request has.
     is_recursive = ((games.options["rules"][scored_games] & RECURSIVE_BIT) != 0).tolist()
     points = scores["score"].tolist()
-    move_counts = (scores["words"] - scores["unread"]).tolist()
+    move_counts = (scores["words"] - scores["unknown_words"]).tolist()
 
     detections = []
     next_row = 0
@@ -160,7 +160,7 @@ def _choose_samples(games: KernelGames, requests: Sequence[DetectionRequest]) ->
     trials.options["notation"] = np.repeat(expected_numbers, [len(group) for group in first_games])
     scores = kernel.score_notations(trials)
     # A text that the kernel cannot read has about one word in every four bytes.
-    estimated_words = (trials.moves.sizes + 3) // 4 * (trials.options["syntax"] != Syntax.UNREADABLE)
+    estimated_words = (trials.move_texts.sizes + 3) // 4 * (trials.options["syntax"] != Syntax.UNREADABLE)
     word_counts = iter(np.where(scores["needs_grammar"], estimated_words, scores["words"]).tolist())
     samples = [_take_enough_words(group, [next(word_counts) for _ in group]) for group in first_games]
 
@@ -168,7 +168,7 @@ def _choose_samples(games: KernelGames, requests: Sequence[DetectionRequest]) ->
     request_of_game = np.repeat(np.array(to_check, np.intp), [len(samples[index]) for index in to_check])
     checked_games = np.array([game for index in to_check for game in samples[index]], np.intp)
     scores = notation_scores(games[checked_games], expected_numbers[request_of_game, None])[:, 0]
-    unknown_words = np.bincount(request_of_game, scores["unread"], len(requests))
+    unknown_words = np.bincount(request_of_game, scores["unknown_words"], len(requests))
     all_words = np.bincount(request_of_game, scores["words"], len(requests))
     return list(map(_Sample, samples, (2 * unknown_words < all_words).tolist()))
 
@@ -225,7 +225,7 @@ def _break_ties(
     readings = {fingerprints[:, NOTATION_NUMBERS[notation.name]].tobytes() for notation in distinct}
     if len(readings) > 1:
         names = tuple(notation.name for notation in distinct)
-        looks_like_upgn = request.has_tags or any(map(_MOVE_NUMBER.search, games.moves[sample].tolist()))
+        looks_like_upgn = request.has_tags or any(map(_MOVE_NUMBER.search, games.move_texts[sample].tolist()))
         return Detection("grid") if "grid" in names and looks_like_upgn else Detection(tied=names)
     chosen = distinct[0].name
     mirror = next((notation.name for notation in best if notation.mirror_of == chosen), None)
@@ -239,7 +239,7 @@ def _without_mirrors(notations: list[Notation]) -> list[Notation]:
 
 
 def _first_words(games: KernelGames, game: int) -> list[str]:
-    text = _COMMENT.sub(" ", games.moves.text(game)[:2000])
+    text = _COMMENT.sub(" ", games.move_texts.text(game)[:2000])
     return _WORD_BUT_NOT_MOVE_NUMBER.findall(text.replace(TERMINATOR, " "))
 
 

@@ -165,7 +165,7 @@ def _parse_moves(text: str) -> tuple[int, tuple[int, ...]]:
     The notation is detected, and grid notation is preferred if it fits. Raises UtttError.
     """
     cleaned = clean_text(text)
-    parsed = parse_movetext(cleaned, Syntax.TEXT)
+    parsed = parse_movetext(cleaned, Syntax.PLAIN_TEXT)
     is_recursive = bool(parsed.main.moves) and RECURSIVE.parse(parsed.main.moves[0].text) is not None
     notation = RECURSIVE if is_recursive else _detect_notation(cleaned)
     main_line, move_error = resolve_tree(parsed.main, notation)

@@ -14,7 +14,7 @@ from ..game.squares import BOARD_NAMES, LINE_MASKS, LINE_NAMES
 from ..game.state import O_WINS, SIDES, X_WINS
 from ..kernel.counting import count_plies
 from ..kernel.library import Array
-from ..kernel.writing import PlyColumns
+from ..kernel.writing import MainLines
 from ..notations.moves import default_square_names
 from ..records.batch import Batch
 from . import intervals
@@ -58,8 +58,8 @@ class GameFlow(FieldAccumulator):
 
     @classmethod
     def from_batch(cls, batch: Batch, rules: Rules) -> "GameFlow":
-        plies = PlyColumns(batch.offsets, batch.squares, batch.events)
-        moves, board_wins, free_choice_balance = count_plies(plies, 9**rules.levels, phase_plies(rules.levels))
+        main_lines = MainLines(batch.offsets, batch.squares, batch.events)
+        moves, board_wins, free_choice_balance = count_plies(main_lines, 9**rules.levels, phase_plies(rules.levels))
         # The axes of `moves` are: gave a free choice, ended the game, the next move won a board, side, phase, square.
         non_final_moves = moves[:, 0].sum(axis=-2)
         to_open_board, to_closed_board = non_final_moves.sum(axis=-1).transpose(0, 2, 1)
