@@ -17,7 +17,7 @@ _CROSS_TABLE_PLAYERS = 10
 def print_ratings(title: str, ratings: Ratings, max_players: int) -> None:
     """Print the players' ratings, the advantage of starting, and a cross-table of the best players."""
     fit = ratings.fit
-    print_table(fit.players if fit.groups > 1 else fit.players.drop(columns="group"), title, max_players)
+    print_table(fit.players if fit.group_count > 1 else fit.players.drop(columns="group"), title, max_players)
     if fit.advantage is None:
         print_line("These games cannot separate the advantage of starting from strength, so it is taken as 0.\n")
     else:
@@ -49,9 +49,9 @@ def print_sprt_verdict(row: dict[str, Any], bounds: tuple[float, float]) -> None
     elo0, elo1 = map(format_signed, bounds)
     unit = "normalised Elo" if row["sprt_model"] == "normalised" else "Elo"
     meanings = {
-        "H1": f"{row['player']} is better: {elo1} {unit} is accepted over {elo0}",
-        "H0": f"{row['player']} is not better by that much: {elo0} {unit} is accepted over {elo1}",
+        "H1": f"{row['player']} is better: the games favour {elo1} {unit} over {elo0}",
+        "H0": f"{row['player']} is not better by that much: the games favour {elo0} {unit} over {elo1}",
         "continue": f"play more games to decide between {elo0} and {elo1} {unit}",
     }
-    ratio = f"LLR {format_signed(row['llr'], 2)}, bounds ±{LLR_BOUND:.2f}"
+    ratio = f"LLR {format_signed(row['llr'], 2)}; a verdict needs ±{LLR_BOUND:.2f}"
     print_line(f"SPRT: {row['verdict']}, {meanings[row['verdict']]} ({ratio})", bold=True)

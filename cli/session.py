@@ -83,7 +83,7 @@ class Session:
         """Remove the progress bar before results are printed. If there were games but are no results, say so."""
         self.bar.clear()
         if not has_results and self.game_count:
-            print_note("no game is left to count, because all are invalid or filtered out")
+            print_note("no game is left to count, because each one is invalid or does not match the filters")
 
     def print_closing_messages(self) -> None:
         left_out = self.collection.left_out.total()
@@ -92,7 +92,7 @@ class Session:
             games = format_count(left_out, "invalid game")
             print_note(f"left out {games} of {self.game_count:,}; `uttt validate` explains each")
         if truncated and self._shows_problems:
-            print_note(f"kept {format_count(truncated, 'game')} only up to an illegal move")
+            print_note(f"cut {format_count(truncated, 'game')} short at an illegal move, and kept the moves before it")
         if not self.game_count and not self.failed_file_count:
             print_error("no games were found")
 

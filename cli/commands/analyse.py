@@ -55,14 +55,30 @@ def analyse(
         list[int] | None, flag("--win-in", "N", "Use only puzzles whose win takes N moves, from 1 to 6. Repeatable.")
     ] = None,
     nodes: Annotated[
-        int, typer.Option(min=0, metavar="N", help="How many positions the solver may visit in each game.")
+        int,
+        typer.Option(
+            min=0,
+            metavar="N",
+            help="How many positions the solver may visit in each game. Raise it to prove earlier moves.",
+        ),
     ] = ReviewBudget.nodes,
     simulations: Annotated[
-        int, typer.Option(min=1, max=1_000_000, metavar="N", help="How much to search for each move, on average.")
+        int,
+        typer.Option(
+            min=1,
+            max=1_000_000,
+            metavar="N",
+            help="How much to search for each move, on average. Raise it for better estimates.",
+        ),
     ] = ReviewBudget.simulations,
     evaluations: Annotated[
         int | None,
-        flag("--evaluations", "N", "How many positions to search in each game. This replaces --simulations.", min=1),
+        flag(
+            "--evaluations",
+            "N",
+            "The search's budget as a total for each game, in positions. Use it instead of --simulations.",
+            min=1,
+        ),
     ] = None,
     paper: Paper = "A4",
     as_json: AsJson = False,

@@ -48,7 +48,7 @@ def book(
         if table.empty:
             if has_games:
                 games = format_count(min_games, "game")
-                print_note(f"no move was played in {games} that start from the empty board; try a lower --min-games")
+                print_note(f"no move from the empty board appears in at least {games}; try a lower --min-games")
         elif as_csv:
             print_csv(table)
         elif as_json:
@@ -61,5 +61,6 @@ def _print_book(table: pd.DataFrame, max_rows: int, player: str | None) -> None:
     hidden_columns = ["key", "position", "ply"]
     if table.rules.nunique() == 1:
         hidden_columns.append("rules")
-    title = "The moves played after each line (wins and losses are for the player to move)"
+    table = table.assign(line=table.line.replace("", "(start)"))
+    title = "The moves played after each line, with mirror images merged. Wins and losses are for the player to move."
     print_table(table.drop(columns=hidden_columns), title, max_rows, score_headings("mover", player))

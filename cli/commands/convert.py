@@ -17,7 +17,8 @@ def convert(
     to_notation: ToNotation = None,
     output: Output = None,
     portable: Annotated[
-        bool, flag("--portable", None, "Write only what the original program of upgn, utn or ugn can read.")
+        bool,
+        flag("--portable", None, "For upgn, utn and ugn: write only what other programs with that format can read."),
     ] = False,
     scheduler: Scheduler = None,
 ) -> None:

@@ -29,6 +29,7 @@ from ..session import open_session
 
 # A game that stays invalid is written with this many of its possible repairs in a comment.
 _MAX_SUGGESTIONS_IN_OUTPUT = 3
+_IN_DOUBT = "in doubt"
 
 
 @dataclass
@@ -84,7 +85,7 @@ def repair(
                 stream = stream or stack.enter_context(open_output(output))
                 stream.write(_output_text(game, chosen).encode())
         session.bar.clear()
-        _print_summary(outcomes, output)
+        _print_summary(outcomes, output, interactive)
 
 
 def _check_flags(files: list[str], output: str | None, interactive: bool, as_json: bool) -> None:
@@ -145,13 +146,14 @@ def _print_repairs(problem: Problem, repairs: list[RepairCandidate], to_stderr: 
 
 
 def _ask_for_repair(repairs: list[RepairCandidate]) -> RepairCandidate | None:
-    default = 1 if repairs[0].sure else 0
+    """Ask for the number of a repair until the answer is one, or is 0 for none."""
+    choices: dict[str, RepairCandidate | None] = {"0": None}
+    choices |= {str(number): repair for number, repair in enumerate(repairs, 1)}
+    default = "1" if repairs[0].sure else "0"
     while True:
-        answer: int = typer.prompt(f"  Which repair (1-{len(repairs)}, or 0 for none)", default, err=True)
-        if answer == 0:
-            return None
-        if 1 <= answer <= len(repairs):
-            return repairs[answer - 1]
+        answer = typer.prompt("  Type the number of the repair to make, or 0 for none", default, err=True).strip()
+        if answer in choices:
+            return choices[answer]
 
 
 def _output_text(game: _CheckedGame, chosen: RepairCandidate | None) -> str:
@@ -175,10 +177,10 @@ def _outcome(game: _CheckedGame, chosen: RepairCandidate | None) -> str:
         return "valid"
     if chosen:
         return "repaired"
-    return "in doubt" if game.repairs else "with no repair found"
+    return _IN_DOUBT if game.repairs else "with no repair found"
 
 
-def _print_summary(outcomes: Counter[str], output: str | None) -> None:
+def _print_summary(outcomes: Counter[str], output: str | None, interactive: bool) -> None:
     if not outcomes:
         return
     counts = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items())
@@ -186,3 +188,5 @@ def _print_summary(outcomes: Counter[str], output: str | None) -> None:
         print_note(f"{counts}; written to {output}")
     else:
         print_note(counts.replace("repaired", "with a sure repair (add -o FILE to save it)"))
+    if outcomes[_IN_DOUBT] and not interactive:
+        print_note("a game in doubt stays invalid; add --interactive to choose its repair yourself")

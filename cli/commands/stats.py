@@ -10,7 +10,8 @@ from ..session import open_session
 
 _TABLE_HELP = (
     "Print just one table: results, first-player, lengths, first-moves, openings, squares, boards, free-choices, "
-    "free-choice-results, sends, falls, lines, phases or advice. "
+    "free-choice-results, sends (where players were sent), falls (when each board was won), lines (which lines won), "
+    "phases (squares played early and late) or advice (tests of common tips). "
     "Games that `uttt analyse` has reviewed also give accuracy, mistakes and thrown-wins."
 )
 _OVERVIEW_ROWS = 15

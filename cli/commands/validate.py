@@ -81,7 +81,7 @@ def _print_problem(problem: Problem, with_repair: bool) -> None:
         variants = " or ".join(error.legal_under)
         _print_help(f"the game is valid under {variants}; name the variant with --rules or a Variant tag")
     if error.fits_o_first:
-        _print_help("if O started, say so with --first O or a First tag")
+        _print_help("correct the result if it is wrong; but if O really started, say so with --first O or a First tag")
     if with_repair and (hint := _repair_hint(problem)):
         _print_help(hint)
 

@@ -12,7 +12,7 @@ import uttt_notation as uttt
         (lambda: uttt.select(ONE_GAME, sample=-1), "sample must be a whole number"),
         (lambda: uttt.select(ONE_GAME, sample=0.5), "sample must be a whole number"),
         (lambda: uttt.select(ONE_GAME, sample=1, seed=-1), "seed must be"),
-        (lambda: uttt.select(ONE_GAME, min_plies=9, max_plies=3), "at least 9 plies and at most 3"),
+        (lambda: uttt.select(ONE_GAME, min_plies=9, max_plies=3), "at least 9 marks and at most 3"),
         (lambda: uttt.select(ONE_GAME, where="X=Ada"), "where takes a dict"),
         (lambda: uttt.openings(ONE_GAME, 0), "depth must be"),
         (lambda: uttt.openings(ONE_GAME, "2"), "depth must be"),

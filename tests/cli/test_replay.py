@@ -72,6 +72,13 @@ def test_replay_shows_a_review_in_words(cli, ply, expected_lines):
     assert output.splitlines()[-1 - len(expected_lines) : -1] == expected_lines
 
 
+def test_replay_gives_no_value_for_a_finished_game(cli):
+    path = SAMPLES / "annotated.upgn"
+    last_ply = len(next(uttt.read(path)).moves)
+    assert "With best play" in cli("replay", path, "--ply", last_ply - 1).stdout
+    assert "With best play" not in cli("replay", path, "--ply", last_ply).stdout
+
+
 def test_replay_numbers_moves_as_the_record_does_when_turns_are_lost(cli):
     path = SAMPLES / "variants/lose-turn.upgn"
     game = next(uttt.read(path))

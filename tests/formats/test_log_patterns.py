@@ -47,7 +47,7 @@ def test_other_groups_of_a_pattern_are_tags_and_games_may_be_interleaved():
 def test_a_bad_or_slow_pattern_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "PATTERN_SECONDS", 0.05)
     for pattern, cause in {
-        "(": "no regular",
+        "(": "not a regular",
         "x": "needs a group",
         "(?P<move>z)": "none of",
         r"(?P<move>(a|aa)+)+\d": "takes over",

@@ -185,7 +185,7 @@ def test_short_games_stay_apart(tmp_path, format):
 def test_tags_in_our_own_files_stay_tags(tmp_path, format):
     game = GAMES[0].with_tags(X="Ada", O="Ben", Who_went_first="Ben", Moves_continued="e5", Player_1="Cy")
     uttt.write([game], tmp_path / f"a.{format}")
-    with pytest.warns(uttt.ReadWarning, match="Who_went_first is only kept"):
+    with pytest.warns(uttt.ReadWarning, match="Who_went_first is kept but not used"):
         assert list(uttt.read(tmp_path / f"a.{format}")) == [game]
 
 

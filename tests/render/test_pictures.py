@@ -77,7 +77,7 @@ def test_arrows_are_read_in_the_games_own_notation(tmp_path):
         ("--size 5 -o a.png", "the size must be from 100 to 4000 pixels"),
         ("--size 500 -o a.html", "takes no size"),
         ("--size 500 -o a.upgn", "a record has the whole game"),
-        ("--from-ply 9 --ply 3 -o a.gif", "ends at ply 3, so it cannot start from ply 9"),
+        ("--from-ply 9 --ply 3 -o a.gif", "ends after 3 marks, so it cannot start after 9"),
         ("--size 500", "name a file for one with -o"),
     ],
 )

@@ -131,7 +131,7 @@ def test_headlines_on_lengths_missing_results_and_thrown_wins():
     draws = sum(game.result == "1/2-1/2" for game in games) / 40
     assert report_headlines.length_headline(data.summary) == (
         f"A game lasts {np.mean(lengths):.0f} marks on average, counting both players.",
-        f"The shortest had 2 and the longest {max(lengths)}. {draws:.1%} of the results are draws.",
+        f"The shortest had 2 and the longest {max(lengths)}. Draws make up {draws:.1%} of the results.",
     )
     assert report_headlines.unfinished_games_headline(data.summary).claim == "1 game had no result."
     thrown = 0

@@ -58,7 +58,7 @@ def test_an_extra_move_is_removed(tmp_path):
     repair = best_repair(tmp_path, game_text([*GAME.moves[:9], GAME.moves[40], *GAME.moves[9:]]))
     assert (repair.game.moves, repair.edits) == (
         GAME.moves,
-        (f"{GAME.moves[40]} is not part of the game at move 5 (O)",),
+        (f"{GAME.moves[40]} at move 5 (O) is not part of the game, and should be removed",),
     )
 
 
@@ -144,7 +144,7 @@ def test_games_from_other_formats_are_copied_still_invalid(cli, tmp_path):
 
 def test_a_person_can_choose_a_repair_interactively(cli, tmp_path):
     path = write_file(tmp_path, game_text([*GAME.moves[:6], GAME.moves[0]], "*"))
-    cli("repair", path, "-o", "fixed.upgn", "--interactive", input="9\n2\n", code=1)
+    cli("repair", path, "-o", "fixed.upgn", "--interactive", input="9\nd5\n2\n", code=1)
     assert next(uttt.read("fixed.upgn")).moves == uttt.repair(path)[1][1].game.moves
 
 

@@ -10,7 +10,7 @@ from support import FIRST_MOVES, results_frame, simulated_league
 import uttt_notation as uttt
 from uttt_notation.api.inputs import open_collection
 from uttt_notation.stats import logistic_regression
-from uttt_notation.stats.adjusted_scores import COLUMNS, adjust_scores
+from uttt_notation.stats.adjusted_scores import ADJUSTED_COLUMNS, adjust_scores
 from uttt_notation.stats.move_scores import MoveScores, ScoreEstimates
 from uttt_notation.stats.ratings import expected_score
 
@@ -70,7 +70,7 @@ def test_standard_errors_match_the_full_covariance_matrix():
     table = first_move_table(games).sort_index()
     errors = np.sqrt(np.diag(covariance))[:3]
     bounds = values[:3, None] + 1.96 * errors[:, None] * [0, -1, 1]
-    assert table[COLUMNS].to_numpy() == pytest.approx(1 / (1 + np.exp(-bounds)), abs=0.002)
+    assert table[ADJUSTED_COLUMNS].to_numpy() == pytest.approx(1 / (1 + np.exp(-bounds)), abs=0.002)
     contrasts = np.eye(3) - table.games.to_numpy() / len(games)
     z_scores = contrasts @ values[:3] / np.sqrt(np.diag(contrasts @ covariance[:3, :3] @ contrasts.T))
     assert table.lead.tolist() == pytest.approx(z_scores, abs=0.02)
@@ -85,9 +85,9 @@ def test_the_approximate_fit_for_many_players_is_close_to_the_exact_one(monkeypa
 
 def test_every_table_of_moves_agrees():
     games = simulated_league(4, planted=100)
-    openings = uttt.openings(games).set_index("opening")[COLUMNS].sort_index()
+    openings = uttt.openings(games).set_index("opening")[ADJUSTED_COLUMNS].sort_index()
     for other in (uttt.table(games, "first-moves"), uttt.explore(games)):
-        assert other.set_index("move")[COLUMNS].sort_index().to_numpy() == pytest.approx(openings.to_numpy())
+        assert other.set_index("move")[ADJUSTED_COLUMNS].sort_index().to_numpy() == pytest.approx(openings.to_numpy())
 
 
 def test_a_reply_is_scored_for_the_side_that_plays_it():
@@ -107,7 +107,7 @@ def test_groups_share_one_fit_so_that_a_split_by_starter_is_adjusted():
 def test_unnamed_players_get_a_note_and_no_adjustment(cli):
     uttt.write(simulated_league(7, 300).drop(columns=["X", "O"]), "games.upgn")
     result = cli("stats", "games.upgn", "--table", "openings", "--json")
-    assert {row[name] for row in result.rows for name in COLUMNS} == {None}
+    assert {row[name] for row in result.rows for name in ADJUSTED_COLUMNS} == {None}
     assert "no adjustment for the players' strength was possible: the players are not named" in result.stderr
     assert cli("explore", "games.upgn", "--json").rows[0]["moves"]["e5"]["adjusted"] is None
     assert "between equals" not in cli("stats", "games.upgn").stdout

@@ -66,7 +66,15 @@ def test_compare_pairs_openings_and_warns_of_repeats(cli, tmp_path):
     assert result.rows[0]["elo"] == pytest.approx(190.8, abs=0.1)
     assert "repeat" in result.stderr
     assert cli("compare", "match.upgn", "--players", "old", "new", "--json").rows[0]["verdict"] == "H0"
-    assert "never play" in cli("compare", "match.upgn", "--players", "old", "nobody", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("opponent", "message"),
+    [("Cy", "Ada and Cy never play each other"), ("cy", "never play each other"), ("Cyy", "is called 'Cyy'")],
+)
+def test_compare_tells_a_mistyped_name_from_players_who_never_met(cli, opponent, message):
+    games = '[X "Ada"] [O "Ben"] 1. e5 1-0\n\n[X "Ben"] [O "Cy"] 1. e5 1-0\n'
+    assert message in cli("compare", "-", "--players", "Ada", opponent, input=games, code=2).stderr
 
 
 @pytest.mark.parametrize("model", MODELS)

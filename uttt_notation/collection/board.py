@@ -6,7 +6,7 @@ from ..files.output_file import atomic_write, check_not_an_input
 from ..records.batch import concatenate_batches
 from ..render.board_page import BoardGames, bytes_available_for_games, fit_sample, list_all_games, render_board_page
 from ..stats.page_sample import PageSample
-from ..stats.report_data import FEW_GAMES
+from ..stats.report_data import MIN_GAMES_FOR_STATISTICS
 from .collection import Collection
 
 _TITLE = "Ultimate Tic-Tac-Toe board"
@@ -45,7 +45,7 @@ def _choose_games(collection: Collection) -> BoardGames | None:
         )
         collection.notes.add("board sample", message)
     # A large collection opens at the starting position, ready to be explored. Any other opens on its first game.
-    is_explorable = games.total_count >= FEW_GAMES and sample.games().starts_empty.any()
+    is_explorable = games.total_count >= MIN_GAMES_FOR_STATISTICS and sample.games().starts_empty.any()
     return games if is_explorable else games._replace(initial_game_index=0)
 
 

@@ -35,14 +35,15 @@ def explore_position(collection: Collection, target: TargetPosition, exact: bool
 
     Raises UtttError if there are games and none of their rule sets allows the position.
     """
-    groups = collection.accumulate_with_players(partial(Continuations.from_batch, goal=target, exact=exact))
+    groups = collection.accumulate_with_players(partial(Continuations.from_batch, target=target, exact=exact))
     states = {key: state for key in groups if (state := target.to_state(key[0]))}
     if groups and not states:
         commonest_rules, _ = next(iter(groups))
         raise UtttError(target.impossible_reason(commonest_rules))
     tables = add_adjusted_scores(collection, {key: groups[key].move_scores(state) for key, state in states.items()})
     return {
-        key: ExploredPosition(state, groups[key].seen, groups[key].games, tables[key]) for key, state in states.items()
+        key: ExploredPosition(state, groups[key].searched_count, groups[key].reached_count, tables[key])
+        for key, state in states.items()
     }
 
 

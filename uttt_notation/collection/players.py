@@ -104,9 +104,12 @@ def compare_players(
     names = players and (collection.roster.display_name(players[0]), collection.roster.display_name(players[1]))
     rows = []
     for (rules, _), head_to_head in groups.items():
-        if verdict := head_to_head.verdict(names, sprt):
+        if verdict := head_to_head.compare(names, sprt):
             rows.append({"rules": str(rules), **verdict})
     if groups and not rows and players:
+        for name, display_name in zip(players, names or (), strict=True):
+            if display_name not in collection.roster.spellings:
+                raise UtttError(f"no player in these games is called {name!r}")
         raise UtttError(f"{' and '.join(players)} never play each other in these games")
     if groups and not rows:
         raise UtttError("none of these games has two different players")

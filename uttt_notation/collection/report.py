@@ -87,7 +87,7 @@ def _collect_caveats(
         for message in data.rating_fit.caveats() if data.supports_ratings else []:
             collection.add_rules_note(rules, message)
             caveats[rules].append(message)
-    caveats[None] = note_similar_names(collection, [data.evidence.pairings for data in data_by_rules.values()])
+    caveats[None] = note_similar_names(collection, [data.advice_evidence.pairings for data in data_by_rules.values()])
     return caveats
 
 

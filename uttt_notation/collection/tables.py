@@ -92,8 +92,10 @@ def add_adjusted_scores(collection: Collection, groups: Mapping[GroupKey, ScoreT
         if adjustment.failure_reason:
             message = f"no adjustment for the players' strength was possible: {adjustment.failure_reason}"
             collection.notes.add(f"adjusted {rules}", f"{rules} rules: {message}")
-        elif adjustment.unnamed:
-            message = f"adjusted scores leave out {format_count(adjustment.unnamed, 'game')} with an unnamed player"
+        elif adjustment.unnamed_count:
+            message = (
+                f"adjusted scores leave out {format_count(adjustment.unnamed_count, 'game')} with an unnamed player"
+            )
             collection.notes.add(f"adjusted {rules}", f"{rules} rules: {message}")
     if collection.chosen_player:
         for key, score_table in groups.items():

@@ -31,7 +31,7 @@ def balanced_openings(rules: Rules, plies: int, seed: int) -> Iterator[GameTree]
     """
     require_searchable(rules)
     if not 1 <= plies <= MAX_PLIES:
-        raise UtttError(f"an opening must have 1 to {MAX_PLIES} plies (single moves), not {plies}")
+        raise UtttError(f"an opening must have 1 to {MAX_PLIES} marks, not {plies}")
     return _find_balanced_openings(rules, plies, seed)
 
 

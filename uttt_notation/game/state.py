@@ -18,6 +18,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..basics.errors import UtttError
+from ..basics.text import format_count
 from .rules import Rules
 from .squares import ALL_NINE, CENTRE, CORNERS, HAS_LINE, LINE_MASKS, set_bits, square_path, symmetries
 
@@ -326,7 +327,9 @@ def state_from_marks(
         raise UtttError("the board to play in is won, which gives a free choice")
     counts = x_marks.bit_count(), o_marks.bit_count()
     if not rules.lose_turn and counts[1 - turn] - counts[turn] not in (0, 1):
-        raise UtttError(f"X has {counts[X]} marks and O has {counts[O]}, so it cannot be {SIDES[turn]}'s turn")
+        raise UtttError(
+            f"X has {format_count(counts[X], 'mark')} and O has {counts[O]}, so it cannot be {SIDES[turn]}'s turn"
+        )
     if winners.keys() - state.contested_boards().keys():
         raise UtttError("the position's fourth field names a board where the sides do not both have a line")
     if not state.result and not state.legal_mask():

@@ -88,9 +88,10 @@ def parse_position(text: str) -> ParsedPosition:
     try:
         tree = load_parser("position", "position").parse(text.strip())
     except UnexpectedInput as error:
+        place = f" (reading stops at character {error.column})" if error.column > 1 else ""
         raise UtttError(
-            f"{text.strip()[:100]!r} is not a position (reading stops at character {max(error.column, 1)}); "
-            "one looks like '9/9/9/3O5/4X4/9/9/9/9 X 7'"
+            f"{text.strip()[:100]!r} is not a position{place}; a position has nine rows, the side to move and the "
+            "board to play in, such as '9/9/9/3O5/4X4/9/9/9/9 X 7'"
         ) from None
     return _PARSERS_BY_RULE[str(tree.data)](*map(str, tree.children))
 
@@ -106,7 +107,10 @@ def _expand_groups(field: str, size: int, letters: str, group_name: str) -> str:
         raise UtttError(f"the position has {len(groups)} {group_name}s, not {size}")
     for number, group in enumerate(groups, 1):
         if len(group) != size:
-            raise UtttError(f"{group_name} {number} of the position (as written) has {len(group)} squares, not {size}")
+            raise UtttError(
+                f"{group_name} {number} of the position, counting from the start of the text, has {len(group)} "
+                f"squares, not {size}"
+            )
         if set(group) - set(letters + "."):
             raise UtttError("the position mixes letter cases: upper case is ufen, lower case is board-fen or utn")
     return "".join(groups)

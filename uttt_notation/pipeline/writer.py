@@ -45,8 +45,10 @@ def choose_format(name: str | None, output: str | None, default: str | None = No
         format = FORMATS[default]
     writable = ", ".join(sorted(each.name for each in FORMATS.values() if each.write))
     if format is None:
+        cause = f"the name {output} stands for no format of games; " if output and output != "-" else ""
         raise UtttError(
-            f"say which format to write, with --to or an output name such as games.upgn; the formats are {writable}"
+            f"{cause}say which format to write, with --to or an output name such as games.upgn; "
+            f"the formats are {writable}"
         )
     if not format.write:
         raise UtttError(f"the format {format.name} can be read but not written; choose one of {writable}")

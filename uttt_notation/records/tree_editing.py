@@ -37,7 +37,9 @@ def variation_as_game(tree: GameTree, variation: Variation, start: State) -> Gam
 def check_ply(ply: int, game_length: int) -> None:
     """Raise UtttError unless a game of this many plies has a position after `ply` marks."""
     if not 0 <= ply <= game_length:
-        raise UtttError(f"there is no ply {ply}: the game has {game_length}, and ply 0 is its start")
+        raise UtttError(
+            f"there is no ply {ply}: choose from 0 (the start) to {game_length} (the number of marks in the game)"
+        )
 
 
 def annotate(

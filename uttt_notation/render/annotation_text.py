@@ -15,7 +15,11 @@ def describe_annotations(tree: GameTree, ply: int) -> list[str]:
     if ply == 0:
         return [_describe_comment(comment) for comment in tree.main.comments]
     nodes = group_by_ply(tree.main)[ply - 1]
-    lines = [_describe_comment(comment) for node in nodes for comment in node.comments]
+    comments = [comment for node in nodes for comment in node.comments]
+    if tree.positions()[ply].result:
+        # The value of a finished game would only repeat its result.
+        comments = [comment for comment in comments if not is_engine_eval_comment(comment)]
+    lines = [_describe_comment(comment) for comment in comments]
     if better_move := _find_better_move(nodes[0]):
         lines.append(f"A better move was {tree.move_notation.square_names[better_move.square]}.")
     return lines

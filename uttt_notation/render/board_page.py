@@ -71,7 +71,7 @@ def fit_sample(max_bytes: int, sample: PageSample, listed_games: Batch, headings
     while True:
         packed = packed_games(concatenate_batches([listed_games, sampled_games]))
         if len(packed) <= max_bytes or len(sampled_games) <= 1:
-            return BoardGames(packed, headings, len(listed_games), len(sampled_games), sample.seen)
+            return BoardGames(packed, headings, len(listed_games), len(sampled_games), sample.total_count)
         smaller_count = int(_SHRINK_MARGIN * len(sampled_games) * max_bytes / len(packed))
         sampled_games = sample.games(max(smaller_count, 1))
 

@@ -9,7 +9,7 @@ from ..notations.moves import notation_for_levels
 # A piece of text, and its style names separated by spaces.
 StyledText = tuple[str, str]
 
-BOARD_LEGEND = "[X] last move   * can be played   x o - a board won by X, won by O, drawn"
+BOARD_LEGEND = "[X] last move   * can be played   x won by X   o won by O   - drawn"
 
 # These are indexed by the owner of a square or board: nobody, X, O, or drawn.
 _MARK_CHARACTERS = ".XO-"

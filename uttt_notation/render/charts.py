@@ -11,7 +11,7 @@ from ..basics.text import shorten_text
 from ..game.state import O, X
 from ..kernel.library import Array
 from ..stats import intervals
-from ..stats.move_scores import FEWEST_GAMES, ScoreEstimates
+from ..stats.move_scores import MIN_GAMES_TO_SHOW, ScoreEstimates
 from ..stats.report_data import ReportData
 from . import heatmaps
 from .figure_style import BLUE, GREY, TEXT_COLOUR, figure_style, new_figure
@@ -40,9 +40,9 @@ def histogram(game_counts: Array, title: str, x_label: str) -> Figure:
 
 def opening_chart(openings: ScoreEstimates) -> Figure:
     """Return a chart of the scores of the most played openings. Those that clearly differ from the mean are blue."""
-    table = openings.judged.head(_MAX_ROWS).sort_values("best", ascending=False, kind="stable")
+    table = openings.rows_with_enough_games.head(_MAX_ROWS).sort_values("best", ascending=False, kind="stable")
     labels = [f"{opening} ({games:,})" for opening, games in zip(table.opening, table.games, strict=True)]
-    measure = "starter's unadjusted score" if openings.why_raw else "starter's score between equals"
+    measure = "starter's unadjusted score" if openings.unadjusted_reason else "starter's score between equals"
     return _interval_chart(
         labels,
         100 * table[["best", "best_low", "best_high"]],
@@ -100,12 +100,12 @@ FIGURES: dict[str, Callable[[ReportData], Figure]] = {
     "boards": lambda data: heatmaps.board_winner_heatmap(data.summary),
     "lengths": lambda data: histogram(data.summary.lengths, "How long games last", "marks placed by both players"),
     "openings": lambda data: opening_chart(data.openings),
-    "x-sends": lambda data: heatmaps.sent_to_heatmap(data.tempo, X),
-    "o-sends": lambda data: heatmaps.sent_to_heatmap(data.tempo, O),
-    "falls": lambda data: heatmaps.board_win_time_heatmap(data.tempo),
-    "opening-phase": lambda data: heatmaps.phase_heatmap(data.tempo, 0),
-    "middle-phase": lambda data: heatmaps.phase_heatmap(data.tempo, 1),
-    "end-phase": lambda data: heatmaps.phase_heatmap(data.tempo, 2),
+    "x-sends": lambda data: heatmaps.sent_to_heatmap(data.game_flow, X),
+    "o-sends": lambda data: heatmaps.sent_to_heatmap(data.game_flow, O),
+    "falls": lambda data: heatmaps.board_win_time_heatmap(data.game_flow),
+    "opening-phase": lambda data: heatmaps.phase_heatmap(data.game_flow, 0),
+    "middle-phase": lambda data: heatmaps.phase_heatmap(data.game_flow, 1),
+    "end-phase": lambda data: heatmaps.phase_heatmap(data.game_flow, 2),
 }
 
 
@@ -116,10 +116,10 @@ def has_enough_data(name: str, data: ReportData) -> bool:
         "x-squares": data.summary.squares[X],
         "o-squares": data.summary.squares[O],
         "boards": data.summary.boards,
-        "x-sends": data.tempo.sends[X],
-        "o-sends": data.tempo.sends[O],
-        "falls": data.tempo.falls,
-        "middle-phase": data.tempo.phases[1],
-        "end-phase": data.tempo.phases[2],
+        "x-sends": data.game_flow.sends[X],
+        "o-sends": data.game_flow.sends[O],
+        "falls": data.game_flow.board_wins,
+        "middle-phase": data.game_flow.phases[1],
+        "end-phase": data.game_flow.phases[2],
     }
-    return name not in counts_by_figure or counts_by_figure[name].sum() >= FEWEST_GAMES
+    return name not in counts_by_figure or counts_by_figure[name].sum() >= MIN_GAMES_TO_SHOW

@@ -17,8 +17,8 @@ from ..kernel.library import Array
 from ..stats import intervals
 from ..stats.adjusted_scores import significance_threshold
 from ..stats.game_flow import GameFlow, phase_plies
-from ..stats.mirror_images import images
-from ..stats.move_scores import FEWEST_GAMES, ScoreEstimates
+from ..stats.mirror_images import square_images
+from ..stats.move_scores import MIN_GAMES_TO_SHOW, ScoreEstimates
 from ..stats.summary import Summary
 from .figure_style import GREY, SIDE_COLOURS, NotebookFigure, draw_grid, figure_style
 
@@ -58,7 +58,7 @@ def first_move_heatmap(summary: Summary) -> Figure:
 def first_move_score_heatmap(first_moves: ScoreEstimates, levels: int) -> Figure:
     """Draw the score of each first move. Only a score that differs significantly from the mean is coloured."""
     # The table has one row for each set of mirror images, and each square takes the row of its set.
-    table = first_moves.judged.reindex(images(levels).min(axis=0))
+    table = first_moves.rows_with_enough_games.reindex(square_images(levels).min(axis=0))
     # `is_clear` is NaN for a move with too few games, so such a move is in neither mask.
     is_clear = table.is_clear.eq(True).to_numpy()
     is_unclear = table.is_clear.eq(False).to_numpy()
@@ -67,7 +67,7 @@ def first_move_score_heatmap(first_moves: ScoreEstimates, levels: int) -> Figure
     mean = 100 * np.nan_to_num(first_moves.mean, nan=0.5)
     half_range = max(_MIN_HALF_RANGE, float(np.abs(scores[is_clear] - mean).max(initial=0)))
 
-    if first_moves.why_raw:
+    if first_moves.unadjusted_reason:
         title, legend = "How first moves scored, as played", ["starter's score (%), not adjusted for strength"]
     else:
         title, legend = "First moves between equal players", ["starter's score (%)"]
@@ -77,7 +77,7 @@ def first_move_score_heatmap(first_moves: ScoreEstimates, levels: int) -> Figure
     if (is_unclear & ~is_precise).any():
         missing_values.append("no number: too uncertain")
     if (~is_clear & ~is_unclear).any():
-        missing_values.append(f"hatched: under {FEWEST_GAMES} games")
+        missing_values.append(f"hatched: under {MIN_GAMES_TO_SHOW} games")
     if missing_values:
         legend.append("; ".join(missing_values))
 
@@ -107,17 +107,17 @@ def board_winner_heatmap(summary: Summary) -> Figure:
     """Draw how often each side wins each board. Only a significant difference between the sides is coloured."""
     x_wins, o_wins, _ = summary.boards
     x_percents, o_percents, drawn_percents = 100 * summary.boards / summary.games
-    has_enough_games = summary.boards.sum(axis=0) >= FEWEST_GAMES
+    has_enough_games = summary.boards.sum(axis=0) >= MIN_GAMES_TO_SHOW
     could_be_chance = np.abs(x_wins - o_wins) <= significance_threshold(9) * np.sqrt(x_wins + o_wins)
     is_unclear = could_be_chance & has_enough_games
     x_leads = x_percents - o_percents
     half_range = max(_MIN_HALF_RANGE, float(np.abs(x_leads).max()))
 
-    legend = ["% won by X minus % won by O, whoever played"]
+    legend = ["% won by X minus % won by O, not adjusted"]
     if is_unclear.any():
         legend.append("grey: the difference could be chance")
     if not has_enough_games.all():
-        legend.append(f"hatched: decided in fewer than {FEWEST_GAMES} games")
+        legend.append(f"hatched: decided in fewer than {MIN_GAMES_TO_SHOW} games")
     figure = _draw_heatmap(
         np.where(has_enough_games, x_leads, np.nan),
         title="Who wins each board",
@@ -169,10 +169,13 @@ def sent_to_heatmap(flow: GameFlow, side: int) -> Figure:
 
 def board_win_time_heatmap(flow: GameFlow) -> Figure:
     """Draw how many marks have been placed, on average, when each board is won."""
-    means = [intervals.mean_of_counts(counts)[0] if counts.sum() >= FEWEST_GAMES else np.nan for counts in flow.falls]
+    means = [
+        intervals.mean_of_counts(counts)[0] if counts.sum() >= MIN_GAMES_TO_SHOW else np.nan
+        for counts in flow.board_wins
+    ]
     legend = ["marks placed by then, on average"]
     if np.isnan(means).any():
-        legend.append(f"hatched: won in fewer than {FEWEST_GAMES} games")
+        legend.append(f"hatched: won in fewer than {MIN_GAMES_TO_SHOW} games")
     return _draw_heatmap(
         np.array(means),
         title="When each board is won",

@@ -27,7 +27,7 @@ from ..records.tags import STANDARD_TAGS, STRUCTURAL_TAGS
 from ..referee.tag_names import KNOWN_TAGS, TAG_ALIASES
 from ..stats import ratings
 from ..stats.mirror_images import first_move_name
-from ..stats.move_scores import FEWEST_GAMES
+from ..stats.move_scores import MIN_GAMES_TO_SHOW
 from ..stats.pairings import Pairings
 
 # This is "#", the first printable character after the double quote.
@@ -63,7 +63,7 @@ def packed_constants() -> str:
         "firstMoveNames": [first_move_name(square) for square in range(81)],
         "tags": {"standard": STANDARD_TAGS, "structural": STRUCTURAL_TAGS, "known": KNOWN_TAGS, "aliases": TAG_ALIASES},
         "errorGlyphs": review_comments.ERROR_GLYPHS,
-        "minGamesForScore": FEWEST_GAMES,
+        "minGamesForScore": MIN_GAMES_TO_SHOW,
         **_engine_constants(),
     }
     return pack_bytes(orjson.dumps(constants))
@@ -151,9 +151,9 @@ def _player_strengths(batch: Batch) -> dict[str, list[Any]]:
     strengths = {}
     for rule_bits in np.unique(batch["rules"]).tolist():
         games = batch.take(batch["rules"] == rule_bits)
-        if len(games) >= FEWEST_GAMES:
+        if len(games) >= MIN_GAMES_TO_SHOW:
             pairings = Pairings.from_batch(games, rules_from_bits(rule_bits))
             players = ratings.fit_ratings(pairings.rated_rows()).players
-            log_odds = round(players.elo / ratings.ELO, 3)
+            log_odds = round(players.elo / ratings.ELO_PER_LOG_ODDS, 3)
             strengths[str(rule_bits)] = list(zip(players.player, log_odds, strict=True))
     return strengths

@@ -12,8 +12,8 @@ import pandas as pd
 from ..basics.text import format_count, shorten_text
 from ..records.batch import DRAWN, LOSS, WIN
 from ..stats import intervals, summary_tables
-from ..stats.adjusted_scores import UNNAMED, significance_threshold
-from ..stats.move_scores import FEWEST_GAMES, ScoreEstimates, is_mostly_unnamed
+from ..stats.adjusted_scores import UNNAMED_PLAYERS, significance_threshold
+from ..stats.move_scores import MIN_GAMES_TO_SHOW, ScoreEstimates, is_mostly_unnamed
 from ..stats.pairings import against_others
 from ..stats.ratings import RatingFit
 from ..stats.report_data import ReportData
@@ -54,7 +54,7 @@ def write_headlines(data: ReportData, tips: pd.DataFrame | None, focus: FocusPla
         headlines += [
             starter_advantage_headline(data.first_player),
             best_first_move_headline(data.first_moves),
-            tips_headline(tips, is_rated=not is_mostly_unnamed(data.evidence.pairings.rows)),
+            tips_headline(tips, is_rated=not is_mostly_unnamed(data.advice_evidence.pairings.rows)),
             length_headline(data.summary),
         ]
     headlines += [thrown_wins_headline(data), unfinished_games_headline(data.summary)]
@@ -62,14 +62,14 @@ def write_headlines(data: ReportData, tips: pd.DataFrame | None, focus: FocusPla
 
 
 def focus_player_headline(data: ReportData, focus: FocusPlayer) -> Headline | None:
-    pairings = against_others(data.evidence.pairings.rows, focus.matches)
+    pairings = against_others(data.advice_evidence.pairings.rows, focus.matches)
     wins, draws, losses = (int(pairings.n[pairings.outcome == outcome].sum()) for outcome in (WIN, DRAWN, LOSS))
     game_count = wins + draws + losses
     if not game_count:
         return None
     name = shorten_text(focus.name)
     results = f"{name} {_describe_results(wins, draws, losses)}"
-    if game_count < FEWEST_GAMES:
+    if game_count < MIN_GAMES_TO_SHOW:
         return Headline(f"{results}.")
     score, low, high = map(float, intervals.score(wins, draws, losses))
     return Headline(
@@ -101,7 +101,7 @@ def leader_headline(standings: pd.DataFrame) -> Headline | None:
 
 def strongest_player_headline(fit: RatingFit) -> Headline | None:
     """Name the player with the highest rating, unless the players form groups that never met and cannot be compared."""
-    if fit.groups > 1:
+    if fit.group_count > 1:
         return None
     best, second = fit.players.iloc[0], fit.players.iloc[1]
     name = shorten_text(best.player)
@@ -127,13 +127,13 @@ def starter_advantage_headline(first_player: ScoreEstimates) -> Headline | None:
     """Say whether starting is an advantage, after allowing for the players' strength where that is possible."""
     row = first_player.table.iloc[0]
     game_count = int(row.wins + row.draws + row.losses)
-    if game_count < FEWEST_GAMES:
+    if game_count < MIN_GAMES_TO_SHOW:
         return None
     as_played = f"The player who started scored {format_percent(row.score)} in {format_count(game_count, 'game')}"
     interval = f"(95% interval {format_interval(row.best_low, row.best_high)})"
-    if first_player.why_raw == UNNAMED:
+    if first_player.unadjusted_reason == UNNAMED_PLAYERS:
         evidence = f"{as_played} {interval}. {describe_missing_adjustment(first_player)}"
-    elif first_player.why_raw:
+    elif first_player.unadjusted_reason:
         return Headline(
             "These games cannot show what starting is worth.",
             f"{as_played}, but that may only reflect how strong the players who started were.",
@@ -150,7 +150,7 @@ def starter_advantage_headline(first_player: ScoreEstimates) -> Headline | None:
 
 def best_first_move_headline(first_moves: ScoreEstimates) -> Headline | None:
     """Name the first move with the strongest evidence of being better than the rest, and say if that is significant."""
-    compared = first_moves.judged
+    compared = first_moves.rows_with_enough_games
     if len(compared) < 2:
         return None
     move = compared.iloc[int(compared.lead.to_numpy().argmax())]
@@ -164,7 +164,7 @@ def best_first_move_headline(first_moves: ScoreEstimates) -> Headline | None:
         f"against {format_percent(others_score)} for all the others"
     )
 
-    if move.is_clear and first_moves.why_raw:
+    if move.is_clear and first_moves.unadjusted_reason:
         return Headline(
             f"{name} is the first move that most clearly scored well.",
             f"It {as_played}. {describe_missing_adjustment(first_moves)}",
@@ -180,7 +180,7 @@ def best_first_move_headline(first_moves: ScoreEstimates) -> Headline | None:
     # If another move is significant, it is significantly worse than the rest.
     claim = "No first move is clearly better than the rest." if compared.is_clear.any() else "No first move stands out."
     caveat = f"With {len(compared)} moves to compare, that could be chance."
-    if first_moves.why_raw:
+    if first_moves.unadjusted_reason:
         return Headline(claim, f"{name} {as_played}. {caveat} {describe_missing_adjustment(first_moves)}")
     scores = f"{format_percent(move.best)} between equal players, against {format_percent(move.others)} for the others"
     return Headline(claim, f"The best candidate is {name}, which scores {scores}. {caveat}")
@@ -207,7 +207,7 @@ def tips_headline(tips: pd.DataFrame, is_rated: bool) -> Headline | None:
     adjustment = "allowing for their ratings" if is_rated else "not allowing for their strength"
     return Headline(
         f"Of {format_count(len(tested), 'rule-book tip')} tested, {verdicts}.",
-        f"The clearest result is that players who followed “{clearest.advice}” scored {change}, {adjustment}.",
+        f"The clearest result is that players who acted on the tip “{clearest.advice}” scored {change}, {adjustment}.",
     )
 
 
@@ -218,17 +218,17 @@ def length_headline(summary: Summary) -> Headline | None:
         return None
     evidence = f"The shortest had {lengths.shortest:.0f} and the longest {lengths.longest:.0f}."
     finished_count = int(summary.outcomes[WIN:].sum())
-    if finished_count >= FEWEST_GAMES:
-        evidence += f" {format_percent(summary.outcomes[DRAWN] / finished_count)} of the results are draws."
+    if finished_count >= MIN_GAMES_TO_SHOW:
+        evidence += f" Draws make up {format_percent(summary.outcomes[DRAWN] / finished_count)} of the results."
     return Headline(f"A game lasts {lengths.mean_plies:.0f} marks on average, counting both players.", evidence)
 
 
 def thrown_wins_headline(data: ReportData) -> Headline | None:
-    if not data.review.games:
+    if not data.thrown_wins.games:
         return None
-    thrown_count = int(data.review.table().thrown_wins.sum())
-    analysed_games = format_count(data.review.games, "analysed game")
-    evidence = f"This covers {analysed_games}, and only the positions late enough for the solver to prove."
+    thrown_count = int(data.thrown_wins.table().thrown_wins.sum())
+    analysed_games = format_count(data.thrown_wins.games, "analysed game")
+    evidence = f"This covers {analysed_games}, and only positions near the end, where the engine is certain."
     if not thrown_count:
         return Headline("No proved win was thrown away.", evidence)
     return Headline(f"A proved win was thrown away {format_count(thrown_count, 'time')}.", evidence)
@@ -245,7 +245,11 @@ def unfinished_games_headline(summary: Summary) -> Headline | None:
 
 def describe_missing_adjustment(estimates: ScoreEstimates) -> str:
     """Return a sentence that says why the scores are not adjusted for the players' strength, or "" if they are."""
-    return f"No adjustment for strength was possible: {estimates.why_raw}." if estimates.why_raw else ""
+    return (
+        f"No adjustment for strength was possible: {estimates.unadjusted_reason}."
+        if estimates.unadjusted_reason
+        else ""
+    )
 
 
 def _describe_results(wins: int, draws: int, losses: int) -> str:

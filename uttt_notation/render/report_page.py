@@ -9,7 +9,7 @@ from ..basics.text import format_count, shorten_text
 from ..game.rules import Rules
 from ..stats import advice, standings, summary_tables
 from ..stats.accumulators import GroupKey
-from ..stats.report_data import FEW_GAMES, ReportData
+from ..stats.report_data import MIN_GAMES_FOR_STATISTICS, ReportData
 from .html_page import MAX_PAGE_BYTES, render_page
 from .report_section import ReportContext, ReportSection
 from .text_tables import TextTable, report_table, score_headings
@@ -40,7 +40,7 @@ def render_report_page(data_by_rules: Mapping[Rules, ReportData], context: Repor
             context=context,
             overview=overview,
             sections=sections,
-            advice_caveat=advice.CAVEAT,
+            advice_caveat=advice.ADVICE_CAVEAT,
             tie_breaks_note=standings.TIE_BREAKS_NOTE,
             version=__version__,
         )
@@ -50,7 +50,7 @@ def render_report_page(data_by_rules: Mapping[Rules, ReportData], context: Repor
 
 
 def _choose_rule_sets(data_by_rules: Mapping[Rules, ReportData]) -> list[Rules]:
-    with_statistics = [rules for rules, data in data_by_rules.items() if data.summary.games >= FEW_GAMES]
+    with_statistics = [rules for rules, data in data_by_rules.items() if data.summary.games >= MIN_GAMES_FOR_STATISTICS]
     skipped = with_statistics[_MAX_STATISTICS_SECTIONS:]
     return [rules for rules in data_by_rules if rules not in skipped][:_MAX_SECTIONS]
 
@@ -65,7 +65,7 @@ def _overview_table(data_by_rules: Mapping[Rules, ReportData]) -> TextTable:
     """Return one row per rule set, with the starter's results and the mean length."""
     rows: dict[GroupKey, pd.DataFrame] = {}
     for rules, data in data_by_rules.items():
-        can_adjust_scores = data.summary.games >= FEW_GAMES
+        can_adjust_scores = data.summary.games >= MIN_GAMES_FOR_STATISTICS
         results = data.first_player.plain_table if can_adjust_scores else summary_tables.first_player(data.summary)
         rows[rules, ()] = results.assign(mean_plies=summary_tables.lengths(data.summary).mean_plies)
     return report_table(summary_tables.stack_groups(rows), headings=score_headings("starter"))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..basics.text import shorten_text
 from ..game.state import SIDES
 from ..stats.report_data import ReportData
-from ..stats.standings import round_of
+from ..stats.standings import parse_round
 
 # Both are indexed by result.
 _SCORES = ("no result", "1–0", "0–1", "½–½")
@@ -42,7 +42,7 @@ def group_by_round(data: ReportData) -> tuple[list[RoundResults], list[str]]:
     games = data.sample.games()
     game_headings = []
     for index, (tags, result) in enumerate(zip(games.tag_table().as_dicts(), games["result"].tolist(), strict=True)):
-        group = rounds[round_of(tags.get("Round", "")) if round_names else _NO_ROUND]
+        group = rounds[parse_round(tags.get("Round", "")) if round_names else _NO_ROUND]
         x_name, o_name = (shorten_text(tags.get(side, side), 30) for side in SIDES)
         game_index = index if games.plies[index] else None
         group.results.append(ResultLine(x_name, o_name, _SCORES[result], _WINNERS[result], game_index))

@@ -11,10 +11,10 @@ from ..game.rules import Rules
 from ..records.batch import Batch, concatenate_batches
 from ..stats import advice, game_flow, summary_tables
 from ..stats.accumulators import GroupKey
-from ..stats.move_scores import FEWEST_GAMES, MoveScores, ScoreTable, adjusted_tables, player_columns
+from ..stats.move_scores import MIN_GAMES_TO_SHOW, MoveScores, ScoreTable, adjusted_tables, player_columns
 from ..stats.pairings import against_others, outcomes_by
 from ..stats.ratings import RatingFit
-from ..stats.report_data import FEW_GAMES, ReportData
+from ..stats.report_data import MIN_GAMES_FOR_STATISTICS, ReportData
 from ..stats.standings import ROUND_COLUMN_PREFIX, reorder_for_display
 from . import charts
 from .board_page import BoardGames, fit_sample, list_all_games
@@ -27,7 +27,7 @@ from .text_tables import CrossTableCell, TextTable, cross_table_cells, report_ta
 
 _MAX_ROWS = 100
 # This is enough for every player in a report on fewer than FEW_GAMES games, even if nobody played twice.
-_MAX_STANDINGS_ROWS = 2 * FEW_GAMES
+_MAX_STANDINGS_ROWS = 2 * MIN_GAMES_FOR_STATISTICS
 _MAX_ROUND_COLUMNS = 9
 _MAX_CROSS_TABLE_PLAYERS = 12
 # Each section embeds an interactive board. Their games share this many bytes, but none gets less than a quarter.
@@ -81,7 +81,7 @@ class ReportSection:
         self.has_lost_turns = rules.lose_turn
         self.game_count = data.summary.games
         self.game_count_text = format_count(self.game_count, "game")
-        self.is_handout = self.game_count < FEW_GAMES
+        self.is_handout = self.game_count < MIN_GAMES_FOR_STATISTICS
         self.caveats = context.caveats.get(rules, [])
 
         self.tables: dict[str, TextTable] = {}
@@ -104,12 +104,12 @@ class ReportSection:
         if self.is_handout:
             self.rounds, round_headings = group_by_round(data)
             self.needs_more_games.append(
-                f"opening scores, heatmaps and tests of the rule books' advice (these need {FEW_GAMES} games)"
+                f"opening scores, heatmaps and tests of common tips (these need {MIN_GAMES_FOR_STATISTICS} games)"
             )
         else:
             self._add_game_statistics()
             self._add_opening_scores()
-            tips = advice.advice_table(rules, {other: each.evidence for other, each in data_by_rules.items()})
+            tips = advice.advice_table(rules, {other: each.advice_evidence for other, each in data_by_rules.items()})
             self._add_tips(tips)
 
         has_moves = data.summary.lengths[1:].any()
@@ -147,15 +147,15 @@ class ReportSection:
         if self._data.supports_ratings:
             self._add_ratings()
         elif len(self._data.rating_fit.players) > 1:
-            self.needs_more_games.append(f"ratings (these need {FEWEST_GAMES} games per player)")
+            self.needs_more_games.append(f"ratings (these need {MIN_GAMES_TO_SHOW} games per player)")
 
         if illegal_games := self._context.illegal_games_by_player.get(self._rules):
             frame = pd.DataFrame(illegal_games.items(), columns=["player", "illegal_games"])
             self._add_table("illegal-games", frame, scorer="")
 
     def _add_opponents(self, focus: FocusPlayer) -> None:
-        outcomes = outcomes_by(against_others(self._data.evidence.pairings.rows, focus.matches), ["opponent"])
-        opponents = pd.DataFrame(summary_tables.tallies(outcomes.to_numpy()), outcomes.index).reset_index()
+        outcomes = outcomes_by(against_others(self._data.advice_evidence.pairings.rows, focus.matches), ["opponent"])
+        opponents = pd.DataFrame(summary_tables.tally_columns(outcomes.to_numpy()), outcomes.index).reset_index()
         if len(opponents):
             most_games_first = opponents.sort_values("games", ascending=False)
             self._add_table("opponents", most_games_first, scorer=shorten_text(focus.name, 20))
@@ -177,25 +177,25 @@ class ReportSection:
     def _add_ratings(self) -> None:
         fit = self._data.rating_fit
         players = fit.players
-        self._add_table("ratings", players if fit.groups != 1 else players.drop(columns="group"), scorer="")
+        self._add_table("ratings", players if fit.group_count != 1 else players.drop(columns="group"), scorer="")
         self.notes["ratings"] = _describe_starting_advantage(fit)
         if not self.is_handout:
             self._add_figure("ratings", charts.rating_chart(players))
             strongest = players.player[:_MAX_CROSS_TABLE_PLAYERS].tolist()
-            self.cross_table = cross_table_cells(self._data.evidence.pairings.rated_rows(), strongest)
+            self.cross_table = cross_table_cells(self._data.advice_evidence.pairings.rated_rows(), strongest)
 
     def _add_accuracy(self) -> None:
-        accuracy = self._data.habit_table
+        accuracy = self._data.accuracy_table
         self.player_errors = describe_player_errors(accuracy.iloc[:_MAX_ROWS])
         if self.player_errors:
             self._add_table("accuracy", accuracy[_ACCURACY_COLUMNS], scorer="")
 
     def _add_thrown_wins(self) -> None:
-        thrown_wins = self._data.review
+        thrown_wins = self._data.thrown_wins
         if not thrown_wins.games:
             return
         frame = thrown_wins.table()
-        frame.loc[frame.had_a_win < FEWEST_GAMES, ["share", "low", "high"]] = float("nan")
+        frame.loc[frame.had_a_win < MIN_GAMES_TO_SHOW, ["share", "low", "high"]] = float("nan")
         self._add_table("thrown-wins", frame, scorer="")
 
         note = f"This uses only the proved values in {format_count(thrown_wins.games, 'analysed game')}, not estimates."
@@ -206,7 +206,7 @@ class ReportSection:
             )
         self.notes["thrown-wins"] = note
 
-        if thrown_wins.decided.sum() >= FEWEST_GAMES and not self.is_handout:
+        if thrown_wins.decided.sum() >= MIN_GAMES_TO_SHOW and not self.is_handout:
             x_label = "marks placed when the proved result last changed"
             self._add_figure("decided", charts.histogram(thrown_wins.decided, "When games were decided", x_label))
 
@@ -230,7 +230,7 @@ class ReportSection:
         data = self._data
         self._add_table("results", summary_tables.results(data.summary))
         games_with_moves = data.summary.lengths[1:].sum()
-        if games_with_moves < FEWEST_GAMES:
+        if games_with_moves < MIN_GAMES_TO_SHOW:
             return
         self._add_table("lengths", summary_tables.lengths(data.summary).drop(columns="games"))
         for name in ("squares", "boards"):
@@ -238,7 +238,7 @@ class ReportSection:
         for name, make_table in game_flow.TABLES.items():
             # The phases appear only as heatmaps.
             if name != "phases":
-                self._add_table(name, make_table(data.tempo))
+                self._add_table(name, make_table(data.game_flow))
         for name, draw_figure in charts.FIGURES.items():
             if name not in _SCORE_FIGURES and charts.has_enough_data(name, data):
                 self._add_figure(name, draw_figure(data))
@@ -246,10 +246,10 @@ class ReportSection:
     def _add_opening_scores(self) -> None:
         data = self._data
         starter, openings = data.first_player, data.openings
-        self._add_table("first-player", self._with_focus_score(starter.plain_table, starter.scored))
+        self._add_table("first-player", self._with_focus_score(starter.plain_table, starter.score_table))
         if not len(data.first_moves.table):
             return
-        self._add_table("openings", self._with_focus_score(openings.plain_table, openings.scored))
+        self._add_table("openings", self._with_focus_score(openings.plain_table, openings.score_table))
         self.notes["openings"] = describe_missing_adjustment(openings)
 
         # Unlike the openings, this table keeps mirror images apart.
@@ -258,10 +258,12 @@ class ReportSection:
         self._add_table("first-moves", self._with_focus_score(frame, first_moves))
 
         for name, estimates in zip(_SCORE_FIGURES, (data.first_moves, openings), strict=True):
-            if len(estimates.judged) > 1:
+            if len(estimates.rows_with_enough_games) > 1:
                 self._add_figure(name, charts.FIGURES[name](data))
         if "openings" not in self.figures and len(openings.table) > 1:
-            self.needs_more_games.append(f"a chart of the openings' scores (each opening needs {FEWEST_GAMES} results)")
+            self.needs_more_games.append(
+                f"a chart of the openings' scores (each opening needs {MIN_GAMES_TO_SHOW} results)"
+            )
 
     def _add_tips(self, tips: pd.DataFrame) -> None:
         is_tested = tips.effect.notna()

@@ -110,7 +110,9 @@ def _save_animation(diagrams: list[Diagram], title: str, path: str, options: Pic
 
     last_ply = len(diagrams) - 1
     if not 0 <= options.from_ply <= last_ply:
-        raise UtttError(f"{path}: the animation ends at ply {last_ply}, so it cannot start from ply {options.from_ply}")
+        raise UtttError(
+            f"{path}: the animation ends after {last_ply} marks, so it cannot start after {options.from_ply}"
+        )
     frames = (
         position_figure(diagram.state, diagram.last_move, title, diagram.notation)
         for diagram in diagrams[options.from_ply :]

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ..basics.text import shorten_text
-from ..stats.adjusted_scores import COLUMNS
-from ..stats.move_scores import FEWEST_GAMES
+from ..stats.adjusted_scores import ADJUSTED_COLUMNS
+from ..stats.move_scores import MIN_GAMES_TO_SHOW
 from ..stats.ratings import cross_table
 from ..stats.standings import ROUND_COLUMN_PREFIX
 from .text_format import MISSING, format_interval, format_percent, format_points, format_signed
@@ -31,11 +31,18 @@ _HEADINGS = {
     "mean_plies": "mean marks",
     "mean_ply": "after marks (mean)",
     "next_wins_board": "next mark wins a board",
+    "commonest": "commonest error",
+    "times": "how often",
+    "lost": "games lost",
+    "had_a_win": "games with a proved win",
+    "threw_a_win": "games that let it go",
+    "thrown_wins": "moves that lost a win",
+    "lost_draws": "moves that lost a draw",
 }
 _INTERVAL_HEADING = "95% interval"
 
 _POINT_COLUMNS = ("points", "sonneborn_berger", "buchholz")
-_SCORE_COLUMNS = ("score", "low", "high", *COLUMNS, "player_score", "player_low", "player_high")
+_SCORE_COLUMNS = ("score", "low", "high", *ADJUSTED_COLUMNS, "player_score", "player_low", "player_high")
 _SHARE_COLUMNS = ("share", "share_low", "share_high")
 _RESULT_COLUMNS = {"wins", "draws", "losses"}
 _SENTENCE_COLUMNS = ("advice", "measure", "remark", "rules", "why")
@@ -120,7 +127,7 @@ def report_table(
     shown = frame.iloc[:max_rows].copy()
     has_scores = "score" in frame
     if has_scores:
-        has_too_few_games = shown.wins + shown.draws + shown.losses < FEWEST_GAMES
+        has_too_few_games = shown.wins + shown.draws + shown.losses < MIN_GAMES_TO_SHOW
         shown.loc[has_too_few_games, [name for name in _SCORE_COLUMNS if name in shown]] = math.nan
     columns = {
         name: cells for name, cells in _format_columns(shown).items() if any(cell.text != MISSING for cell in cells)
@@ -128,7 +135,7 @@ def report_table(
     table = _build_table(frame, max_rows, [_column_heading(name, headings) for name in columns], columns.values())
     bars = None
     if table.bars is not None and "score" in columns:
-        bars = [counts if sum(counts) >= FEWEST_GAMES else (0, 0, 0) for counts in table.bars]
+        bars = [counts if sum(counts) >= MIN_GAMES_TO_SHOW else (0, 0, 0) for counts in table.bars]
     return table._replace(bars=bars, optional_columns=_optional_column_indices(list(columns), has_scores))
 
 
@@ -137,7 +144,7 @@ def cross_table_cells(pairings: pd.DataFrame, players: list[str]) -> list[tuple[
     pairs = cross_table(pairings[pairings.starter.isin(players) & pairings.second.isin(players)])
     cells = {
         (pair["player"], pair["opponent"]): CrossTableCell(
-            score=_format_whole_percent(pair["score"]) if pair["games"] >= FEWEST_GAMES else "",
+            score=_format_whole_percent(pair["score"]) if pair["games"] >= MIN_GAMES_TO_SHOW else "",
             interval=format_interval(pair["low"], pair["high"]),
             points=f"{format_points(pair['wins'] + pair['draws'] / 2)}/{pair['games']:,}",
         )
@@ -189,7 +196,7 @@ def _format_columns(frame: pd.DataFrame) -> dict[str, list[TableCell]]:
     """Return the cells of each column, with the ends of each interval folded into the column that they belong to."""
     if "adjusted" in frame:
         if frame.adjusted.isna().all():
-            frame = frame.drop(columns=COLUMNS)
+            frame = frame.drop(columns=ADJUSTED_COLUMNS)
         # The shares move to the end, so that the adjusted score stands next to the plain one.
         frame = frame[sorted(frame.columns, key=lambda name: name in _SHARE_COLUMNS)]
 

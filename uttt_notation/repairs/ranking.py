@@ -209,7 +209,7 @@ def _describe_edit(edit: Edit, written_moves: list[MoveNode], ply: int, label: s
     if edit.kind == "doubled":
         return Change(edit.kind, f"{written} is written twice at {label}", ply, written)
     if edit.kind == "extra":
-        return Change(edit.kind, f"{written} is not part of the game at {label}", ply, written)
+        return Change(edit.kind, f"{written} at {label} is not part of the game, and should be removed", ply, written)
     if edit.kind == "swapped":
         description = f"{written} and {intended} are swapped at {label}"
         return Change(edit.kind, description, ply, f"{written} {intended}", f"{intended} {written}")

@@ -31,9 +31,9 @@ from .pairings import POINTS, both_named
 NO_CHOICE = -1
 # Only this many of the commonest choices are adjusted.
 MAX_CHOICES = 20_000
-COLUMNS = ["adjusted", "adjusted_low", "adjusted_high"]
+ADJUSTED_COLUMNS = ["adjusted", "adjusted_low", "adjusted_high"]
 # The two reasons why no adjustment may be possible.
-UNNAMED = "the players are not named"
+UNNAMED_PLAYERS = "the players are not named"
 CONFOUNDED = "these games cannot separate the effect of a move from its player's strength, as when one always starts"
 
 # The standard deviation of the prior on a choice's offset, in log-odds. It weighs about as much as two games.
@@ -61,12 +61,12 @@ class AdjustedScores:
     table: pd.DataFrame
     mean: float = np.nan  # The adjusted score of all choices together.
     failure_reason: str | None = None  # Why the table is empty, if there were choices to score.
-    unnamed: int = 0  # The number of games that were left out because a player has no name.
+    unnamed_count: int = 0  # The number of games that were left out because a player has no name.
 
 
-def significance_threshold(looked_at: int) -> float:
+def significance_threshold(test_count: int) -> float:
     """Return the z-score that is significant at 95% when this many are tested, with Bonferroni's correction."""
-    return NormalDist().inv_cdf(1 - 0.025 / max(looked_at, 1))
+    return NormalDist().inv_cdf(1 - 0.025 / max(test_count, 1))
 
 
 def adjust_scores(rows: pd.DataFrame) -> AdjustedScores:
@@ -82,14 +82,14 @@ def adjust_scores(rows: pd.DataFrame) -> AdjustedScores:
     rows = rows[is_named]
     rows_with_choice = rows[rows.choice != NO_CHOICE]
     if rows_with_choice.empty:
-        return _empty_result(UNNAMED)
+        return _empty_result(UNNAMED_PLAYERS)
     games_by_choice = rows_with_choice.groupby("choice").n.sum().nlargest(MAX_CHOICES)
     fit = _fit_model(rows, games_by_choice.index)
-    return replace(_summarise_fit(fit, games_by_choice), unnamed=unnamed_count)
+    return replace(_summarise_fit(fit, games_by_choice), unnamed_count=unnamed_count)
 
 
 def _empty_result(failure_reason: str | None) -> AdjustedScores:
-    table = pd.DataFrame(columns=[*COLUMNS, "games", "others", "lead"], dtype=float)
+    table = pd.DataFrame(columns=[*ADJUSTED_COLUMNS, "games", "others", "lead"], dtype=float)
     return AdjustedScores(table, failure_reason=failure_reason)
 
 

@@ -41,7 +41,9 @@ _MIN_GAMES = 20
 _MAX_UNCLEAR_EFFECT = 0.15
 # The tips that still make sense under rules where the first board won decides the game.
 _FIRST_BOARD_TIPS = ("contest", "threats", "squeeze")
-CAVEAT = "These are associations, allowing for the lead in boards and named players' ratings. They do not prove cause."
+ADVICE_CAVEAT = (
+    "These are associations, allowing for the lead in boards and named players' ratings. They do not prove cause."
+)
 
 # For each id, the tip and a description of what is compared.
 ADVICE = {
@@ -50,7 +52,7 @@ ADVICE = {
     "centre": ("The centre board is worth most", "winning the game's first board in the centre, against elsewhere"),
     "contest": (
         "Contest the centre board early",
-        f"more marks there than the opponent after {CONTEST_PLY} plies, against fewer",
+        f"more marks there than the opponent after {CONTEST_PLY // 2} moves each, against fewer",
     ),
     "poisoned": (
         "Do not win a board if that lets the opponent win one at once",
@@ -66,7 +68,7 @@ ADVICE = {
     ),
     "threats": (
         "Keep threats on several boards at once",
-        f"being one mark from two or more boards after ply {THREATS_PLY}, against fewer",
+        f"being one mark from two or more boards after move {THREATS_PLY // 2}, against fewer",
     ),
     "squeeze": (
         "Leave only replies that send you where you can win a board",
@@ -96,7 +98,7 @@ class AdviceEvidence(FieldAccumulator):
         return cls(Pairings.from_batch(batch, rules), Opportunities.from_batch(batch, rules))
 
     @cached_property
-    def fit(self) -> RatingFit:
+    def rating_fit(self) -> RatingFit:
         """The players' ratings. Unnamed players are rated too, so that their games also have an expected score."""
         return ratings.fit_ratings(self._rows_with_result)
 
@@ -189,13 +191,14 @@ def _estimate_effect(opportunities: pd.DataFrame, evidence: AdviceEvidence) -> E
     games = int(counts.sum())
     followed_count = counts @ followed
     if min(followed_count, counts @ (1 - followed)) < _MIN_GAMES:
-        reason = f"it was followed in {followed_count:,.0f}, and each choice needs {_MIN_GAMES} games"
+        needed = f"the test needs {_MIN_GAMES} games with it and {_MIN_GAMES} without"
+        reason = f"it was followed in {followed_count:,.0f}; {needed}"
         return Effect(games, failure_reason=reason)
 
     # Take the scores from the side of the player who had the opportunity.
     is_starter = opportunities.is_starter.to_numpy(bool)
     starter_score = POINTS[opportunities.outcome.to_numpy(int)]
-    starter_expected = evidence.fit.expected(opportunities.starter, opportunities.second)
+    starter_expected = evidence.rating_fit.expected_scores(opportunities.starter, opportunities.second)
     score = np.where(is_starter, starter_score, 1 - starter_score)
     expected = np.where(is_starter, starter_expected, 1 - starter_expected)
 

@@ -23,11 +23,11 @@ from ..records.batch import Batch
 from .accumulators import FieldAccumulator
 from .adjusted_scores import NO_CHOICE
 from .continuations import equivalent_squares
-from .mirror_images import canonical_openings, images
+from .mirror_images import canonical_openings, square_images
 from .move_scores import ScoreTable
 from .pairings import OPPONENT_OUTCOME, count_by_players, outcomes_by
 from .row_counts import RowCounts
-from .summary_tables import tallies
+from .summary_tables import tally_columns
 
 # The book leaves out recursive games, so the grid has only one size.
 _LEVELS = 2
@@ -89,7 +89,7 @@ class _OpeningLines:
         # A snapshot's key identifies the position's canonical image, and its bit mask says which symmetries give that
         # image. The smallest image of the move under those symmetries is the same for all equivalent moves.
         gives_key = ((snapshots["symmetries"] >> np.arange(8)[:, None]) & 1) > 0
-        moves = np.where(gives_key, images(_LEVELS)[:, self._squares[lines, ply]], _SQUARE_COUNT).min(axis=0)
+        moves = np.where(gives_key, square_images(_LEVELS)[:, self._squares[lines, ply]], _SQUARE_COUNT).min(axis=0)
         keys, first_indexes, positions = np.unique(snapshots["key"], return_index=True, return_inverse=True)
 
         # Label each line by its position and move, unless that move is too rare.
@@ -114,7 +114,7 @@ class _OpeningLines:
         table = pd.DataFrame(descriptions, outcomes.index, ["position", "line", "move"])
         table.insert(0, "key", keys[table_positions])
         table.insert(1, "ply", ply + 1)
-        return ScoreTable(table.assign(**tallies(outcomes.to_numpy())), rows)
+        return ScoreTable(table.assign(**tally_columns(outcomes.to_numpy())), rows)
 
     def _describe_move(self, line: int, ply: int, symmetry: int, canonical_move: int) -> tuple[str, str, str]:
         """Return the line's position before this ply, the moves that lead there, and the move, all as text.
@@ -123,7 +123,7 @@ class _OpeningLines:
         """
         squares = self._squares[line, :ply].tolist()
         state = reduce(State.play, squares, State(self._rules))
-        move = equivalent_squares(state)[images(_LEVELS)[symmetry].tolist().index(canonical_move)]
+        move = equivalent_squares(state)[square_images(_LEVELS)[symmetry].tolist().index(canonical_move)]
         return to_ufen(state), " ".join(GRID.square_names[square] for square in squares), GRID.square_names[move]
 
 

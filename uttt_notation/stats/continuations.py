@@ -12,18 +12,18 @@ from ..notations.moves import default_square_names
 from ..records.batch import BY_O, OUTCOME, Batch
 from .accumulators import FieldAccumulator
 from .adjusted_scores import NO_CHOICE
-from .mirror_images import first_move_name, images
+from .mirror_images import first_move_name, square_images
 from .move_scores import ScoreTable
 from .pairings import outcomes_by
 from .row_counts import RowCounts, name_column
-from .summary_tables import tallies
+from .summary_tables import tally_columns
 from .target_position import TargetPosition, find_target_plies
 
 
 def equivalent_squares(state: State) -> Array:
     """Return, for each square, the smallest square that is an equivalent move because the position is symmetric."""
     symmetries = [symmetry for symmetry, key in enumerate(state.image_keys()) if key == state.key()]
-    return np.asarray(images(state.rules.levels)[symmetries].min(axis=0))
+    return np.asarray(square_images(state.rules.levels)[symmetries].min(axis=0))
 
 
 @dataclass
@@ -35,17 +35,17 @@ class Continuations(FieldAccumulator):
     only to show the players' strength.
     """
 
-    seen: int  # The number of games that were searched.
-    games: int  # The number of games that reached the position.
+    searched_count: int  # The number of games that were searched.
+    reached_count: int  # The number of games that reached the position.
     moves: RowCounts
 
     @classmethod
-    def from_batch(cls, batch: Batch, rules: Rules, goal: TargetPosition, exact: bool) -> "Continuations":
+    def from_batch(cls, batch: Batch, rules: Rules, target: TargetPosition, exact: bool) -> "Continuations":
         """Search the batch for the position. Unless `exact` is set, mirror images of it count too."""
         choices = np.full(len(batch), NO_CHOICE, np.int16)
         movers = batch["first"].copy()
         reached_count = 0
-        if state := goal.to_state(rules):
+        if state := target.to_state(rules):
             plies, symmetries = find_target_plies(batch, state, exact)
             reached_count = int((plies >= 0).sum())
             continued = np.flatnonzero((plies >= 0) & (plies < batch.plies))
@@ -53,7 +53,7 @@ class Continuations(FieldAccumulator):
             squares = batch.squares[move_indexes]
             if not exact:
                 # Map each move from the game's mirror image back to the position that the user gave.
-                inverse_images = np.argsort(images(rules.levels), axis=1)
+                inverse_images = np.argsort(square_images(rules.levels), axis=1)
                 squares = equivalent_squares(state)[inverse_images[symmetries[continued], squares]]
             choices[continued] = squares
             movers[continued] = batch.events[move_indexes] & BY_O
@@ -76,5 +76,5 @@ class Continuations(FieldAccumulator):
         columns = {"move": [default_square_names(levels)[square] for square in squares]}
         if not state.decided and levels == 2:  # The grid is empty, so these are first moves, which have names.
             columns["name"] = [first_move_name(square) for square in squares]
-        table = pd.DataFrame(columns | tallies(outcomes.to_numpy()), outcomes.index)
+        table = pd.DataFrame(columns | tally_columns(outcomes.to_numpy()), outcomes.index)
         return ScoreTable(table.sort_values("games", ascending=False, kind="stable"), rows)

@@ -80,7 +80,7 @@ class GameFilter:
             if count is not None:
                 check_count(name, count)
         if max_plies is not None and max_plies < min_plies:
-            raise UtttError(f"no game can have at least {min_plies} plies and at most {max_plies}")
+            raise UtttError(f"no game can have at least {min_plies} marks and at most {max_plies}")
         return cls(
             players=players,
             side=side,

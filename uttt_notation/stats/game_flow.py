@@ -19,7 +19,7 @@ from ..notations.moves import default_square_names
 from ..records.batch import Batch
 from . import intervals
 from .accumulators import FieldAccumulator, count_combinations
-from .summary_tables import rates, tallies
+from .summary_tables import share_columns, tally_columns
 
 PHASES = ("opening", "middle", "end")
 # In `GameFlow.lines`, these two indexes follow those of the eight lines.
@@ -50,7 +50,7 @@ class GameFlow(FieldAccumulator):
     # Moves, by the mover's side and the board that they sent the opponent to.
     sends: Array
     # Boards won, by board and ply.
-    falls: Array
+    board_wins: Array
     # Games won on the board, by the winning line.
     lines: Array
     # Moves, by phase and square.
@@ -78,7 +78,7 @@ class GameFlow(FieldAccumulator):
             to_open_board=to_open_board,
             free_choice_outcomes=count_combinations((3, 4), np.sign(starter_balance) + 1, batch.outcomes),
             sends=sends,
-            falls=board_wins,
+            board_wins=board_wins,
             lines=_count_winning_lines(winner_boards, drawn_boards, rules),
             phases=moves.sum(axis=(0, 1, 2, 3)),
         )
@@ -106,14 +106,14 @@ def free_choices(flow: GameFlow) -> pd.DataFrame:
             "moves": moves,
             "per_game": moves / flow.games,
             "next_wins_board": next_wins_board,
-            **rates(next_wins_board, moves),
+            **share_columns(next_wins_board, moves),
         }
     )
 
 
 def free_choice_results(flow: GameFlow) -> pd.DataFrame:
     """Return the starter's results when it gave fewer free choices than it got, as many, and more."""
-    return pd.DataFrame({"starter_gave": ["fewer", "as many", "more"], **tallies(flow.free_choice_outcomes)})
+    return pd.DataFrame({"starter_gave": ["fewer", "as many", "more"], **tally_columns(flow.free_choice_outcomes)})
 
 
 def sends(flow: GameFlow) -> pd.DataFrame:
@@ -121,21 +121,21 @@ def sends(flow: GameFlow) -> pd.DataFrame:
     counts = flow.sends.ravel()
     side_totals = np.repeat(flow.sends.sum(axis=1), 9)
     columns = {"side": np.repeat(SIDES, 9), "board": BOARD_NAMES * 2, "moves": counts}
-    return pd.DataFrame(columns | rates(counts, side_totals))
+    return pd.DataFrame(columns | share_columns(counts, side_totals))
 
 
-def falls(flow: GameFlow) -> pd.DataFrame:
+def board_wins(flow: GameFlow) -> pd.DataFrame:
     """Return how often each board was won, and at which ply on average."""
-    mean, low, high = np.array([intervals.mean_of_counts(counts) for counts in flow.falls]).T
+    mean, low, high = np.array([intervals.mean_of_counts(counts) for counts in flow.board_wins]).T
     return pd.DataFrame(
-        {"board": BOARD_NAMES, "won": flow.falls.sum(axis=1), "mean_ply": mean, "low": low, "high": high}
+        {"board": BOARD_NAMES, "won": flow.board_wins.sum(axis=1), "mean_ply": mean, "low": low, "high": high}
     )
 
 
 def lines(flow: GameFlow) -> pd.DataFrame:
     """Return how many games each line of boards won. The two special rows are included only if they occur."""
     names = [*LINE_NAMES, "no line (by a variant's rule)", "two lines at once"]
-    frame = pd.DataFrame({"line": names, "games": flow.lines, **rates(flow.lines, flow.lines.sum())})
+    frame = pd.DataFrame({"line": names, "games": flow.lines, **share_columns(flow.lines, flow.lines.sum())})
     return frame[(frame.index < _NO_LINE) | (frame.games > 0)].reset_index(drop=True)
 
 
@@ -145,14 +145,14 @@ def phases(flow: GameFlow) -> pd.DataFrame:
     square_names = default_square_names(2 if square_count == 81 else 3)
     marks = flow.phases.ravel()
     columns = {"phase": np.repeat(PHASES, square_count), "square": square_names * len(PHASES), "marks": marks}
-    return pd.DataFrame(columns | rates(marks, flow.games))
+    return pd.DataFrame(columns | share_columns(marks, flow.games))
 
 
 TABLES: dict[str, Callable[[GameFlow], pd.DataFrame]] = {
     "free-choices": free_choices,
     "free-choice-results": free_choice_results,
     "sends": sends,
-    "falls": falls,
+    "falls": board_wins,
     "lines": lines,
     "phases": phases,
 }

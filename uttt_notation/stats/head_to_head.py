@@ -24,7 +24,7 @@ from ..records.batch import NONE, Batch
 from . import intervals
 from .pairings import OPPONENT_OUTCOME, POINTS
 from .player_names import name_key
-from .ratings import ELO
+from .ratings import ELO_PER_LOG_ODDS
 from .repeated_games import game_keys
 from .row_counts import name_column
 from .sprt import Sprt, verdict
@@ -76,7 +76,7 @@ class HeadToHead:
     def rename(self, names: Mapping[str, str]) -> None:
         self.new_names = names
 
-    def verdict(self, players: tuple[str, str] | None, sprt: Sprt) -> dict[str, Any] | None:
+    def compare(self, players: tuple[str, str] | None, sprt: Sprt) -> dict[str, Any] | None:
         """Return the comparison from the first player's side, or None if the two players never met.
 
         Raises UtttError if `players` is None and the games have more than two players.
@@ -165,5 +165,5 @@ def _compute_statistics(points: Array, sizes: Array, sprt: Sprt) -> dict[str, An
 
 def _score_to_elo(score: float) -> float:
     if 0 < score < 1:
-        return float(ELO * math.log(score / (1 - score)))
+        return float(ELO_PER_LOG_ODDS * math.log(score / (1 - score)))
     return math.copysign(math.inf, score - 0.5)

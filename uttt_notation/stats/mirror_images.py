@@ -43,7 +43,7 @@ def first_move_name(square: int, levels: int = 2) -> str:
 
 
 @cache
-def images(levels: int) -> Array:
+def square_images(levels: int) -> Array:
     """Return the table in which item [symmetry, square] is the square's image under that symmetry."""
     return np.array(symmetries(levels), np.uint16)
 
@@ -56,7 +56,7 @@ def canonical_symmetries(batch: Batch, levels: int) -> Array:
     is_candidate = np.ones((8, len(undecided)), bool)
     ply = 0
     while len(undecided):
-        squares = images(levels).take(batch.squares[batch.offsets[undecided] + ply], axis=1)
+        squares = square_images(levels).take(batch.squares[batch.offsets[undecided] + ply], axis=1)
         squares[~is_candidate] = 9**levels  # This is larger than any square.
         is_candidate = squares == squares.min(axis=0)
         best[undecided] = is_candidate.argmax(axis=0)
@@ -72,7 +72,7 @@ def canonical_openings(batch: Batch, games: Array, depth: int, levels: int) -> A
     if not len(batch.squares):
         return np.full((len(games), depth), -1, np.int16)
     squares = batch.squares.take(batch.opening_indexes(games, depth), mode="clip")
-    canonical = images(levels)[canonical_symmetries(batch, levels)[games, None], squares].astype(np.int16)
+    canonical = square_images(levels)[canonical_symmetries(batch, levels)[games, None], squares].astype(np.int16)
     return np.where(np.arange(depth) < batch.plies[games, None], canonical, np.int16(-1))
 
 

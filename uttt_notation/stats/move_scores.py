@@ -15,15 +15,22 @@ from ..game.rules import Rules
 from ..records.batch import DRAWN, LOSS, NONE, WIN, Batch
 from . import intervals, summary_tables
 from .accumulators import FieldAccumulator
-from .adjusted_scores import COLUMNS, NO_CHOICE, UNNAMED, AdjustedScores, adjust_scores, significance_threshold
-from .mirror_images import canonical_openings, images, opening_labels
+from .adjusted_scores import (
+    ADJUSTED_COLUMNS,
+    NO_CHOICE,
+    UNNAMED_PLAYERS,
+    AdjustedScores,
+    adjust_scores,
+    significance_threshold,
+)
+from .mirror_images import canonical_openings, opening_labels, square_images
 from .pairings import against_others, both_named, count_by_players, outcomes_by
 from .row_counts import RowCounts
 from .summary import Summary
 
 SCORE_TABLE_NAMES = ("first-player", "first-moves", "openings")
 # Figures and reports do not show a score that comes from fewer results than this.
-FEWEST_GAMES = 10
+MIN_GAMES_TO_SHOW = 10
 
 
 class ScoreTable(NamedTuple):
@@ -53,21 +60,21 @@ class MoveScores(FieldAccumulator):
         opening_counts = _count_by_opening(batch, rules, depth) if depth > 1 else 0
         return cls(Summary.from_batch(batch, rules, depth), count_by_players(batch, choice=first_moves), opening_counts)
 
-    def score_table(self, name: str, most: int | None = None) -> ScoreTable:
+    def score_table(self, name: str, max_openings: int | None = None) -> ScoreTable:
         """Return one of SCORE_TABLE_NAMES. `most` limits the number of openings, if they are longer than one ply."""
         if name == "first-player":
             return ScoreTable(summary_tables.first_player(self.summary), self.first_moves.frame().assign(choice=0))
         if name == "first-moves":
             return ScoreTable(summary_tables.first_moves(self.summary), self.first_moves.frame())
         if isinstance(self.opening_counts, RowCounts):
-            return ScoreTable(summary_tables.openings(self.summary, most), self.opening_counts.frame())
+            return ScoreTable(summary_tables.openings(self.summary, max_openings), self.opening_counts.frame())
         return self.canonical_first_moves()
 
     def canonical_first_moves(self) -> ScoreTable:
         """Return the scores of the first moves, with mirror images merged."""
         rows = self.first_moves.frame()
         # NO_CHOICE is -1, so appending it makes it map to itself.
-        canonical_squares = np.append(images(self.summary.levels).min(axis=0), NO_CHOICE)
+        canonical_squares = np.append(square_images(self.summary.levels).min(axis=0), NO_CHOICE)
         rows = rows.assign(choice=canonical_squares[rows.choice.to_numpy()])
         return ScoreTable(summary_tables.openings(self.summary.at_depth_one()), rows)
 
@@ -92,9 +99,9 @@ def adjusted_tables(groups: Sequence[ScoreTable]) -> tuple[list[pd.DataFrame], A
         relabelled.append(rows.assign(choice=np.where(row_numbers < 0, NO_CHOICE, offset + row_numbers)))
     adjusted = adjust_scores(pd.concat(relabelled, ignore_index=True))
 
-    stacked_values = adjusted.table[COLUMNS].reindex(range(offsets[-1])).to_numpy()
+    stacked_values = adjusted.table[ADJUSTED_COLUMNS].reindex(range(offsets[-1])).to_numpy()
     tables = [
-        group.table.assign(**dict(zip(COLUMNS, values.T, strict=True)))
+        group.table.assign(**dict(zip(ADJUSTED_COLUMNS, values.T, strict=True)))
         for group, values in zip(groups, np.split(stacked_values, offsets[1:-1]), strict=True)
     ]
     return tables, adjusted
@@ -113,47 +120,48 @@ class ScoreEstimates:
 
     `table` has the columns of the original table, the adjusted columns, and these:
 
-    - `best`, `best_low`, `best_high`: the adjusted score and its interval, or the raw ones if `why_raw` is set.
+    - `best`, `best_low`, `best_high`: the adjusted score and its interval, or the raw ones if there is an
+      `unadjusted_reason`.
     - `others`: the score of all the other choices together.
     - `lead`: the z-score of the difference between this choice and the others.
     - `is_judged`: whether the choice has enough results to be shown.
     - `is_clear`: whether it also differs significantly from the others, allowing for the number of choices tested.
     """
 
-    scored: ScoreTable  # The original table.
+    score_table: ScoreTable  # The original table.
     table: pd.DataFrame
     mean: float  # The score of all choices together.
-    why_raw: str | None  # The reason why the scores could not be adjusted.
+    unadjusted_reason: str | None  # The reason why the scores could not be adjusted.
 
     @classmethod
     def from_table(cls, scores: ScoreTable) -> "ScoreEstimates":
         table, rows = scores
         adjusted = adjust_scores(rows)
-        table = table.join(adjusted.table[COLUMNS])
-        why_raw = adjusted.failure_reason or (UNNAMED if is_mostly_unnamed(rows) else None)
-        if why_raw:
+        table = table.join(adjusted.table[ADJUSTED_COLUMNS])
+        unadjusted_reason = adjusted.failure_reason or (UNNAMED_PLAYERS if is_mostly_unnamed(rows) else None)
+        if unadjusted_reason:
             # Giving all players one name removes strength from the model, and still gives z-scores.
             best = adjust_scores(rows.assign(starter="anyone", second="anyone"))
             best_columns = ["score", "low", "high"]
         else:
             best = adjusted
-            best_columns = COLUMNS
+            best_columns = ADJUSTED_COLUMNS
         table[["best", "best_low", "best_high"]] = table[best_columns].to_numpy()
         table = table.join(best.table[["others", "lead"]])
-        table["is_judged"] = table.index.isin(best.table.index[best.table.games >= FEWEST_GAMES])
+        table["is_judged"] = table.index.isin(best.table.index[best.table.games >= MIN_GAMES_TO_SHOW])
         threshold = significance_threshold(int(table.is_judged.sum()))
         table["is_clear"] = table.is_judged & (table.lead.abs() > threshold)
-        return cls(scores, table, best.mean, why_raw)
+        return cls(scores, table, best.mean, unadjusted_reason)
 
     @property
-    def judged(self) -> pd.DataFrame:
+    def rows_with_enough_games(self) -> pd.DataFrame:
         """The rows that have enough results to be shown."""
         return self.table[self.table.is_judged]
 
     @property
     def plain_table(self) -> pd.DataFrame:
         """The table with only its original columns and the adjusted ones."""
-        return self.table[[*self.scored.table.columns, *COLUMNS]]
+        return self.table[[*self.score_table.table.columns, *ADJUSTED_COLUMNS]]
 
 
 def is_mostly_unnamed(rows: pd.DataFrame) -> bool:

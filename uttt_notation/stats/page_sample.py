@@ -30,17 +30,17 @@ class _Candidates(NamedTuple):
 
 
 class PageSample:
-    """Accumulates the sample in bounded memory. `seen` is the number of games that it was taken from."""
+    """Accumulates the sample in bounded memory. `total_count` is the number of games that it was taken from."""
 
     def __init__(self, batch: Batch) -> None:
-        self.seen = len(batch)
+        self.total_count = len(batch)
         priorities = (hash_moves(batch, batch.squares) + batch["game"].astype(np.uint64)) * _HASH_MULTIPLIER
         self._candidates = [_Candidates(batch, priorities)]
         self._bytes = _total_bytes(self._candidates)
         self._cutoff = np.iinfo(np.uint64).max  # A game with a larger priority can no longer be in the sample.
 
     def add(self, other: "PageSample") -> None:
-        self.seen += other.seen
+        self.total_count += other.total_count
         self._cutoff = min(self._cutoff, other._cutoff)
         new_candidates = _apply_cutoff(other._candidates, self._cutoff)
         self._candidates += new_candidates

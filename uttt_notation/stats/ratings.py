@@ -23,10 +23,10 @@ from . import logistic_regression
 from .intervals import Z
 from .logistic_regression import LogisticFit
 from .pairings import POINTS, from_both_sides, outcomes_by
-from .summary_tables import tallies
+from .summary_tables import tally_columns
 
 # The number of Elo points in one unit of log-odds.
-ELO = 400 / np.log(10)
+ELO_PER_LOG_ODDS = 400 / np.log(10)
 # If the advantage has a larger standard error than this, in log-odds, the games do not determine it.
 _MAX_ADVANTAGE_ERROR = 2
 # The precision of a prior that is so narrow that it fixes a coefficient at 0.
@@ -47,16 +47,17 @@ class RatingFit:
     has_converged: bool
 
     @property
-    def groups(self) -> int:
+    def group_count(self) -> int:
         """The number of groups of players that never met each other."""
         return int(self.players["group"].nunique())
 
     def caveats(self) -> list[str]:
         """Return the warnings that must be shown with these ratings."""
         caveats = []
-        if self.groups > 1:
+        if self.group_count > 1:
             caveats.append(
-                f"the players fall into {self.groups:,} groups that never met; compare ratings only within one group"
+                f"the players fall into {self.group_count:,} groups that never met; "
+                "compare ratings only within one group"
             )
         if not self.has_converged:
             caveats.append("the rating fit did not converge, so large gaps between players may really be larger")
@@ -67,7 +68,7 @@ class RatingFit:
         advantage = self.advantage or 0
         return advantage - Z * self.advantage_error, advantage + Z * self.advantage_error
 
-    def expected(self, starters: pd.Series, seconds: pd.Series) -> Array:
+    def expected_scores(self, starters: pd.Series, seconds: pd.Series) -> Array:
         """Return the starter's predicted score for each pair of names. A player with no rating counts as 0 Elo."""
         elo = self.players.set_index("player").elo
         starter_elo = starters.map(elo).astype(float).fillna(0).to_numpy()
@@ -77,7 +78,7 @@ class RatingFit:
 
 def expected_score(elo: Array | float) -> Array:
     """Return the expected score of a player who is this many Elo points stronger than the opponent."""
-    return logistic_regression.logistic(np.asarray(elo) / ELO)
+    return logistic_regression.logistic(np.asarray(elo) / ELO_PER_LOG_ODDS)
 
 
 def fit_ratings(results: pd.DataFrame) -> RatingFit:
@@ -107,12 +108,12 @@ def fit_ratings(results: pd.DataFrame) -> RatingFit:
     advantage_error = np.sqrt(fit.variance_of_sum(is_advantage))
     advantage = None
     if advantage_error < _MAX_ADVANTAGE_ERROR:
-        advantage = float(ELO * fit.coefficients[-1])
+        advantage = float(ELO_PER_LOG_ODDS * fit.coefficients[-1])
     else:
         fit = logistic_regression.fit(design, counts, scores, graph.pseudo_draws, _FIXING_PRIOR * is_advantage)
 
-    elo = ELO * _subtract_group_means(fit.coefficients[:-1], graph.group)
-    margin = Z * ELO * _standard_errors(fit, graph.group)
+    elo = ELO_PER_LOG_ODDS * _subtract_group_means(fit.coefficients[:-1], graph.group)
+    margin = Z * ELO_PER_LOG_ODDS * _standard_errors(fit, graph.group)
     players = pd.DataFrame(
         {
             "player": np.asarray(names, object),
@@ -126,7 +127,7 @@ def fit_ratings(results: pd.DataFrame) -> RatingFit:
     )
     players = players[games > 0].sort_values("elo", ascending=False, kind="stable", ignore_index=True)
     players["group"] = pd.factorize(players["group"])[0] + 1  # Number the groups in the order of their best players.
-    return RatingFit(players, advantage, float(ELO * advantage_error), fit.has_converged)
+    return RatingFit(players, advantage, float(ELO_PER_LOG_ODDS * advantage_error), fit.has_converged)
 
 
 class _ResultGraph(NamedTuple):
@@ -204,4 +205,4 @@ def _standard_errors(fit: LogisticFit, group: Array) -> Array:
 def cross_table(results: pd.DataFrame) -> pd.DataFrame:
     """Return one row per player and opponent, with the player's wins, draws, losses and score."""
     outcomes = outcomes_by(from_both_sides(results), ["player", "opponent"])
-    return pd.DataFrame(tallies(outcomes.to_numpy()), outcomes.index).reset_index()
+    return pd.DataFrame(tally_columns(outcomes.to_numpy()), outcomes.index).reset_index()

@@ -15,7 +15,7 @@ from . import ratings
 from .accumulators import FieldAccumulator
 from .advice import AdviceEvidence
 from .game_flow import GameFlow
-from .move_scores import FEWEST_GAMES, MoveScores, ScoreEstimates
+from .move_scores import MIN_GAMES_TO_SHOW, MoveScores, ScoreEstimates
 from .page_sample import PageSample
 from .player_accuracy import PlayerAccuracy
 from .repeated_games import RepeatedGames
@@ -24,7 +24,7 @@ from .summary import Summary
 from .thrown_wins import ThrownWins
 
 # With fewer games than this, a report shows every game and very few statistics.
-FEW_GAMES = 100
+MIN_GAMES_FOR_STATISTICS = 100
 _MAX_OPENINGS = 1000
 
 
@@ -70,10 +70,10 @@ class ReportData(FieldAccumulator):
     """All the accumulators of a report. The properties are cached, so read them only after all games are added."""
 
     scores: MoveScores
-    tempo: GameFlow
-    evidence: AdviceEvidence
-    review: ThrownWins
-    habits: PlayerAccuracy
+    game_flow: GameFlow
+    advice_evidence: AdviceEvidence
+    thrown_wins: ThrownWins
+    accuracy: PlayerAccuracy
     sample: PageSample
     rounds: Rounds
     repeats: RepeatedGames
@@ -115,19 +115,19 @@ class ReportData(FieldAccumulator):
 
     @cached_property
     def rating_fit(self) -> ratings.RatingFit:
-        return ratings.fit_ratings(self.evidence.pairings.rated_rows())
+        return ratings.fit_ratings(self.advice_evidence.pairings.rated_rows())
 
     @property
     def supports_ratings(self) -> bool:
         """Whether there are at least two players, and the typical one has enough games for a rating to be shown."""
         games = self.rating_fit.players.games
-        return len(games) > 1 and games.median() >= FEWEST_GAMES
+        return len(games) > 1 and games.median() >= MIN_GAMES_TO_SHOW
 
     @cached_property
-    def habit_table(self) -> pd.DataFrame:
+    def accuracy_table(self) -> pd.DataFrame:
         """The table `accuracy`, which has one row per player of the reviewed games."""
-        return self.habits.table()
+        return self.accuracy.table()
 
     @cached_property
     def standings(self) -> pd.DataFrame:
-        return Tournament(self.evidence.pairings, self.rounds).standings()
+        return Tournament(self.advice_evidence.pairings, self.rounds).standings()

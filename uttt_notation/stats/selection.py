@@ -17,7 +17,7 @@ from ..kernel.library import Array
 from ..records.batch import LOSS, OUTCOME, WIN, Batch
 from ..referee.dates import parse_date
 from .game_filter import GameFilter
-from .mirror_images import canonical_openings, canonical_symmetries, hash_moves, images
+from .mirror_images import canonical_openings, canonical_symmetries, hash_moves, square_images
 from .player_names import Roster, matches_pattern
 from .target_position import find_target_plies
 
@@ -112,7 +112,7 @@ def add_duplicate_keys(batch: Batch) -> Batch:
         # A game with a start position gets symmetry 0, which changes nothing.
         symmetries = canonical_symmetries(group, rules.levels).astype(np.uint16) * group.starts_empty
         table_offsets = np.repeat(symmetries * np.uint16(9**rules.levels), group.plies)
-        squares = images(rules.levels).take(table_offsets + group.squares)
+        squares = square_images(rules.levels).take(table_offsets + group.squares)
         settings = (group["first"] + np.uint64(2 * rules.bits)).astype(np.uint64)
         for game in np.flatnonzero(~group.starts_empty).tolist():
             settings[game] += zlib.crc32(group.arrow("start")[game].as_py().encode()) << 16

@@ -28,7 +28,7 @@ TIE_BREAKS_NOTE = (
 )
 
 
-def round_of(tag: str) -> str:
+def parse_round(tag: str) -> str:
     """Return the name of the round that a Round tag gives, or "" if it gives none.
 
     The tags "3", "Round 03" and "3.1" (PGN's first game of round 3) all give "3". Other text, such as "Final", is kept.
@@ -55,7 +55,7 @@ class Rounds:
         tags = batch.tag_values("Round")[0]
         codes, first_rows = tags.factorize_rows()
         if len(first_rows) <= _MAX_ROUNDS * _MAX_GAMES_PER_ROUND:
-            names = list(map(round_of, tags[first_rows].tolist()))
+            names = list(map(parse_round, tags[first_rows].tolist()))
             self._names = dict.fromkeys(names)
             self._counts = count_by_players(batch, round=arrow.from_strings(StringColumn.from_strings(names)[codes]))
 

@@ -16,7 +16,7 @@ from ..kernel.library import Array
 from ..notations.moves import default_square_names
 from ..records.batch import BY_O, DRAWN, LOSS, WIN, Batch
 from .accumulators import FieldAccumulator, count_combinations
-from .mirror_images import canonical_openings, images
+from .mirror_images import canonical_openings, square_images
 from .row_counts import RowCounts
 
 # Item [mask, board] is 1 if that board's bit is set in the 9-bit mask.
@@ -103,7 +103,7 @@ class Summary(FieldAccumulator):
             # Each first move is counted under its canonical square. The other squares stay at 0 and are dropped below.
             moves = np.arange(len(self.first_moves))[:, None]
             outcomes = np.zeros_like(self.first_moves)
-            np.add.at(outcomes, images(self.levels).min(axis=0), self.first_moves)
+            np.add.at(outcomes, square_images(self.levels).min(axis=0), self.first_moves)
         games = outcomes.sum(axis=1)
         order = np.argsort(-games, kind="stable")[: np.count_nonzero(games)]
         return moves[order], outcomes[order]

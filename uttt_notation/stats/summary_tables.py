@@ -20,7 +20,7 @@ from .mirror_images import first_move_name, opening_labels
 from .summary import Summary
 
 
-def tallies(outcomes: Array) -> dict[str, Array]:
+def tally_columns(outcomes: Array) -> dict[str, Array]:
     """Return the columns games, wins, draws, losses, score, low and high, for rows of counts by outcome.
 
     Games with no result are counted only in `games`.
@@ -38,7 +38,7 @@ def tallies(outcomes: Array) -> dict[str, Array]:
     }
 
 
-def rates(counts: Any, total: Any, prefix: str = "") -> dict[str, Array]:
+def share_columns(counts: Any, total: Any, prefix: str = "") -> dict[str, Array]:
     """Return the columns share, low and high for counts / total, with `prefix` before each name."""
     share, low, high = intervals.rate(counts, total)
     return {f"{prefix}share": share, f"{prefix}low": low, f"{prefix}high": high}
@@ -56,12 +56,14 @@ def results(summary: Summary) -> pd.DataFrame:
     if summary.results[NO_RESULT]:
         codes.append(NO_RESULT)
     counts = summary.results[codes]
-    return pd.DataFrame({"result": [RESULTS[code] for code in codes], "games": counts, **rates(counts, summary.games)})
+    return pd.DataFrame(
+        {"result": [RESULTS[code] for code in codes], "games": counts, **share_columns(counts, summary.games)}
+    )
 
 
 def first_player(summary: Summary) -> pd.DataFrame:
     """Return one row with the starter's results."""
-    return pd.DataFrame(tallies(summary.outcomes[None]))
+    return pd.DataFrame(tally_columns(summary.outcomes[None]))
 
 
 def lengths(summary: Summary) -> pd.DataFrame:
@@ -75,7 +77,7 @@ def lengths(summary: Summary) -> pd.DataFrame:
 def first_moves(summary: Summary) -> pd.DataFrame:
     """Return one row per first move that was played, commonest first. Mirror images are not merged."""
     counts = summary.first_moves.sum(axis=1)
-    columns = {"move": default_square_names(summary.levels), **tallies(summary.first_moves)}
+    columns = {"move": default_square_names(summary.levels), **tally_columns(summary.first_moves)}
     frame = pd.DataFrame(columns | _popularity_columns(counts, counts.sum()))
     return frame[frame.games > 0].sort_values("games", ascending=False, kind="stable")
 
@@ -91,7 +93,7 @@ def openings(summary: Summary, max_rows: int | None = None) -> pd.DataFrame:
     columns = {
         "opening": [" ".join(square_names[square] for square in line) for line in lines],
         "first_move": [first_move_names[line[0]] for line in lines],
-        **tallies(outcomes),
+        **tally_columns(outcomes),
         **_popularity_columns(outcomes.sum(axis=1), total),
     }
     return pd.DataFrame(columns, index=opening_labels(moves))
@@ -102,14 +104,14 @@ def squares(summary: Summary) -> pd.DataFrame:
     by_x, by_o = summary.squares
     marks = by_x + by_o
     columns = {"square": default_square_names(summary.levels), "x": by_x, "o": by_o, "marks": marks}
-    return pd.DataFrame(columns | rates(marks, summary.games))
+    return pd.DataFrame(columns | share_columns(marks, summary.games))
 
 
 def boards(summary: Summary) -> pd.DataFrame:
     """Return how often each board was won by X, won by O, and drawn."""
     columns: dict[str, Any] = {"board": BOARD_NAMES, "games": summary.games}
     for name, counts in zip(("x", "o", "drawn"), summary.boards, strict=True):
-        columns |= {name: counts, **rates(counts, summary.games, f"{name}_")}
+        columns |= {name: counts, **share_columns(counts, summary.games, f"{name}_")}
     return pd.DataFrame(columns)
 
 

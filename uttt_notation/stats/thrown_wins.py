@@ -21,7 +21,7 @@ from ..records.batch import BY_O, DRAWN, LOSS, OUTCOME, WIN, Batch
 from ..records.eval_comments import PROVED
 from .accumulators import FieldAccumulator
 from .row_counts import RowCounts, name_column
-from .summary_tables import rates
+from .summary_tables import share_columns
 
 
 @dataclass
@@ -84,7 +84,7 @@ class ThrownWins(FieldAccumulator):
             "lost_draws": rows.lost_draws,
         }
         frame = pd.DataFrame({name: rows.n * count for name, count in per_game.items()}).groupby(rows.player).sum()
-        frame = frame.assign(**rates(frame.threw_a_win, frame.had_a_win))
+        frame = frame.assign(**share_columns(frame.threw_a_win, frame.had_a_win))
         return frame.sort_values("games", ascending=False, kind="stable").reset_index()
 
 
