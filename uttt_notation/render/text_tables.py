@@ -35,9 +35,9 @@ _HEADINGS = {
     "times": "how often",
     "lost": "games lost",
     "had_a_win": "games with a proved win",
-    "threw_a_win": "games that let it go",
-    "thrown_wins": "moves that lost a win",
-    "lost_draws": "moves that lost a draw",
+    "threw_a_win": "games with a thrown win",
+    "thrown_wins": "moves that threw a win",
+    "lost_draws": "moves that threw a draw",
 }
 _INTERVAL_HEADING = "95% interval"
 
@@ -62,6 +62,8 @@ _OPTIONAL_COLUMNS = {
     "drawn",
     "inaccuracies",
     "mistakes",
+    "thrown_wins",
+    "lost_draws",
 }
 _MAX_NARROW_COLUMNS, _MAX_NARROW_ROUNDS = 5, 5
 
