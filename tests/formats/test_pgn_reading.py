@@ -6,6 +6,7 @@ from helpers.untidy_text import CLEAN_GAMES, UNTIDY_UPGN
 from support import error_codes, write_file
 
 import uttt_notation as uttt
+from uttt_notation.kernel.reading import GameLayout, Syntax, find_games
 from uttt_notation.notations import parsers
 
 
@@ -110,3 +111,15 @@ def test_well_formed_games_need_no_grammar_unless_it_is_asked_for(tmp_path, monk
     monkeypatch.setenv("UTTT_PLAIN", "1")
     assert list(uttt.read(path, on_illegal="forfeit")) == games
     assert len(grammar_inputs) >= 3
+
+
+@pytest.mark.parametrize("comments", ["{Well played.} ", "{Well played.}\n", "{Well\nplayed.} {See move\n1. here}\n"])
+def test_a_comment_before_the_first_move_does_not_stop_the_fast_path(comments):
+    """Every reviewed game starts with a comment, and the line may wrap anywhere after it."""
+    text = f'[X "Ada"]\n\n{comments}1. e5 d6 2. b8 1-0\n\n'.encode() * 3
+    assert len(find_games(text, 0, True, Syntax.UPGN, GameLayout.TAGGED).games) == 3
+
+
+def test_move_one_after_a_comment_and_other_moves_starts_a_new_game(tmp_path):
+    path = write_file(tmp_path, '[X "Ada"]\n\n{Well played.}\n1. e5 d6 2. b8\n1. a1 a2 1-0\n')
+    assert [game.moves for game in uttt.read(path)] == [["e5", "d6", "b8"], ["a1", "a2"]]

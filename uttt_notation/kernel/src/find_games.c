@@ -161,9 +161,21 @@ static inline bool has_move_since(const Tokeniser *tokeniser, int first_token) {
 
 /* ---- Games with tags ---- */
 
+/* Return what follows the comments in braces that stand at `at`, and the white space between them. */
+static inline const uint8_t *skip_comments(const uint8_t *at, const uint8_t *end) {
+    if (end - at > MAX_TOKENS) end = at + MAX_TOKENS;
+    while (at < end && *at == '{') {
+        at = find_byte(at, end, '}');
+        at += at < end;
+        while (at < end && is_space(*at)) at++;
+    }
+    return at;
+}
+
 /* Return the end of the lines from `at` on. They end before a blank line, or before a line that may start a game. */
 static const uint8_t *find_paragraph_end(GameFinder *finder, const uint8_t *at) {
     enum { BYTE_ORDER_MARK_START = 0xEF };
+    const uint8_t *const first_move = skip_comments(at, finder->end);
     while ((at = find_byte(at, finder->end, '\n')) < finder->end) {
         at++;
         finder->line++;
@@ -173,7 +185,8 @@ static const uint8_t *find_paragraph_end(GameFinder *finder, const uint8_t *at) 
         /* "%" escapes a line, as in PGN. "[" starts a tag, but "[%" is a command inside a comment. */
         if (*first == '\n' || *first == '%' || *first == BYTE_ORDER_MARK_START || (*first == '[' && first[1] != '%'))
             break;
-        if (*first <= '1' && leading_move_number(finder, first) == 1) break;
+        /* A move number of 1 may start another game, unless this game has had only comments so far. */
+        if (*first <= '1' && first > first_move && leading_move_number(finder, first) == 1) break;
     }
     return at;
 }
