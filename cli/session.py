@@ -24,12 +24,12 @@ from .options import FilterFlags, ReadFlags
 from .progress import ProgressBar
 
 _MAX_PROBLEMS_SHOWN = 5
-# With more files than this, each kind of note is printed for the first file only.
+# With more files than this, each kind of note is printed for the first file only, except "no games".
 _MAX_FILES_WITH_OWN_NOTES = 10
 
 
 class Session:
-    """The games that a command reads, in `collection`, and the reporter that prints what reading them turns up.
+    """Has the games that a command reads, in `collection`. It is also that collection's reporter, which prints notes.
 
     `shows_problems` is False for a command that prints invalid games in its own way.
     """
@@ -118,7 +118,7 @@ def open_session(
     """
     settings = replace(_parse_read_flags(read_flags), **more_settings)
     game_filter = _parse_filter_flags(filter_flags) if filter_flags else NO_FILTER
-    retain_freed_memory()
+    retain_freed_memory()  # this is for speed
     session = Session(names, settings, game_filter, scheduler, shows_problems)
     try:
         yield session

@@ -40,7 +40,8 @@ class Game:
     """One valid game, with its tags and annotations. It cannot be changed: `with_tags` and `with_note` return copies.
 
     `moves` is a list of moves, or text such as "1. e5 d6 {a comment}". Moves that are integers need a numeric
-    `notation`, such as "index". `position` is a start position. Raises InvalidGame if the game is not valid.
+    `notation`, such as "index". `position` is a start position, and `first` is the side that starts, "X" or "O".
+    Raises InvalidGame if the game is not valid.
 
     >>> game = uttt.Game("1. e5 {the usual start} d6", result="1-0", tags={"X": "Ada"})
     >>> game.moves, game.result, game.finished, game.comments
@@ -124,7 +125,7 @@ class Game:
         return bool(self._cache.batch.is_finished[self._row])
 
     def position(self, ply: int | None = None) -> Position:
-        """Return the position after `ply` marks, or else the last one. Raises UtttError if the game is shorter.
+        """Return the position after `ply` marks, or by default the final one. Raises UtttError if the game is shorter.
 
         >>> uttt.Game("e5 d6 b8").position(ply=2)
         Position('9/9/9/3O5/4X4/9/9/9/9 X 7')
@@ -260,7 +261,7 @@ class Game:
 
 @dataclass(frozen=True)
 class Ply:
-    """One move of a Game's main line, with its annotations. `number` counts the marks on the board, from 1.
+    """One move of a Game's main line, with its annotations. `number` is its place in that line, from 1.
 
     `position` is the position after the move. Each variation is a Game that starts from the position before it.
 

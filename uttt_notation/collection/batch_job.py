@@ -62,7 +62,7 @@ class BatchJob(Generic[T]):
             batch = renamed
         if self.counts_names:
             output.roster = Roster.from_batch(batch)
-        if self.game_filter.has_game_tests:
+        if self.game_filter.has_per_game_conditions:
             batch = filter_games(batch, self.game_filter, output.roster)
         if output.roster.has_other_spelling(self.game_filter.player_names):
             output.postponed_games = detach_batch(batch)
@@ -96,6 +96,7 @@ class BatchJob(Generic[T]):
             while spool.tell() < size:
                 value, postponed_games = pickle.load(spool)
                 if postponed_games is not None:
+                    # The first filtering kept every spelling. Now those that turned out to be other players go.
                     value = self.function(filter_games(postponed_games, self.game_filter, roster))
                 yield value
 

@@ -2,7 +2,8 @@
 
 A collection never holds all its games. Each pass over it is a chain of iterators:
 
-1. The input (`inputs.py`) reads and validates a chunk of games, and runs a job (`batch_job.py`) on the valid ones.
+1. The input (`inputs.py`) reads and validates a *chunk*, which is a few thousand games as they were written. It runs
+   a job (`batch_job.py`) on the *batch* of the valid ones.
 2. The collection counts the invalid games.
 3. The reporter (`reporters.py`) tells the user about them, and about any notes and errors.
 4. The caller gets the job's value, which may be the games themselves or a statistic of them.
@@ -64,7 +65,8 @@ class Collection:
         self.source_names = list(source_names)
         # The paths that are read, which no output may overwrite.
         self.files = [file.path for file in game_input.files] if isinstance(game_input, FileInput) else []
-        # The rest is filled in as the games are read. The roster stays empty unless a pass needs the players' names.
+        # The rest is filled in as the games are read. The roster has the players' names in all their spellings. It
+        # stays empty unless a pass needs them.
         self.roster = Roster()
         self.left_out: Counter[Rules] = Counter()  # invalid games that were dropped
         self.truncated_count = 0  # invalid games that were kept up to their illegal move
@@ -193,7 +195,7 @@ class Collection:
         """Make one pass over the input."""
         results = self._input.validate(job)
         if self._aliases:
-            results = track_aliases(results, self._aliases, self.notes, notes_unused=job is not None)
+            results = track_aliases(results, self._aliases, self.notes, warns_of_unused=job is not None)
         results = self._count_invalid_games(results)
         return self._reporter.report(results)
 

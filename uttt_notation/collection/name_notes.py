@@ -18,13 +18,13 @@ _SUGGESTION_POOL = 1000
 
 
 def track_aliases(
-    results: Iterable[ChunkResult[JobOutput[T]]], aliases: Aliases, notes: Notes, notes_unused: bool
+    results: Iterable[ChunkResult[JobOutput[T]]], aliases: Aliases, notes: Notes, warns_of_unused: bool
 ) -> Iterator[ChunkResult[JobOutput[T]]]:
     """Yield the same results, with the players of their invalid games renamed as those of the valid ones are.
 
-    A note is added if an alias merges two opponents and, with `notes_unused`, for each alias that matches no player.
+    A note is added if an alias merges two opponents and, with `warns_of_unused`, for each alias that matches no player.
     """
-    unused = {name_key(name): name for name in aliases.given} if notes_unused else {}
+    unused = {name_key(name): name for name in aliases.given} if warns_of_unused else {}
     for result in results:
         aliased_names = [name for problem in result.problems for name in _rename_players(problem, aliases)]
         if output := result.value:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..game.state import State, win_for
+from ..game.state import ANYWHERE, State, win_for
 from .move_facts import (
     board_index,
     board_phrase,
@@ -59,7 +59,7 @@ class ErrorContext:
         already named the board.
         """
         opponent = self.opponent
-        if self.after.target:
+        if self.after.target != ANYWHERE:
             return f"This sent {opponent} to {board_phrase(square)}, where {opponent} could {action}."
         return f"This sent {opponent} to a finished board, so {opponent} could go anywhere and {action}{location}."
 
@@ -83,6 +83,7 @@ def _explain_allowed_win(error: ErrorContext) -> str | None:
 
 
 def _explain_missed_extra_move(error: ErrorContext) -> str | None:
+    """This can apply only under the variant lose-turn."""
     if keeps_the_turn(error.before, error.better) and not keeps_the_turn(error.before, error.played):
         return f"{error.player} could have sent {error.opponent} to a finished board, and so played again."
     return None

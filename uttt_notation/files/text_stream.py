@@ -201,7 +201,10 @@ class TextStream:
         self._lines_searched = 0
 
     def count_loose_line(self, times: int = 1) -> None:
-        """Count the last line as several, because it had to be examined to see whether it is moves or prose."""
+        """Count the last line as `times` × LOOSE_LINE lines towards the limit on text between games.
+
+        Call this for a line that was slow to read, because it had to be examined to see whether it is moves or prose.
+        """
         self._lines_searched += times * limits.LOOSE_LINE - 1
 
     def _count_searched(self, size: int, lines: int) -> None:

@@ -34,7 +34,8 @@ PIECE_BYTES = 32 * limits.MIB
 FILES_PER_TASK = 1000
 # How many seconds to wait for a worker to join, at the start or after the last one has died.
 WORKER_TIMEOUT = 30
-# The notation of a file that is cut into pieces is detected from this many of its first games or runs of games.
+# The notation of a file that is cut into pieces is detected from this many of the first items that its reader yields.
+# Each item is one game or a block of games.
 _DETECTION_SAMPLE = 100
 
 

@@ -53,8 +53,8 @@ class ReparsedGame:
 class FallbackReferee:
     """Referees some games. It changes them, by replacing any text that the kernel cannot read.
 
-    `on_illegal` is as for the flag. `before_parsing` is called with the indexes of the games that are about to go to
-    the grammar, and may change their notation.
+    `on_illegal` is a value of `--on-illegal`. `before_parsing` is called with the indexes of the games that are about
+    to go to the grammar, and may change their notation.
     """
 
     def __init__(

@@ -9,7 +9,7 @@ import numpy as np
 from ..basics.notes import Note
 from ..kernel.library import Array
 
-# The command prints a note only once if there are more than ten files, so there is no need to make it for more.
+# With more than ten files, the command prints each kind of note once. Notes on further files would never be shown.
 _MAX_FILES_PER_NOTE = 11
 
 
@@ -22,8 +22,8 @@ class ResultStyle(Enum):
     TOKEN = auto()
     # A person typed the result beside the moves, perhaps as a code such as 1 or 2.
     TYPED = auto()
-    # The result is in a column or key that somebody else named. It may be a code, and text that is not understood
-    # may be the winner's name.
+    # The result is in a column or key of another program's file. It may be a code, and text that is not
+    # understood may be the winner's name.
     FIELD = auto()
 
     @property

@@ -28,8 +28,8 @@ _MAIN_LINES_DIFFER = "the annotated moves differ from the plain moves beside the
 class BatchValidator:
     """Validates one raw batch. `origins` says which file each of its games came from.
 
-    Constructing it interprets the tags, detects the notation, and infers what any result codes mean. `referee` then
-    checks the moves.
+    Constructing it interprets the tags, detects the notation, and infers what any result codes (such as 1 and 2) mean.
+    `referee` then checks the moves.
     """
 
     def __init__(self, raw_batch: RawBatch, origins: Sequence[Origin], read_settings: ReadSettings) -> None:
@@ -79,9 +79,11 @@ class BatchValidator:
     def referee(self) -> RefereeOutput:
         """Check every game against the rules, and return the kernel's verdicts."""
         if is_fast_path_disabled():
+            # The syntaxes before MOVE_LIST are the ones that are still unparsed text.
             self._referee.parse_moves(np.flatnonzero(self.kernel_games.options["syntax"] < Syntax.MOVE_LIST))
         output = self._referee.run()
         # The grammar counts a word such as "e5d6" as one token, so the kernel may still find too many moves.
+        # After parsing, that is the only remaining cause of this status.
         too_long = self._referee.games_with_status(output, Status.TEXT_NEEDS_GRAMMAR)
         self._referee.reject({game: too_many_error("moves") for game in too_long.tolist()})
         for find_errors in (self._find_differing_main_lines, self._find_unusable_results):

@@ -16,7 +16,7 @@ from ..notations.moves import Notation
 MAX_EDITS = 3
 # Stands in for a square where a word is not a move, and after the last move. Real squares are never negative.
 _NO_SQUARE = -2
-# The probability of each kind of error at one ply. It assumes about one error per game, shared among five kinds.
+# The probability of each kind of error at one ply, except an extra word. It assumes about one error per game.
 _ERROR_PROBABILITY = 1 / 250
 # This share of mistyped moves differs from the right move in one character. The rest can be any square.
 _NEAR_MISS_SHARE = 0.5
@@ -31,7 +31,7 @@ class Edit(NamedTuple):
 
     kind: str  # mistyped, missing, doubled, swapped, reversed or extra
     written_index: int  # which of the written moves it applies to, counted from 0
-    square: int  # the square that was really played there
+    square: int  # the square that was really played there; for a doubled or extra move, the one that is removed
 
 
 class EditedGame(NamedTuple):
@@ -86,8 +86,8 @@ class EditSearch:
 
         - A square that is written twice, or a word that is not a move.
         - A move outside the board that the player was sent to, if that board was still open. It must have been open if
-          it is played in later more often than `max_edits` could explain. One edit can remove up to three such breaks
-          in a row.
+          it is played in later more often than `max_edits` could explain. One edit, such as a swap, can mend
+          up to three such moves in a row.
         """
         written = self._written
         squares_per_outer_board = 9 ** (self._notation.levels - 1)

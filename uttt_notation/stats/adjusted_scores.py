@@ -34,14 +34,16 @@ MAX_CHOICES = 20_000
 ADJUSTED_COLUMNS = ["adjusted", "adjusted_low", "adjusted_high"]
 # The two reasons why no adjustment may be possible.
 UNNAMED_PLAYERS = "the players are not named"
-CONFOUNDED = "these games cannot separate the effect of a move from its player's strength, as when one always starts"
+CONFOUNDED = (
+    "these games cannot separate the effect of a move from its player's strength, as when one player always starts"
+)
 
 # The standard deviation of the prior on a choice's offset, in log-odds. It weighs about as much as two games.
 _OFFSET_PRIOR_DEVIATION = 1.5
 # The pseudo-draws that each player and each intercept gets. When players have few games, 0 would overstate the
 # effects of the choices, and 1 would understate them.
 _PSEUDO_DRAWS = 0.5
-# If the mean log-odds has a larger standard error than this, only its wide prior is limiting it.
+# If the mean log-odds has a larger standard error than this, the games do not determine it.
 _MAX_STANDARD_ERROR = 5
 # Variances are computed for this many choices at a time, to limit the memory used.
 _BLOCK_SIZE = 2000
@@ -72,6 +74,7 @@ def significance_threshold(test_count: int) -> float:
 def adjust_scores(rows: pd.DataFrame) -> AdjustedScores:
     """Fit the model to rows with the columns `starter`, `second`, `outcome`, `choice` and `n`.
 
+    `starter` and `second` are the two players' names, and `n` is the number of games that the row stands for.
     The scores are the starter's. Games with no result or with an unnamed player are left out.
     """
     rows = rows[rows.outcome != NONE]
@@ -106,7 +109,8 @@ def _fit_model(rows: pd.DataFrame, choices: "pd.Index[int]") -> LogisticFit:
     choice_indexes = choices.get_indexer(pd.Index(rows.choice))
     has_choice = choice_indexes >= 0
     intercept_columns = player_count + has_choice
-    # Every row must name an offset column, so a game with no choice names its intercept a second time.
+    # Every row must name an offset column, so a game with no choice names its intercept a second time. That
+    # doubles the term, which is harmless, because only games with no choice use that intercept.
     offset_columns = np.where(has_choice, player_count + 2 + choice_indexes, player_count)
     width = player_count + 2 + len(choices)
     design = logistic_regression.design_matrix(starters, seconds, width, intercept_columns, offset_columns)

@@ -40,7 +40,7 @@ class GameFilter:
     seed: int = 0
 
     @property
-    def has_game_tests(self) -> bool:
+    def has_per_game_conditions(self) -> bool:
         """Whether there is any condition apart from `unique` and `sample`, which depend on the other games."""
         return replace(self, unique=False, sample=None, seed=0) != NO_FILTER
 

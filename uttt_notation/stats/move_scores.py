@@ -61,7 +61,7 @@ class MoveScores(FieldAccumulator):
         return cls(Summary.from_batch(batch, rules, depth), count_by_players(batch, choice=first_moves), opening_counts)
 
     def score_table(self, name: str, max_openings: int | None = None) -> ScoreTable:
-        """Return one of SCORE_TABLE_NAMES. `most` limits the number of openings, if they are longer than one ply."""
+        """Return one of SCORE_TABLE_NAMES. `max_openings` applies only to openings of more than one ply."""
         if name == "first-player":
             return ScoreTable(summary_tables.first_player(self.summary), self.first_moves.frame().assign(choice=0))
         if name == "first-moves":
@@ -124,7 +124,7 @@ class ScoreEstimates:
       `unadjusted_reason`.
     - `others`: the score of all the other choices together.
     - `lead`: the z-score of the difference between this choice and the others.
-    - `is_judged`: whether the choice has enough results to be shown.
+    - `has_enough_games`: whether the choice has enough results to be shown.
     - `is_clear`: whether it also differs significantly from the others, allowing for the number of choices tested.
     """
 
@@ -148,15 +148,15 @@ class ScoreEstimates:
             best_columns = ADJUSTED_COLUMNS
         table[["best", "best_low", "best_high"]] = table[best_columns].to_numpy()
         table = table.join(best.table[["others", "lead"]])
-        table["is_judged"] = table.index.isin(best.table.index[best.table.games >= MIN_GAMES_TO_SHOW])
-        threshold = significance_threshold(int(table.is_judged.sum()))
-        table["is_clear"] = table.is_judged & (table.lead.abs() > threshold)
+        table["has_enough_games"] = table.index.isin(best.table.index[best.table.games >= MIN_GAMES_TO_SHOW])
+        threshold = significance_threshold(int(table.has_enough_games.sum()))
+        table["is_clear"] = table.has_enough_games & (table.lead.abs() > threshold)
         return cls(scores, table, best.mean, unadjusted_reason)
 
     @property
     def rows_with_enough_games(self) -> pd.DataFrame:
         """The rows that have enough results to be shown."""
-        return self.table[self.table.is_judged]
+        return self.table[self.table.has_enough_games]
 
     @property
     def plain_table(self) -> pd.DataFrame:

@@ -71,10 +71,11 @@ class ReportData(FieldAccumulator):
 
     scores: MoveScores
     game_flow: GameFlow
+    # This is for testing common tips. It also has each pairing's results, from which ratings and standings follow.
     advice_evidence: AdviceEvidence
-    thrown_wins: ThrownWins
+    thrown_wins: ThrownWins  # proved wins that a player let go
     accuracy: PlayerAccuracy
-    sample: PageSample
+    sample: PageSample  # the games to embed in the page
     rounds: Rounds
     repeats: RepeatedGames
     notable_games: NotableGames

@@ -93,7 +93,10 @@ class Rounds:
 
 
 def _with_points(sides: pd.DataFrame) -> pd.DataFrame:
-    """Return the rows that have a result, with a column for the `points` that the player got from them."""
+    """Return the rows that have a result, with a column for the `points` that the player got from them.
+
+    `sides` has each game twice, once from the view of each player.
+    """
     sides = sides[sides.outcome != NONE]
     return sides.assign(points=sides.n * POINTS[sides.outcome.to_numpy(int)])
 

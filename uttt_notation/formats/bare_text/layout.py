@@ -23,7 +23,8 @@ from .text_fit import SAMPLE_LINES, measure_text_fit
 
 _SIDE_LABEL = re.compile(r"(?m)^\s*[XOxo] ?:.*")
 _EXAMINED_LINES = 400
-# A file with this few lines is never refused as hopeless, so its fit is only measured to choose a conversion.
+# A file with this few lines is never refused as hopeless. Its moves are tried against the rules only to choose how to
+# respell them.
 _SHORT_FILE_LINES = 8
 
 
@@ -124,6 +125,7 @@ def _measure_continuity(move_lists: dict[int, str], line_spacing: int) -> tuple[
     single, joined = scores[: len(lines)], scores[len(lines) :]
     upper, lower = single[upper_indexes], single[upper_indexes + 1]
 
+    # "sends" counts the moves that obey the send rule, and "repeats" those on a square that was already used.
     join_obeys_send_rule = joined["sends"] > upper["sends"] + lower["sends"]
     # Two whole games share many squares. Two parts of one game share none, unless there are typos.
     shared_squares = joined["repeats"] - upper["repeats"] - lower["repeats"]

@@ -12,7 +12,7 @@ from ..field_tags import FieldTag, detect_field_tags, is_counting_up, note_guess
 from ..rule_fit import measure_fits
 from ..source import Source
 from .detection import LOOKAHEAD_ROWS, DetectedTable
-from .from_headings import MOVE_NUMBER_NAMES, find_game_id_column, is_own_csv, user_named_moves
+from .from_headings import MOVE_NUMBER_NAMES, find_game_id_column, user_named_moves, was_written_by_uttt
 from .layout import MIN_MOVE_COLUMNS, SAMPLE_ROWS, TableShape
 from .rows import ANNOTATED_HEADING, PADDING, Row, clean_move_cell
 
@@ -92,7 +92,7 @@ def _describe_guess(table: DetectedTable, plan: ColumnPlan) -> str:
     reason = "because that reading fits the rules best"
     if table.is_transposed:
         return f"each column was read as one game, {reason}"
-    if table.is_rotated:  # the numbers of the columns do not match the file
+    if table.has_last_cell_first:  # the numbers of the columns do not match the file
         return f"each row was read as the moves of one game followed by its result, {reason}"
     names = [repr(plan.headings[column][:40]) for column in table.layout.move_columns]
     columns = f"{names[0]} to {names[-1]}" if len(names) > 4 else " and ".join(names)
@@ -157,7 +157,7 @@ def _find_tag_columns(plan: ColumnPlan, sample: list[Row], source: Source) -> tu
     if plan.shape == TableShape.GAME_PER_ROW:
         used_columns.add(plan.annotated_column)
     fields = {column: name for column, name in enumerate(plan.headings) if name and column not in used_columns}
-    if is_own_csv(plan.headings):
+    if was_written_by_uttt(plan.headings):
         return tuple((column, FieldTag(name, tag_for_field(name))) for column, name in fields.items())
     # Repeated headings and subtitles would mislead the detection.
     data_rows = [row for row in sample if row.cells[: len(plan.headings)] != plan.headings and any(row.cells[1:])]

@@ -20,9 +20,9 @@ from .from_headings import (
     find_game_id_column,
     find_numbered_columns,
     is_heading_row,
-    is_own_csv,
     layout_from_headings,
     user_named_moves,
+    was_written_by_uttt,
 )
 from .layout import (
     MAX_COLUMNS,
@@ -58,7 +58,7 @@ class DetectedTable:
     fit: RuleFit
     notations: tuple[str, ...] = ()  # the only ones that the headings allow, or () for any
     is_guessed: bool = True  # the headings did not say where the moves are
-    is_rotated: bool = False  # all rows must be passed through `move_last_cell_first`
+    has_last_cell_first: bool = False  # all rows must be passed through `move_last_cell_first`
 
     @property
     def title_rows(self) -> list[Row]:
@@ -81,7 +81,7 @@ def detect_table(rows: list[Row], source: Source) -> DetectedTable | None:
     The layout that the headings state is used if its moves mostly obey the rules, or if no other layout's do.
     """
     stated = _table_from_headings(rows, source)
-    if stated and (stated.fit.score > 0 or is_own_csv(stated.headings)):
+    if stated and (stated.fit.score > 0 or was_written_by_uttt(stated.headings)):
         return stated
     if not user_named_moves(source.settings.columns):
         guessed = max(_tables_from_cells(rows, stated, source), key=lambda table: table.fit.score, default=None)
@@ -115,7 +115,7 @@ def _table_from_headings(rows: list[Row], source: Source) -> DetectedTable | Non
     stated, notations = layout_from_headings(headings, sample)
     stated = stated._replace(game_id_column=find_game_id_column(headings, stated.move_columns, sample))
     scored = with_best_conversion(stated, sample, source)
-    if stated.shape == TableShape.GAME_PER_ROW and len(stated.move_columns) == 1 and not is_own_csv(headings):
+    if stated.shape == TableShape.GAME_PER_ROW and len(stated.move_columns) == 1 and not was_written_by_uttt(headings):
         scored = _add_continuation_columns(scored, headings, sample, source)
     is_guessed = scored.layout.move_columns != stated.move_columns
     return DetectedTable(rows, body_start, headings, scored.layout, scored.fit, notations, is_guessed)
@@ -152,7 +152,7 @@ def _tables_from_cells(rows: list[Row], stated: DetectedTable | None, source: So
     if _rows_end_with_result_codes(rows[:SAMPLE_ROWS]):
         rotated_rows = list(map(move_last_cell_first, rows))
         if table := _guess_table(rotated_rows, 0, source, only_game_per_row=True):
-            yield replace(table, is_rotated=True)
+            yield replace(table, has_last_cell_first=True)
     # Transposing needs all the rows of the file, so it is only tried if the sample was not cut short.
     is_whole_file = 1 < len(rows) < MAX_DETECTION_ROWS and sum(len(row.text) for row in rows) < limits.MIB
     if is_whole_file and (table := _guess_table(_transpose(rows), 0, source, only_game_per_row=True)):

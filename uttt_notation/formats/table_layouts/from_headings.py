@@ -59,7 +59,7 @@ def _is_results_heading_row(cells: Sequence[str]) -> bool:
     return (players_are_adjacent or result_is_between) and has_outcome and tags.count("X") == 1
 
 
-def is_own_csv(headings: Sequence[str]) -> bool:
+def was_written_by_uttt(headings: Sequence[str]) -> bool:
     """Return whether we may have written this table. Its other columns are then tags, whatever they are called."""
     tags = headings[:-2] if headings[-1] == ANNOTATED_HEADING else headings[:-1]
     return "Result" in tags and headings[len(tags)] == "moves" and all(valid_tag_name(name) == name for name in tags)

@@ -80,7 +80,7 @@ def _read_games(
     table: DetectedTable, later_rows: Iterator[Row], source: Source, read_blocks: ReadBlocks | None
 ) -> RawGames:
     plan = plan_columns(table, source)
-    if table.is_rotated:
+    if table.has_last_cell_first:
         later_rows = map(move_last_cell_first, later_rows)
         read_blocks = None
     if plan.shape == TableShape.SCORE_SHEET:

@@ -1,7 +1,10 @@
 /* This file implements the best-first search over the value network's estimates.
 
    Each step starts at the root, and repeatedly selects the child with the highest value plus exploration bonus, as in
-   UCT. At the leaf, the network values every legal move. The new values are then backed up to the root. */
+   UCT. At the leaf, the network values every legal move. The new values are then backed up to the root.
+
+   Each node's value and proof are for the side that moved into it. Here `limits.nodes` limits the evaluations, and
+   every child of an expanded leaf counts as one. */
 #include "network_search.h"
 
 static const float EXPLORATION = 0.125f;

@@ -1,7 +1,10 @@
 /* This file splits move text into tokens: moves, comments, glyphs, and the brackets of variations.
 
    Each `read_...` function is given the position of something in the text. It adds that thing's tokens, and returns the
-   position after it. It returns NULL if the text there is not what it reads. */
+   position after it. It returns NULL if the text there is not what it reads.
+
+   The text is in one of four syntaxes: our UPGN, another program's PGN-like format called UGN, PLAIN_TEXT as people
+   type it, or a MOVE_LIST, which is a series of items that each end with NUL. */
 #include "tokeniser.h"
 
 #include "rules.h"
@@ -237,7 +240,8 @@ static const uint8_t *read_result(Tokeniser *tokeniser, const uint8_t *at, int s
     return at + size;
 }
 
-/* Return whether a move of this number could come next, going by the tokens so far. */
+/* Return whether a move of this number could come next, going by the tokens so far. The inner bracket
+   estimates the number of moves, since an annotation adds up to two tokens. Twice that is a generous limit. */
 static inline bool is_plausible_move_number(const Tokeniser *tokeniser, int number) {
     return number <= 2 * (tokeniser->count - 2 * tokeniser->annotations) + 2;
 }
@@ -429,7 +433,7 @@ static const uint8_t *read_list_annotation(Tokeniser *tokeniser, const uint8_t *
 static bool tokenise_move_list(Tokeniser *tokeniser) {
     const uint8_t *at = tokeniser->text;
     while (at < tokeniser->end) {
-        /* The count is checked once per round. Each half of a round adds fewer than MAX_RUN_SIZE tokens, and
+        /* The count is checked once per iteration. Each of its two steps adds fewer than MAX_RUN_SIZE tokens, and
            `reset_tokeniser` leaves room for that many beyond the limit. */
         const uint8_t *limit = tokeniser->end - at > MAX_RUN_SIZE ? at + MAX_RUN_SIZE : tokeniser->end;
         at = read_common_moves(tokeniser, at, limit, true);

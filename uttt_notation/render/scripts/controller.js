@@ -1,4 +1,4 @@
-// Defines the state of one board, and the actions that change it.
+// Defines the state of one interactive board on a page, and the actions that change it.
 // Each panel registers a listener with `onChange`, and redraws itself from the state whenever that is called.
 import { addButton, setText } from "./dom.js";
 import { isUserGame } from "./game-store.js";
@@ -12,6 +12,7 @@ export class Controller {
   // The open game, its id in the store, and the node of its tree that is shown.
   game = null;
   gameId = null;
+  // The node of the game's tree that is shown. Before the first move, it is the root.
   move = null;
   // The name of the panel that is shown, such as "moves".
   tab = null;
