@@ -195,8 +195,8 @@ static void find_first_opportunities(const uint16_t *restrict squares, int plies
 
 /* Write TIP_COUNT opportunities per game. The moves of game n are those from offsets[n] up to offsets[n + 1] in
    `squares`. */
-EXPORT void uttt_find_opportunities(size_t games, const int32_t *offsets, const uint16_t *squares, const uint8_t *starters,
-                           int rules, Opportunity *opportunities) {
+EXPORT void uttt_find_opportunities(size_t games, const int32_t *offsets, const uint16_t *squares,
+                                    const uint8_t *starters, int rules, Opportunity *opportunities) {
     for (size_t game = 0; game < games; game++) {
         const int plies = offsets[game + 1] - offsets[game];
         find_first_opportunities(squares + offsets[game], plies, rules, starters[game],
