@@ -7,7 +7,7 @@ first. src/network.h and src/move_ordering.h describe them, and have the same si
 import ctypes
 from functools import cache
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
@@ -68,8 +68,8 @@ def load_arrays(path: Path) -> dict[str, Array]:
         return {_NAMES_BY_FILE_KEY.get(key, key): array for key, array in arrays.items()}
 
 
-def with_file_keys(arrays: dict[str, Array]) -> dict[str, Array]:
-    """Return the same arrays by the keys that they have in a file."""
+def with_file_keys(arrays: dict[str, Array]) -> dict[str, Any]:
+    """Return the same arrays by the keys that they have in a file, as keyword arguments for `np.savez`."""
     return {FILE_KEYS.get(name, name): array for name, array in arrays.items()}
 
 
@@ -102,7 +102,7 @@ class Weights(NamedTuple):
         return cls(**load_arrays(path))
 
     def save(self, file: IO[bytes]) -> None:
-        np.savez_compressed(file, allow_pickle=False, **with_file_keys(self._asdict()))
+        np.savez_compressed(file, **with_file_keys(self._asdict()))
 
     def pack(self) -> Array:
         """Return all the weights as one aligned array of bytes, in the layout of the kernel's struct."""

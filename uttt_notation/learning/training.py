@@ -150,7 +150,7 @@ class Trainer:
         with atomic_write(self._folder / f"lessons-{self._rounds_done:06}.npy") as file:
             np.save(file, new_examples)
         with atomic_write(self._parameters_path) as file:
-            np.savez(file, allow_pickle=False, round=self._rounds_done, **with_file_keys(self._average))
+            np.savez(file, round=self._rounds_done, **with_file_keys(self._average))
         with atomic_write(self.network_path) as file:
             quantise(self._average).save(file)
         rounds_to_keep = min(self._settings.window, (self._rounds_done + 1) // 2)
