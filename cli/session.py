@@ -9,7 +9,7 @@ from typing import Any
 import typer
 
 from uttt_notation.basics.errors import UtttError
-from uttt_notation.basics.notes import Notes
+from uttt_notation.basics.notes import MAX_FILES_WITH_OWN_NOTES, Notes
 from uttt_notation.basics.text import format_count
 from uttt_notation.collection.collection import Collection
 from uttt_notation.formats import get_format
@@ -24,8 +24,6 @@ from .options import FilterFlags, ReadFlags
 from .progress import ProgressBar
 
 _MAX_PROBLEMS_SHOWN = 5
-# With more files than this, each kind of note is printed for the first file only, except "no games".
-_MAX_FILES_WITH_OWN_NOTES = 10
 
 
 class Session:
@@ -67,7 +65,7 @@ class Session:
             yield result
 
     def _print_messages(self, result: ChunkResult[Any]) -> None:
-        has_many_files = len(self.collection.files) > _MAX_FILES_WITH_OWN_NOTES
+        has_many_files = len(self.collection.files) > MAX_FILES_WITH_OWN_NOTES
         for file, key, message in result.notes:
             is_said_once = has_many_files and key != "no games"
             self.notes.add(key if is_said_once else f"{file} {key}", f"{file}: {message}")

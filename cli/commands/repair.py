@@ -146,7 +146,7 @@ def _print_repairs(problem: Problem, repairs: list[RepairCandidate], to_stderr: 
 
 
 def _ask_for_repair(repairs: list[RepairCandidate]) -> RepairCandidate | None:
-    """Ask for the number of a repair until the answer is one, or is 0 for none."""
+    """Return the repair that the user chooses by its number, or None for 0. Any other answer is asked for again."""
     choices: dict[str, RepairCandidate | None] = {"0": None}
     choices |= {str(number): repair for number, repair in enumerate(repairs, 1)}
     default = "1" if repairs[0].sure else "0"

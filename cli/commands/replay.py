@@ -141,7 +141,8 @@ def _print_ply(tree: GameTree, result: str, ply: int) -> None:
         move = tree.move_notation.square_names[last_move]
         print_line(f"After {score_sheet_label(states[:ply])}: {move}  (mark {ply} of {len(squares)})")
     print_board(styled_board_lines(states[ply], last_move, tree.notation), describe_turn(states[ply]))
-    for sentence in describe_annotations(tree, ply)[:_MAX_ANNOTATIONS]:
+    sentences = describe_annotations(tree, ply, is_game_over=bool(states[ply].result))
+    for sentence in sentences[:_MAX_ANNOTATIONS]:
         print_line(shorten_text(sentence, _MAX_ANNOTATION_LENGTH))
     print_line(BOARD_LEGEND, dim=True)
 

@@ -11,6 +11,9 @@ from typing import NamedTuple
 
 from .errors import ReadWarning
 
+# With more files than this, the command prints each kind of note for the first file only, except "no games".
+MAX_FILES_WITH_OWN_NOTES = 10
+
 
 class Note(NamedTuple):
     """A note about one file. Notes of the same kind share a `key`, so that each kind can be shown only once."""

@@ -107,8 +107,8 @@ def compare_players(
         if verdict := head_to_head.compare(names, sprt):
             rows.append({"rules": str(rules), **verdict})
     if groups and not rows and players:
-        for name, display_name in zip(players, names or (), strict=True):
-            if display_name not in collection.roster.spellings:
+        for name in players:
+            if collection.roster.display_name(name) not in collection.roster.spellings:
                 raise UtttError(f"no player in these games is called {name!r}")
         raise UtttError(f"{' and '.join(players)} never play each other in these games")
     if groups and not rows:

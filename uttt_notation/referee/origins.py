@@ -6,11 +6,11 @@ from enum import Enum, auto
 
 import numpy as np
 
-from ..basics.notes import Note
+from ..basics.notes import MAX_FILES_WITH_OWN_NOTES, Note
 from ..kernel.library import Array
 
-# With more than ten files, the command prints each kind of note once. Notes on further files would never be shown.
-_MAX_FILES_PER_NOTE = 11
+# The command would never show a note on a further file, so none is made.
+_MAX_FILES_PER_NOTE = MAX_FILES_WITH_OWN_NOTES + 1
 
 
 class ResultStyle(Enum):

@@ -11,7 +11,7 @@ from ..kernel.search import SearchResult
 from ..notations.moves import default_square_names
 from ..referee.messages import OUTCOMES
 from .board_text import StyledText
-from .text_format import describe_turn
+from .text_format import describe_turn, expected_percent
 
 # A move whose value is this close to the best move's is also highlighted as best.
 _BEST_MOVE_MARGIN = 0.03
@@ -24,7 +24,7 @@ def square_labels(state: State, ranking: MoveRanking) -> dict[int, StyledText]:
         if move.result:
             text = f" {_proved_outcome(state.turn, move)[0].upper()} "
         else:
-            text = f"{_expected_percent(state.turn, move):>2} "
+            text = f"{_percent_for_side(state.turn, move):>2} "
         is_best = abs(move.value - ranking.moves[0].value) < _BEST_MOVE_MARGIN
         labels[move.line[0]] = text, "best" if is_best else "legal"
     return labels
@@ -37,7 +37,7 @@ def evaluation_summary(state: State, ranking: MoveRanking) -> str:
         return turn
     if ranking.position.result:
         return f"{turn}. Proved: {OUTCOMES[ranking.position.result]} with best play."
-    percent = _expected_percent(state.turn, ranking.position)
+    percent = _percent_for_side(state.turn, ranking.position)
     return f"{turn}. Estimated: {SIDES[state.turn]} can expect {percent}% of the points."
 
 
@@ -49,15 +49,14 @@ def format_move_table(state: State, ranking: MoveRanking) -> list[str]:
     lines = [f"move  for {SIDES[state.turn]}    eval  then"]
     for move in ranking.moves:
         name, *continuation = (square_names[square] for square in move.line)
-        outcome = _proved_outcome(state.turn, move) if move.result else f"{_expected_percent(state.turn, move)}%"
+        outcome = _proved_outcome(state.turn, move) if move.result else f"{_percent_for_side(state.turn, move)}%"
         value_for_x = "proved" if move.result else f"{move.value:+.2f}"
         lines.append(f"{name:<4}  {outcome:>5}  {value_for_x:>6}  {' '.join(continuation)}".rstrip())
     return lines
 
 
-def _expected_percent(side: int, estimate: SearchResult) -> int:
-    """Return a percentage from 1 to 99, because 0% or 100% would look like a proof."""
-    return min(max(round(50 + 50 * value_for_side(side, estimate.value)), 1), 99)
+def _percent_for_side(side: int, estimate: SearchResult) -> int:
+    return expected_percent(value_for_side(side, estimate.value))
 
 
 def _proved_outcome(side: int, proof: SearchResult) -> str:

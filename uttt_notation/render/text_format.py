@@ -41,6 +41,14 @@ def format_percent(share: float, digits: int = 1) -> str:
     return MISSING if math.isnan(share) else f"{100 * share:.{digits}f}%"
 
 
+def expected_percent(value: float) -> int:
+    """Return the percentage of the points that an estimated value, from -1 to 1, stands for.
+
+    It is always from 1 to 99, because 0% or 100% would look like a proof.
+    """
+    return min(max(round(50 + 50 * value), 1), 99)
+
+
 def format_points(points: float) -> str:
     """Format points as a tournament table does: 2.5 gives "2½", and 0.5 gives "½"."""
     if math.isnan(points):
