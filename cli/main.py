@@ -50,6 +50,8 @@ COMMANDS = {
     },
     "Work on a bot": {
         "match": "Play bots against each other.",
+        "test": "Ask bots for their moves in set positions, and show what a change fixed or broke.",
+        "tune": "Find the best values for a bot's constants by playing games.",
         "engine": "Run our engine as a bot.",
         "suite": "Make balanced openings for matches.",
         "book": "Make an opening book from games.",

@@ -20,6 +20,8 @@ from .api.frames import validate as validate
 from .api.game import Game as Game
 from .api.game import Ply as Ply
 from .api.matches import match as match
+from .api.matches import test as test
+from .api.matches import tune as tune
 from .api.position import Position as Position
 from .api.repairs import Repair as Repair
 from .api.repairs import repair as repair

@@ -1,4 +1,4 @@
-"""`uttt analyse` reviews games with the engine, finds puzzles in them, or adjudicates those that were stopped."""
+"""`uttt analyse` reviews games with the engine, collects puzzles or errors from them, or adjudicates stopped ones."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -20,10 +20,11 @@ from uttt_notation.engine.adjudication import (
 )
 from uttt_notation.engine.game_values import ReviewBudget
 from uttt_notation.engine.json_output import review_as_json
+from uttt_notation.engine.proved_errors import find_error_positions
 from uttt_notation.engine.puzzles import GRADES, check_grade, find_puzzle
 from uttt_notation.engine.review import GameReview
 from uttt_notation.files.output_file import atomic_write, check_not_an_input
-from uttt_notation.game.state import NO_RESULT, RESULTS
+from uttt_notation.game.state import NO_RESULT, RESULTS, SIDES, O, State, X
 from uttt_notation.notations.moves import get_notation
 from uttt_notation.pipeline.writer import GameWriter, choose_format
 from uttt_notation.records.batch import Batch
@@ -46,7 +47,7 @@ class _Analysis(NamedTuple):
     """What was made of one game."""
 
     json: dict[str, Any]  # what --json prints
-    output: Batch | None  # the game with its review or its verdict, or its puzzle if it has one
+    output: Batch | None  # the game with its review or its verdict, or any puzzle or errors that it has
 
 
 def analyse(
@@ -63,6 +64,10 @@ def analyse(
     win_in: Annotated[
         list[int] | None, flag("--win-in", "N", "Use only puzzles whose win takes N moves, from 1 to 6. Repeatable.")
     ] = None,
+    errors: Annotated[
+        bool,
+        flag("--errors", None, "Write the position before each proved error of the --player instead, for `uttt test`."),
+    ] = False,
     adjudicate: Annotated[
         bool,
         flag("--adjudicate", None, "Write only the games that stopped with no result, with the engine's verdicts."),
@@ -107,16 +112,12 @@ def analyse(
     \b
     uttt analyse club.upgn -o analysed.upgn
     uttt analyse club.upgn --puzzles -o puzzles.pdf
+    uttt analyse match.upgn --player mine --errors -o errors.upgn
     uttt analyse club/ --adjudicate -o club/adjudicated.upgn
     """
-    if as_json and (puzzles or output == "-"):
+    if as_json and (puzzles or errors or output == "-"):
         raise UtttError("--json prints the value of each move; to get puzzles or games as JSON, use --to jsonl")
-    if win_in and not puzzles:
-        raise UtttError("--win-in chooses among puzzles, so it needs --puzzles")
-    if adjudicate and (puzzles or simulations != ReviewBudget.simulations):
-        raise UtttError(
-            "--adjudicate takes neither --puzzles nor --simulations; its budgets are --nodes and --evaluations"
-        )
+    _check_modes(puzzles, bool(win_in), errors, adjudicate, simulations != ReviewBudget.simulations, bool(evaluations))
     if nodes is None:
         nodes = ADJUDICATION_NODES if adjudicate else ReviewBudget.nodes
     with open_session(files, read_flags, filter_flags) as session:
@@ -126,6 +127,8 @@ def analyse(
         trees = _searchable_games(session, only_without_result=adjudicate)
         if puzzles:
             analyses = _find_puzzles(trees, nodes, win_in or [])
+        elif errors:
+            analyses = _find_errors(trees, nodes, session, has_player=bool(filter_flags.player))
         elif adjudicate:
             bar.hidden = True  # Each verdict is printed as it arrives.
             analyses = _adjudicate_games(trees, nodes, evaluations or ADJUDICATION_EVALUATIONS, is_quiet=as_json)
@@ -146,7 +149,23 @@ def analyse(
                 pass
         else:
             writer = GameWriter(choose_format(to, output, "upgn"), to_notation, session.notes, keep_notation=True)
-            save_games(batches, writer, output, session, noun="puzzle" if puzzles else "game")
+            save_games(batches, writer, output, session, noun="puzzle" if puzzles else "position" if errors else "game")
+
+
+def _check_modes(
+    puzzles: bool, has_win_in: bool, errors: bool, adjudicate: bool, has_simulations: bool, has_evaluations: bool
+) -> None:
+    """Raise UtttError if these flags do not go together."""
+    if has_win_in and not puzzles:
+        raise UtttError("--win-in chooses among puzzles, so it needs --puzzles")
+    if adjudicate and (puzzles or has_simulations):
+        raise UtttError(
+            "--adjudicate takes neither --puzzles nor --simulations; its budgets are --nodes and --evaluations"
+        )
+    if errors and (puzzles or adjudicate):
+        raise UtttError("--errors cannot be combined with --puzzles or --adjudicate")
+    if errors and (has_simulations or has_evaluations):
+        raise UtttError("--errors uses only the solver, whose budget is --nodes")
 
 
 def _searchable_games(session: Session, only_without_result: bool) -> Iterator[GameTree]:
@@ -214,6 +233,22 @@ def _find_puzzles(trees: Iterable[GameTree], nodes: int, win_in: list[int]) -> I
         return _Analysis({}, trees_to_batch([puzzle]) if puzzle else None)
 
     return run_in_order((partial(search_game, index, tree) for index, tree in enumerate(trees)), stop=stop)
+
+
+def _find_errors(trees: Iterable[GameTree], nodes: int, session: Session, has_player: bool) -> Iterator[_Analysis]:
+    """Find the proved errors of the chosen player, or else of both sides. A position that recurs is given once."""
+    stop = bytearray(1)
+
+    def chosen_sides(tree: GameTree) -> list[int]:
+        is_chosen = session.collection.is_chosen_player
+        return [side for side in (X, O) if not has_player or is_chosen(tree.tags.get(SIDES[side], "?"))]
+
+    seen_states: set[State] = set()
+    tasks = (partial(find_error_positions, tree, chosen_sides(tree), nodes, stop) for tree in trees)
+    for positions in run_in_order(tasks, stop=stop):
+        new_positions = [tree for tree in positions if tree.positions()[-1] not in seen_states]
+        seen_states.update(tree.positions()[-1] for tree in new_positions)
+        yield _Analysis({}, trees_to_batch(new_positions) if new_positions else None)
 
 
 def _show_progress(analyses: Iterator[_Analysis], bar: ProgressBar, as_json: bool) -> Iterator[Batch]:

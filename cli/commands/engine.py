@@ -4,22 +4,24 @@ import random
 import sys
 import threading
 from collections.abc import Iterator
+from itertools import chain
 from typing import Annotated
-
-import typer
 
 from uttt_notation.basics.errors import UtttError
 from uttt_notation.engine.engine import require_searchable
-from uttt_notation.game.rules import parse_rules
-from uttt_notation.matches.codingame import CodinGameAdapter
+from uttt_notation.game.rules import Rules, parse_rules
 from uttt_notation.matches.engine_bot import EngineBot
-from uttt_notation.matches.protocols import PROTOCOLS
+from uttt_notation.matches.program_adapter import ProgramAdapter
+from uttt_notation.matches.protocols import PROTOCOLS, detect_protocol
 
 from ..options import flag
 
 
 def engine(
-    protocol: Annotated[str, typer.Option(metavar="NAME", help="The protocol: ugi, codingame or riddles.")] = "ugi",
+    protocol: Annotated[
+        str | None,
+        flag("--protocol", "NAME", "ugi, codingame, riddles or theaigames. By default the first line read decides."),
+    ] = None,
     move_time: Annotated[
         int | None,
         flag("--move-time", "MS", "Think for at most this many milliseconds, whatever the runner offers.", min=1),
@@ -38,16 +40,22 @@ def engine(
     """Run our engine as a bot for any match runner. It reads standard input and answers on standard output.
 
     \b
-    uttt engine --protocol ugi
+    uttt engine
     uttt engine --protocol codingame --move-time 50
     """
-    if protocol not in PROTOCOLS:
+    if protocol is not None and protocol not in PROTOCOLS:
         raise UtttError(f"the protocols are {', '.join(PROTOCOLS)}, not {protocol!r}")
-    adapter = PROTOCOLS[protocol]
-    rule_set = parse_rules(rules or ("most-boards" if adapter is CodinGameAdapter else "standard"))
-    require_searchable(rule_set)
-    if feature := adapter.unsupported_feature(rule_set, None):
-        raise UtttError(f"the protocol {protocol} has no way to tell a bot about {feature}")
+    lines = _read_lines()
+    if protocol is None:
+        require_searchable(parse_rules(rules or "standard"))  # Wrong rules are refused before waiting for a line.
+        first_line = next(lines, None)
+        if first_line is None:
+            return
+        adapter = detect_protocol(first_line)
+        lines = chain([first_line], lines)
+    else:
+        adapter = PROTOCOLS[protocol]
+    rule_set = _choose_rules(rules, adapter)
 
     output_lock = threading.Lock()
 
@@ -57,7 +65,16 @@ def engine(
             print(text, flush=True)
 
     bot = EngineBot(rule_set, move_time, random.Random(seed).getrandbits(32), send_line)
-    adapter.serve(bot, _read_lines())
+    adapter.serve(bot, lines)
+
+
+def _choose_rules(words: str | None, adapter: type[ProgramAdapter]) -> Rules:
+    """Return the rules to play by. Raises UtttError if the engine or the protocol cannot be used with them."""
+    rules = parse_rules(words or adapter.usual_rules)
+    require_searchable(rules)
+    if feature := adapter.unsupported_feature(rules, None):
+        raise UtttError(f"the protocol {adapter.protocol} has no way to tell a bot about {feature}")
+    return rules
 
 
 def _read_lines() -> Iterator[str]:

@@ -24,7 +24,7 @@ def suite(
     to_notation: ToNotation = None,
     output: Output = None,
 ) -> None:
-    """Make openings for matches. The engine judges each to be even, and no two are the same or mirror images.
+    """Make openings for matches. None adds to either side's advantage, and no two are the same or mirror images.
 
     \b
     uttt suite --openings 500 --rules most-boards -o openings.upgn

@@ -10,14 +10,13 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from io import BufferedReader, FileIO
 from itertools import count
 from typing import Any, NamedTuple, cast
 
 from ..basics.errors import UtttError
-from ..game.rules import Rules
 from . import reaper
 
 _MAX_LINE_BYTES = 4096  # the rest of a longer line is dropped
@@ -37,7 +36,7 @@ _NEW_PROCESS_GROUP: dict[str, Any] = {
 class OutputLine(NamedTuple):
     """One line of a bot's standard output."""
 
-    text: str | None  # None stands for the end of the output
+    text: str | None  # without its line ending; None stands for the end of the output
     time: float  # when it arrived, by time.perf_counter
 
 
@@ -48,21 +47,21 @@ class ProcessSupervisor:
     killed.
     """
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self) -> None:
         # This flag is set once the match has ended. It is a bytearray so that the built-in engine's C code can poll it.
         self.stop = bytearray(1)
-        self._environment = {**os.environ, "UTTT_RULES": str(rules)}
+        self._environment = dict(os.environ)
         self._match_marker = os.urandom(8).hex()
         self._bot_numbers = count()
         self._lock = threading.Lock()
         self._reaper: subprocess.Popen[bytes] | None = None
 
-    def start_bot(self, command: Sequence[str]) -> "BotProcess":
-        """Start a bot, without a shell. Raises UtttError if it cannot be started."""
+    def start_bot(self, command: Sequence[str], variables: Mapping[str, str]) -> "BotProcess":
+        """Start a bot without a shell, with these further environment variables. Raises UtttError if it cannot."""
         # The marker is an environment variable that the bot's children inherit, so that all of them can be ended.
         # Markers are matched by how they begin. The full stop keeps that of bot 1 from matching bot 10.
         marker = f"{self._match_marker} {next(self._bot_numbers)}."
-        environment = self._environment | {reaper.MARKER_VARIABLE: marker}
+        environment = {**self._environment, **variables, reaper.MARKER_VARIABLE: marker}
         pipe = subprocess.PIPE
         with self._lock:
             if self.stop[0]:
@@ -126,7 +125,7 @@ class BotProcess:
                 last_piece = line
                 while last_piece and not last_piece.endswith(b"\n"):  # skip the rest of an overlong line
                     last_piece = stream.readline(_MAX_LINE_BYTES)
-                self._lines.put(OutputLine(line.decode(errors="replace").strip(), time.perf_counter()))
+                self._lines.put(OutputLine(line.decode(errors="replace").rstrip("\r\n"), time.perf_counter()))
         self._lines.put(OutputLine(None, time.perf_counter()))
 
     def _read_stderr(self) -> None:

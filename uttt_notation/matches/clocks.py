@@ -5,11 +5,13 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..basics.errors import UtttError
+from ..basics.errors import UtttError, check_count
 
 DEFAULT_MOVE_TIME = 100
 DEFAULT_MARGIN = 50
 _MAX_TIME = 10**9
+# The environment variable that tells a bot its time for each move, because CodinGame's protocol does not.
+MOVE_TIME_VARIABLE = "UTTT_MOVE_TIME"
 
 # The value of --clock, such as "10000+100" or "10000".
 _CLOCK_OPTION = re.compile(r"(?P<bank>[1-9][0-9]{0,8})(?:\+(?P<increment>[0-9]{1,9}))?")
@@ -58,15 +60,25 @@ class TimeControl(NamedTuple):
     increment: int  # added to the bank after each move; if there is no bank, the time for each move
     bank: int | None  # the time that each player starts with
     margin: int  # how late an answer may be before it loses the game
+    search_limit: str = ""  # what UGI bots are sent after "go" besides their time, such as "nodes 1000"
+    is_untimed: bool = False  # whether those bots play by the search limit alone
 
     @classmethod
-    def from_options(cls, move_time: int | None, clock: str | None, margin: int) -> "TimeControl":
-        """Make a time control from --move-time, --clock and --margin. Raises UtttError if one of them is wrong."""
+    def from_options(
+        cls, move_time: int | None, clock: str | None, margin: int, nodes: int | None = None, depth: int | None = None
+    ) -> "TimeControl":
+        """Make a time control from the flags of these names. Raises UtttError if one of them is wrong."""
+        limits = {name: limit for name, limit in (("nodes", nodes), ("depth", depth)) if limit is not None}
+        for name, limit in limits.items():
+            check_count(name, limit, minimum=1)
+        search_limit = " ".join(f"{name} {limit}" for name, limit in limits.items())
+
         is_valid_move_time = move_time is None or 0 < move_time <= _MAX_TIME
         if not is_valid_move_time or not 0 <= margin <= _MAX_TIME:
             raise UtttError("the time for a move must be over 0 milliseconds, and the margin must be at least 0")
         if clock is None:
-            return cls(move_time or DEFAULT_MOVE_TIME, None, margin)
+            is_untimed = bool(search_limit) and move_time is None
+            return cls(move_time or DEFAULT_MOVE_TIME, None, margin, search_limit, is_untimed)
         if move_time is not None:
             raise UtttError("choose --move-time or --clock, not both")
         match = _CLOCK_OPTION.fullmatch(clock)
@@ -75,14 +87,16 @@ class TimeControl(NamedTuple):
                 f"{clock!r} is not a clock; give the milliseconds for the whole game and those added after each move, "
                 "as in 10000+100"
             )
-        return cls(int(match["increment"] or 0), int(match["bank"]), margin)
+        return cls(int(match["increment"] or 0), int(match["bank"]), margin, search_limit)
 
     def new_clock(self) -> Clock:
         """Return a player's clock at the start of a game."""
         return Clock.fixed(self.increment) if self.bank is None else Clock(self.bank, self.increment)
 
     def __str__(self) -> str:
-        """Return the value of the TimeControl tag, which is in seconds: "0.1/move" or "10+0.1"."""
+        """Return the value of the TimeControl tag, which is in seconds: "0.1/move", "10+0.1", or "-" for none."""
+        if self.is_untimed:
+            return "-"
         if self.bank is None:
             return f"{self.increment / 1000:g}/move"
         return f"{self.bank / 1000:g}+{self.increment / 1000:g}"

@@ -4,6 +4,8 @@ Each turn, the runner sends the opponent's last move, the number of legal moves,
 answers with one of them. A move is "ROW COL" on the whole grid, counted from 0.
 """
 
+import os
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -12,7 +14,7 @@ from ..engine.engine import round_for_display
 from ..game.rules import Rules
 from ..game.squares import row_column
 from ..game.state import State
-from .clocks import DEFAULT_MOVE_TIME, Clock, TimeControl
+from .clocks import DEFAULT_MOVE_TIME, MOVE_TIME_VARIABLE, Clock, TimeControl
 from .engine_bot import EngineBot
 from .player_adapters import Turn
 from .program_adapter import BotAnswer, ProgramAdapter, parse_number_pair
@@ -22,12 +24,19 @@ _SQUARES_BY_TEXT = {text: square for square, text in enumerate(_MOVE_TEXTS)}
 _NO_LAST_MOVE = "-1 -1"
 # As on CodinGame, a bot's first move may take this many times as long as its others.
 _FIRST_MOVE_TIME_FACTOR = 10
+FOLLOW_THE_LIST_ADVICE = (
+    "To allow that, have it play the listed move whenever the list has only one. That changes nothing on CodinGame."
+)
 
 
 class CodinGameAdapter(ProgramAdapter):
     protocol = "codingame"
     notation = "row-col"
     example_answer = "4 4"
+    usual_rules = "most-boards"
+    owner = "CodinGame"
+    strict_answer = "[0-9]+ [0-9]+( .*)?"
+    strict_answer_rule = "the row must start the line, and one space must stand before the column and before a message"
     # The bot is told only the last move, so it must take part in the opening. Each opening move is forced on it by
     # listing no other legal move.
     is_asked_in_openings = True
@@ -57,24 +66,37 @@ class CodinGameAdapter(ProgramAdapter):
 
     @staticmethod
     def serve(bot: EngineBot, lines: Iterator[str]) -> None:
-        # This protocol does not tell a bot how much time it has.
-        clock = None if bot.move_time else Clock.fixed(DEFAULT_MOVE_TIME)
+        clock = _assumed_clock(bot.move_time)
         state = State(bot.rules)
         for last_move in lines:
             if last_move != _NO_LAST_MOVE:
                 state = state.play(_parse_legal_square(last_move, state))
             count = next(lines, "")
-            if not count.isdecimal() or state.result:
+            if not re.fullmatch("[1-9][0-9]?", count) or state.result:
                 raise UtttError(f"expected the number of legal moves under {bot.rules} rules, but got {count[:40]!r}")
-            offered_moves = [_parse_legal_square(text, state) for text in islice(lines, min(int(count), 81))]
+            offered_moves = [_parse_legal_square(text, state) for text in islice(lines, int(count))]
+            if len(offered_moves) < int(count):
+                return  # the input has ended
             if len(offered_moves) == 1:
                 square = offered_moves[0]
                 bot.send(_MOVE_TEXTS[square])
             else:
-                search = bot.think(state, clock)
+                search = bot.choose_among(offered_moves, state, clock)
                 square = search.line[0]
                 bot.send(f"{_MOVE_TEXTS[square]} eval={round_for_display(search).value:.2f} nodes={search.nodes}")
             state = state.play(square)
+
+
+def _assumed_clock(own_move_time: int | None) -> Clock | None:
+    """Return the clock for our own bot, which this protocol tells nothing about time.
+
+    It has CodinGame's time unless it has a limit of its own. It never takes longer than `uttt match` says it may.
+    """
+    limits = [] if own_move_time else [DEFAULT_MOVE_TIME]
+    match_move_time = os.environ.get(MOVE_TIME_VARIABLE, "")
+    if match_move_time.isdecimal():
+        limits.append(int(match_move_time))
+    return Clock.fixed(min(limits)) if limits else None
 
 
 def _parse_legal_square(text: str, state: State) -> int:

@@ -1,49 +1,44 @@
-"""Plays the games of a match several at a time, each in a thread of its own."""
+"""Runs several games at a time, each in a thread of its own."""
 
 import queue
 import threading
-from collections.abc import Container, Generator
+from collections.abc import Callable, Generator
+from typing import TypeVar
 
 from .bot_process import ProcessSupervisor
-from .schedule import MatchPlan, Opening, ScheduledGame
-from .score import MatchScore
-from .single_game import PlayedGame, play_game
+
+T = TypeVar("T")
+# Plays one game, or a part of one, with bots that it starts through the supervisor.
+GameTask = Callable[[ProcessSupervisor], T]
 
 
-def play_games(
-    plan: MatchPlan, finished_numbers: Container[int], concurrency: int, score: MatchScore
-) -> Generator[PlayedGame, None, None]:
-    """Play the games that are not already finished. Add each to `score` and yield it, in the order in which they end.
+def run_games(next_task: Callable[[], GameTask[T] | None], concurrency: int) -> Generator[T, None, None]:
+    """Run the tasks that `next_task` gives, and yield their results in the order in which they end.
 
-    Once the match's SPRT (its statistical stopping rule) is decided, no new pair of games starts. The games that are
-    under way are played out, and if they undo the decision the match goes on. Closing the generator ends every bot.
+    `next_task` is called whenever a thread is free, so it may depend on the results so far. It returns None if nothing
+    can start now. The run is over when that is so and no task is running. Closing the generator ends every bot.
     """
-    pending = (game for game in plan.scheduled_games() if game.number not in finished_numbers)
-    outcomes: queue.SimpleQueue[PlayedGame | BaseException] = queue.SimpleQueue()
-    supervisor = ProcessSupervisor(plan.rules)
+    outcomes: queue.SimpleQueue[T | BaseException] = queue.SimpleQueue()
+    supervisor = ProcessSupervisor()
 
-    def play_in_thread(game: ScheduledGame, opening: Opening) -> None:
+    def run_in_thread(task: GameTask[T]) -> None:
         try:
-            outcomes.put(play_game(plan, game, opening, supervisor))
+            outcomes.put(task(supervisor))
         except BaseException as error:  # it is raised again in the caller's thread
             outcomes.put(error)
 
-    next_game = next(pending, None)
     running_count = 0
     try:
         while True:
-            while next_game and running_count < concurrency and (next_game.is_second_of_pair or not score.is_decided):
-                opening = plan.opening_for_cycle(next_game.cycle)
-                threading.Thread(target=play_in_thread, args=(next_game, opening), daemon=True).start()
+            while running_count < concurrency and (task := next_task()):
+                threading.Thread(target=run_in_thread, args=(task,), daemon=True).start()
                 running_count += 1
-                next_game = next(pending, None)
             if not running_count:
                 return
             outcome = outcomes.get()
             running_count -= 1
             if isinstance(outcome, BaseException):
                 raise outcome
-            score.add(outcome.tree.tags, outcome.tree.result)
             yield outcome
     finally:
         supervisor.close()

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from ..engine.engine import Engine
+from ..engine.engine import Engine, value_for_side
 from ..game.rules import Rules
 from ..game.state import State
 from ..kernel.search import UNLIMITED, SearchResult
+from ..records.eval_comments import RESULT_VALUES_FOR_X
 from .clocks import Clock
 
 
@@ -26,7 +27,25 @@ class EngineBot:
 
     def think(self, state: State, clock: Clock | None, evaluations: int = UNLIMITED) -> SearchResult:
         """Choose a move within the limits of the clock, `move_time` and `evaluations`. Any of them may be absent."""
+        return self._engine.choose_move(state, evaluations, self._seconds_to_think(clock))
+
+    def choose_among(self, squares: list[int], state: State, clock: Clock | None) -> SearchResult:
+        """Choose one of these legal moves. The clock or `move_time` must limit the time."""
+        if set(squares) == set(state.legal_moves()):
+            return self.think(state, clock)
+        seconds_per_move = self._seconds_to_think(clock) / len(squares)
+        searches = []
+        for square in squares:
+            after = state.play(square)
+            if after.result:
+                search = SearchResult(after.result, RESULT_VALUES_FOR_X[after.result])
+            else:
+                search = self._engine.choose_move(after, seconds=seconds_per_move)
+            searches.append(search._replace(line=(square, *search.line)))
+        return max(searches, key=lambda search: value_for_side(state.turn, search.value))
+
+    def _seconds_to_think(self, clock: Clock | None) -> float:
+        """Return the time for one move, or 0 if there is no limit."""
         clock_time = clock.thinking_time() if clock else None
         time_limits = [limit for limit in (clock_time, self.move_time) if limit]
-        seconds = min(time_limits, default=0) / 1000  # 0 means no limit
-        return self._engine.choose_move(state, evaluations, seconds)
+        return min(time_limits, default=0) / 1000

@@ -5,8 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-import numpy as np
-
 from ..basics.errors import UtttError
 from ..basics.notes import Notes
 from ..files.input_file import compression_suffix
@@ -16,12 +14,9 @@ from ..pipeline.file_list import list_game_files
 from ..pipeline.validation import detach_batch, validate_files
 from ..pipeline.writer import GameWriter
 from ..records.batch import Batch, concatenate_batches
-from ..records.tags import MATCH_EVENT
 from ..referee.read_settings import ReadSettings
-from .schedule import MatchPlan
 
 _APPENDABLE_FORMATS = ("upgn", "jsonl")
-_RESUME_ADVICE = "resume the match with the command that began it"
 
 
 class MatchFile:
@@ -41,21 +36,15 @@ class MatchFile:
             self.path = Path(f"{output}.unfinished.upgn")
             self._append_writer = GameWriter(FORMATS["upgn"], None, Notes())
 
-    def read_earlier_games(self, plan: MatchPlan, resume: bool) -> Batch:
-        """Return the games that an earlier run of this match has saved.
-
-        No saved game is ever overwritten. So this raises UtttError if there are games and `resume` is false, or if they
-        are not games of this plan.
-        """
+    def find_saved_games(self) -> Path | None:
+        """Return the file in which an earlier run has saved games, or None if there is none."""
         candidates = self.path, Path(self._output)
-        path = next((path for path in candidates if path.exists() and path.stat().st_size), None)
-        if path is None:
-            return concatenate_batches([])
-        if not resume:
+        return next((path for path in candidates if path.exists() and path.stat().st_size), None)
+
+    def check_has_no_games(self) -> None:
+        """Raise UtttError if starting afresh would overwrite saved games."""
+        if path := self.find_saved_games():
             raise UtttError(f"{path} already exists; add --resume to continue its match, or choose another name")
-        games = _read_complete_games(path)
-        _check_games_fit_plan(games, plan, path)
-        return games
 
     @contextmanager
     def open_for_appending(self, earlier_games: Batch) -> Iterator[IO[bytes]]:
@@ -85,7 +74,7 @@ class MatchFile:
             self.path.unlink()
 
 
-def _read_complete_games(path: Path) -> Batch:
+def read_complete_games(path: Path) -> Batch:
     """Read a match's file. Raises UtttError if it has an invalid game, unless that is the last of several.
 
     A full disk or a power cut may have cut the last game short. That game is left out, so that it is played again. A
@@ -105,29 +94,3 @@ def _read_complete_games(path: Path) -> Batch:
     _, is_forfeited = games.tag_values("Termination")
     is_before_last = games["game"] < game_count
     return games.take(games.is_finished | is_forfeited | is_before_last | has_one_game)
-
-
-def _check_games_fit_plan(games: Batch, plan: MatchPlan, path: Path) -> None:
-    """Raise UtttError unless each game is one that the plan schedules, with the same players, rules and clock."""
-    unchecked_tags = {}  # by the game's Round tag
-    for row, tags in enumerate(games.tag_table().as_dicts()):
-        is_repeated = tags.get("Round") in unchecked_tags
-        if tags.get("Event") != MATCH_EVENT or is_repeated or not games["result"][row]:
-            raise UtttError(f"{path}: game {row + 1} is not one of this match, so the match cannot be resumed")
-        unchecked_tags[tags.get("Round")] = tags
-    if np.any(games["rules"] != plan.rules.bits):
-        raise UtttError(f"{path}: its games are not under {plan.rules} rules; {_RESUME_ADVICE}")
-
-    for scheduled in plan.scheduled_games():
-        if not unchecked_tags:
-            return
-        saved_tags = unchecked_tags.pop(str(scheduled.number), None)
-        if saved_tags is None:
-            continue
-        for name, planned_value in scheduled.tags(plan.time_control).items():
-            saved_value = saved_tags.get(name)
-            if saved_value != planned_value:
-                difference = f"round {scheduled.number} has {name} {saved_value!r:.60} instead of {planned_value!r}"
-                raise UtttError(f"{path}: {difference}; {_RESUME_ADVICE}")
-    if unchecked_tags:
-        raise UtttError(f"{path} has rounds beyond the {plan.total_games:,} games that were asked for; raise --games")

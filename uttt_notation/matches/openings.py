@@ -1,11 +1,11 @@
 """Turns games into the openings of a match, and hands those out in order."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Mapping
 
 from ..basics.errors import UtttError
 from ..basics.notes import Notes
 from ..basics.text import format_count
+from ..engine.balanced_openings import DEFAULT_PLIES, balanced_openings
 from ..game.rules import Rules
 from ..game.state import State
 from ..notations.positions import read_position, to_ufen
@@ -49,11 +49,36 @@ class OpeningSupply:
         self._openings: list[Opening] = []
 
     def __call__(self, cycle: int) -> Opening:
-        missing = max(cycle + 1 - len(self._openings), 0)
-        self._openings.extend(islice(self._source, missing))
+        while len(self._openings) <= cycle and (opening := self._next_opening(len(self._openings))) is not None:
+            self._openings.append(opening)
         count = len(self._openings)
         if not count:
             raise UtttError("there are no openings to play")
         if cycle >= count:
             self._notes.add("openings", f"the match has only {format_count(count, 'opening')}, so openings repeat")
         return self._openings[cycle % count]
+
+    def _next_opening(self, cycle: int) -> Opening | None:
+        return next(self._source, None)
+
+
+class BalancedOpenings(OpeningSupply):
+    """The supply for `--openings balanced`.
+
+    Another release makes other openings from the same seed. So a resumed match keeps the openings that its saved games
+    have, which completes a pair of games with the opening that it began with.
+    """
+
+    def __init__(self, rules: Rules, seed: int, notes: Notes) -> None:
+        trees = balanced_openings(rules, DEFAULT_PLIES, seed)
+        super().__init__((opening_from_tree(tree, rules) for tree in trees), notes)
+        self._played: Mapping[int, Opening] = {}
+
+    def keep_played(self, openings_by_cycle: Mapping[int, Opening]) -> None:
+        """Use these openings for their cycles, and for no others. Call this before any opening is handed out."""
+        self._played = openings_by_cycle
+        played = set(openings_by_cycle.values())
+        self._source = (opening for opening in self._source if opening not in played)
+
+    def _next_opening(self, cycle: int) -> Opening | None:
+        return self._played[cycle] if cycle in self._played else super()._next_opening(cycle)

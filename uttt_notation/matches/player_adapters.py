@@ -61,7 +61,7 @@ class Forfeit(Exception):
 
 
 class PlayerAdapter:
-    """One player for the length of one game. `start` and `request_move` may raise Forfeit."""
+    """One player for the length of one game. `start`, `request_move` and `finish` may raise Forfeit."""
 
     # Most players are not asked for the moves of an opening, and simply learn of them with their first turn.
     is_asked_in_openings = False
@@ -71,6 +71,9 @@ class PlayerAdapter:
 
     def request_move(self, turn: Turn) -> Reply:
         raise NotImplementedError
+
+    def finish(self, turn: Turn) -> None:
+        """Learn of the final position, in a game that was played to its end."""
 
     def close(self) -> str:
         """Release the player, and return the end of what it wrote to standard error."""

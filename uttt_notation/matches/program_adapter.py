@@ -8,7 +8,7 @@ import random
 import re
 import signal
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import ClassVar, NamedTuple
 
@@ -23,6 +23,18 @@ _MAX_REMARK_LENGTH = 200
 # A metric in the text after a move, such as "depth=9" or "score: -3", with the separator that follows it.
 _METRIC = re.compile(r"([A-Za-z]\w*) ?[=:] ?([^\s,;\]]+)[\s,;]*")
 _USE_STDERR_ADVICE = "write anything other than moves to standard error"
+# A strict check waits this many more milliseconds for a late answer, so that it can say how late that was.
+_STRICT_EXTRA_WAIT = 1000
+
+
+class BotSetup(NamedTuple):
+    """How one program is to play one game."""
+
+    name: str
+    side: int
+    time_control: TimeControl
+    options: Mapping[str, str]  # for a UGI bot
+    is_strict: bool  # whether to refuse whatever the protocol's own referee would refuse
 
 
 class BotAnswer(NamedTuple):
@@ -39,11 +51,17 @@ class ProgramAdapter(PlayerAdapter):
     protocol: ClassVar[str]  # the protocol's name, as users write it
     notation: ClassVar[str]  # the notation of the moves that `read_answer` returns
     example_answer: ClassVar[str]  # for error messages
+    usual_rules: ClassVar[str] = "standard"  # those that its bots are written for
+    # The rest is for a strict check: who defines the protocol, a pattern for the answers that they accept, the same in
+    # words, and by how many milliseconds they let an answer be late.
+    owner: ClassVar[str]
+    strict_answer: ClassVar[str]
+    strict_answer_rule: ClassVar[str]
+    strict_margin: ClassVar[int] = 0
 
-    def __init__(self, process: BotProcess, side: int, time_control: TimeControl, rng: random.Random) -> None:
+    def __init__(self, process: BotProcess, setup: BotSetup, rng: random.Random) -> None:
         self.process = process
-        self.side = side
-        self.time_control = time_control
+        self.setup = setup
         self.rng = rng
         self._last_sent = ""
         self._sent_at = 0.0
@@ -73,7 +91,7 @@ class ProgramAdapter(PlayerAdapter):
         raise NotImplementedError
 
     def ask(self, request: str, time_limit: float) -> Iterator[str]:
-        """Send a request, and return an iterator over the lines that the program writes.
+        """Send a request, and return an iterator over the lines that the program writes, without outer spaces.
 
         The iterator raises Forfeit if the program exits, or once `time_limit` milliseconds and the margin have passed.
         """
@@ -83,18 +101,19 @@ class ProgramAdapter(PlayerAdapter):
         return self._read_lines(time_limit)
 
     def _read_lines(self, time_limit: float) -> Iterator[str]:
-        margin = self.time_control.margin
-        deadline = self._sent_at + (time_limit + margin) / 1000
+        margin = self.setup.time_control.margin
+        extra_wait = _STRICT_EXTRA_WAIT if self.setup.is_strict else 0
+        deadline = self._sent_at + (time_limit + margin + extra_wait) / 1000
         while (line := self.process.read_line(deadline)) and line.text is not None:
             self._last_line = line
-            yield line.text
+            yield line.text.strip()
 
         exit_code = self.process.exit_code()
         if exit_code is not None:
             raise Forfeit(ABANDONED, _describe_exit(exit_code), self._last_sent)
         if line is not None:
             raise Forfeit(ABANDONED, "closed its standard output", self._last_sent)
-        cause = f"gave no answer within {time_limit:,.0f} ms plus a margin of {margin:,} ms"
+        cause = f"gave no answer within {_describe_time_limit(time_limit, margin)}"
         if self._last_line.text is None:
             cause += f", including its start-up time. Does it flush its output, and does it speak {self.protocol}?"
         raise Forfeit(TIME_FORFEIT, cause, self._last_sent)
@@ -110,7 +129,20 @@ class ProgramAdapter(PlayerAdapter):
         except Forfeit as forfeit:
             raise Forfeit(ILLEGAL_MOVE, forfeit.cause + self._likely_cause(move, turn), self._last_sent) from None
         milliseconds = max(1000 * (self._last_line.time - self._sent_at), 0)
+        if self.setup.is_strict:
+            self._check_strictly(milliseconds, turn.clock.time_left)
         return Reply(square, milliseconds, metrics, remark)
+
+    def _check_strictly(self, milliseconds: float, time_limit: float) -> None:
+        """Raise Forfeit if the protocol's own referee would refuse the last answer, for its form or for its time."""
+        answer = self._last_line.text or ""
+        if not re.fullmatch(self.strict_answer, answer):
+            cause = f"answered {answer!r:.80}, which {self.owner} refuses: {self.strict_answer_rule}"
+            raise Forfeit(ILLEGAL_MOVE, cause, self._last_sent)
+        margin = self.setup.time_control.margin
+        if milliseconds > time_limit + margin:
+            cause = f"took {milliseconds:,.1f} ms, but it must answer within {_describe_time_limit(time_limit, margin)}"
+            raise Forfeit(TIME_FORFEIT, cause, self._last_sent)
 
     def _likely_cause(self, move: str, turn: Turn) -> str:
         """Return a further sentence if a common bug would explain an illegal move, and otherwise ""."""
@@ -134,6 +166,10 @@ class ProgramAdapter(PlayerAdapter):
 
     def close(self) -> str:
         return self.process.kill()
+
+
+def _describe_time_limit(time_limit: float, margin: int) -> str:
+    return f"{time_limit:,.0f} ms plus a margin of {margin:,} ms" if margin else f"{time_limit:,.0f} ms"
 
 
 def _describe_exit(exit_code: int) -> str:

@@ -1,4 +1,7 @@
-"""Tries out a bot against random moves, and explains in words what it gets wrong. This is `uttt match --check`."""
+"""Tries out a bot against random moves, and explains in words what it gets wrong. This is `uttt match --check`.
+
+A match forgives small slips in an answer's form and time. This check refuses all that the protocol's owner would.
+"""
 
 import random
 from collections.abc import Iterator
@@ -6,9 +9,11 @@ from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..game.rules import Rules, parse_rules
 from ..game.state import SIDES, State, X, score_sheet_label
 from ..records.metrics import parse_metrics
 from .bot_process import ProcessSupervisor
+from .codingame import FOLLOW_THE_LIST_ADVICE
 from .player_adapters import Forfeit
 from .players import Player
 from .schedule import MatchPlan, Opening
@@ -26,11 +31,22 @@ class CheckResult(NamedTuple):
     text: str
 
 
-def check_bot(bot: Player, plan: MatchPlan) -> Iterator[CheckResult]:
-    """Have the bot play as X from the empty board, and then as O after an opening. Stops at its first forfeit."""
+def check_bot(bot: Player, plan: MatchPlan, rules: Rules | None, margin: int | None) -> Iterator[CheckResult]:
+    """Have a program play as X from the empty board, and then as O after an opening. Stops at its first forfeit.
+
+    If `rules` or `margin` is None, it is that of the protocol's owner.
+    """
+    assert bot.protocol
     random_player = Player("")
-    plan = replace(plan, players=(bot, random_player), games_per_pairing=2)
-    with closing(ProcessSupervisor(plan.rules)) as supervisor:
+    plan = replace(
+        plan,
+        players=(bot, random_player),
+        rules=rules or parse_rules(bot.protocol.usual_rules),
+        time_control=plan.time_control._replace(margin=bot.protocol.strict_margin if margin is None else margin),
+        games_per_pairing=2,
+        is_strict=True,
+    )
+    with closing(ProcessSupervisor()) as supervisor:
         for side, scheduled in enumerate(plan.scheduled_games()):
             opening = Opening() if side == X else _random_opening(plan)
             played = play_game(plan, scheduled, opening, supervisor)
@@ -53,8 +69,12 @@ def _random_opening(plan: MatchPlan) -> Opening:
 
 def _describe_forfeit(played: PlayedGame, forfeit: Forfeit, side: int) -> str:
     states = played.tree.positions()
-    # A bot can fail when it is not its turn only in the handshake that comes before the first move.
-    when = f"At {score_sheet_label(states)}" if states[-1].turn == side else f"Before its game as {SIDES[side]}"
+    if states[-1].result:
+        when = f"After its game as {SIDES[side]}"
+    elif states[-1].turn == side:
+        when = f"At {score_sheet_label(states)}"
+    else:  # it failed in the handshake
+        when = f"Before its game as {SIDES[side]}"
     lines = [f"{when}, {played.forfeited_by} {forfeit.cause}"]
 
     sent_lines = forfeit.last_sent.splitlines()
@@ -83,5 +103,6 @@ def _describe_success(played: PlayedGame, side: int, name: str) -> str:
         f"The first took {first_time:,.0f} ms, and the slowest of the others took {slowest_later_time:,.0f} ms."
     )
     if played.opening_ignored_by:
-        text += "\nIt ignores the list of legal moves, so it cannot take openings."
+        text += "\nIt ignores the list of legal moves, so it cannot take openings or be led to a test position."
+        text += f"\n{FOLLOW_THE_LIST_ADVICE}"
     return text

@@ -24,7 +24,8 @@ def kill_with_children(pid: int) -> None:
         if sys.platform == "win32":
             bot = psutil.Process(pid)
             for process in (*bot.children(recursive=True), bot):
-                process.kill()
+                with suppress(OSError, psutil.Error):  # one that has already ended must not spare the others
+                    process.kill()
         else:
             os.killpg(pid, signal.SIGKILL)
 

@@ -1,11 +1,13 @@
-"""Speaks the protocol of the Riddles.io contest, both as the runner and as a bot.
+"""Speaks the protocol of the Riddles.io contest and its older dialect, TheAIGames, both as the runner and as a bot.
 
 The runner first sends lines of settings. Each turn it then sends the `field` (all 81 squares, row by row), the
-`macroboard` (the nine boards) and "action move TIME". The bot answers "place_move COL ROW". X is player 0, and O is
-player 1.
+`macroboard` (the nine boards) and "action move TIME". The bot answers "place_move COL ROW".
+
+On Riddles.io, X is player 0, O is player 1, and an empty square is a full stop. On TheAIGames they are 1, 2 and 0.
 """
 
 from collections.abc import Iterator, Mapping
+from typing import ClassVar
 
 from ..basics.errors import UtttError
 from ..formats.boards.signs import BY_ROWS, BoardEncoding
@@ -20,15 +22,20 @@ from .program_adapter import BotAnswer, ProgramAdapter, parse_number_pair
 # The protocol always has a time bank. This is its size in milliseconds, if the match has none.
 _DEFAULT_BANK = 10_000
 
-# The symbols in the field and the macroboard. A board that may be played in is _PLAYABLE.
-_X_SYMBOL, _O_SYMBOL, _EMPTY, _PLAYABLE = "0", "1", ".", "-1"
-_SYMBOLS_BY_WINNER = {X_WINS: _X_SYMBOL, O_WINS: _O_SYMBOL}
+# The macroboard's symbol for a board that may be played in.
+_PLAYABLE = "-1"
 
 
 class RiddlesAdapter(ProgramAdapter):
     protocol = "riddles"
     notation = "col-row"
     example_answer = "place_move 4 4"
+    owner = "Riddles.io"
+    strict_answer = "place_move [0-9]+ [0-9]+ *"
+    strict_answer_rule = "an answer must be exactly three words, with one space between them and none before"
+    # The ids of X and O. They also stand for those players' marks and boards.
+    player_ids: ClassVar[tuple[str, str]] = "0", "1"
+    empty_symbol: ClassVar[str] = "."
 
     @staticmethod
     def unsupported_feature(rules: Rules, start: State | None) -> str:
@@ -40,32 +47,38 @@ class RiddlesAdapter(ProgramAdapter):
         return Clock(bank, time_control.increment, cap=bank)
 
     def start(self) -> None:
-        clock = self.new_clock(self.time_control)
+        clock = self.new_clock(self.setup.time_control)
+        own_id = self.player_ids[self.setup.side]
         settings = {
-            "player_names": "player0,player1",
-            "your_bot": f"player{self.side}",
+            "player_names": ",".join(f"player{player_id}" for player_id in self.player_ids),
+            "your_bot": f"player{own_id}",
             "timebank": clock.cap,
             "time_per_move": clock.increment,
-            "your_botid": self.side,
+            "your_botid": own_id,
         }
         self.process.send("".join(f"settings {name} {value}\n" for name, value in settings.items()))
 
     def format_request(self, turn: Turn) -> str:
         state = turn.state
+        x_id, o_id = self.player_ids
+        empty = self.empty_symbol
         x_marks, o_marks = state.marks(X), state.marks(O)
-        field = [
-            _X_SYMBOL if x_marks >> square & 1 else _O_SYMBOL if o_marks >> square & 1 else _EMPTY for square in BY_ROWS
-        ]
+        field = [x_id if x_marks >> square & 1 else o_id if o_marks >> square & 1 else empty for square in BY_ROWS]
         legal_squares = state.legal_mask()
-        owners = [_SYMBOLS_BY_WINNER.get(state.owner(1 + board), _EMPTY) for board in range(9)]
+        owners = [{X_WINS: x_id, O_WINS: o_id}.get(state.owner(1 + board), empty) for board in range(9)]
         boards = [_PLAYABLE if (legal_squares >> 9 * board) & ALL_NINE else owner for board, owner in enumerate(owners)]
-        round_number = (x_marks | o_marks).bit_count() // 2 + 1
-        return (
-            f"update game round {round_number}\n"
-            f"update game field {','.join(field)}\n"
-            f"update game macroboard {','.join(boards)}\n"
-            f"action move {turn.clock.time_left:.0f}\n"
-        )
+        updates = {
+            **self.move_counters((x_marks | o_marks).bit_count()),
+            "field": ",".join(field),
+            "macroboard": ",".join(boards),
+        }
+        update_lines = "".join(f"update game {name} {value}\n" for name, value in updates.items())
+        return f"{update_lines}action move {turn.clock.time_left:.0f}\n"
+
+    @staticmethod
+    def move_counters(mark_count: int) -> dict[str, int]:
+        """Return the updates that say how far the game has come."""
+        return {"round": mark_count // 2 + 1}
 
     def read_answer(self, lines: Iterator[str]) -> BotAnswer:
         return parse_number_pair(next(lines), prefix_pattern="place_move +")
@@ -87,12 +100,28 @@ class RiddlesAdapter(ProgramAdapter):
                     bot.send(f"place_move {column} {row}")
 
 
+class TheAiGamesAdapter(RiddlesAdapter):
+    protocol = "theaigames"
+    owner = "TheAIGames"
+    strict_answer = "place_move [0-9]+ [0-9]+( .*)?"
+    strict_answer_rule = "an answer must have one space between its words, and none before"
+    player_ids = "1", "2"
+    empty_symbol = "0"
+
+    @staticmethod
+    def move_counters(mark_count: int) -> dict[str, int]:
+        return RiddlesAdapter.move_counters(mark_count) | {"move": mark_count + 1}
+
+
 def _parse_position(received: Mapping[str, str], rules: Rules) -> State:
     """Return the position in which the bot is to move. Raises KeyError or ValueError if `received` gives none."""
-    x_marks, o_marks = BoardEncoding(_X_SYMBOL, _O_SYMBOL, BY_ROWS).decode(received["field"].split(","))
+    field = received["field"].split(",")
+    # The settings of the two dialects can be alike. But a field in which a move is wanted has an empty square.
+    dialect = RiddlesAdapter if RiddlesAdapter.empty_symbol in field else TheAiGamesAdapter
+    x_marks, o_marks = BoardEncoding(*dialect.player_ids, BY_ROWS).decode(field)
     boards = received["macroboard"].split(",")
     target = 1 + boards.index(_PLAYABLE) if boards.count(_PLAYABLE) == 1 else ANYWHERE
-    side = (_X_SYMBOL, _O_SYMBOL).index(received["your_botid"])
+    side = dialect.player_ids.index(received["your_botid"])
     state = state_from_marks(rules, x_marks, o_marks, side, target, {})
     if state.result:
         raise ValueError("the game is over")

@@ -1,41 +1,44 @@
 """Runs a whole match between bots: it plays the planned games, keeps the score, and saves each game as it ends."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Container, Generator, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
+from functools import partial
 
 import numpy as np
 
 from ..basics.errors import UtttError
 from ..basics.notes import Notes
-from ..basics.text import printable_text
-from ..basics.threads import thread_count
+from ..basics.text import join_names, printable_text
 from ..records.batch import Batch, concatenate_batches
 from ..records.game_tree import GameTree
 from ..referee.trees_to_batch import trees_to_batch
 from ..stats.sprt import Sprt
-from .concurrent_games import play_games
-from .match_file import MatchFile
+from .codingame import FOLLOW_THE_LIST_ADVICE
+from .concurrent_games import GameTask, run_games
+from .match_file import MatchFile, read_complete_games
+from .resuming import prepare_to_resume
+from .schedule import MatchPlan, ScheduledGame
 from .score import MatchScore
-from .settings import MatchSettings, PlayerSpec, plan_match
-from .single_game import PlayedGame
+from .settings import MatchSettings, choose_concurrency
+from .single_game import PlayedGame, play_game
 
 # A batch of one game takes far more memory than a row of a larger batch, so this many are joined at a time.
 _BATCHES_TO_JOIN = 200
 
 
 class MatchRunner:
-    """One match. Raises UtttError if these players cannot play with these settings."""
+    """One match. Raises UtttError if the plan cannot be played with these settings."""
 
-    def __init__(self, named_specs: list[tuple[str, PlayerSpec]], settings: MatchSettings, notes: Notes) -> None:
+    def __init__(self, plan: MatchPlan, settings: MatchSettings, notes: Notes) -> None:
+        self.plan = plan
         self._notes = notes
-        self.plan = plan_match(named_specs, settings, notes)
         sprt = None if settings.sprt is None else Sprt.from_options(settings.sprt, settings.sprt_model)
-        if sprt and len(named_specs) != 2:
+        if sprt and len(plan.players) != 2:
             raise UtttError("an SPRT needs exactly two players")
-        if len(named_specs) < 2:
+        if len(plan.players) < 2:
             raise UtttError("a match needs two players or more")
-        self.score = MatchScore([name for name, _ in named_specs], sprt)
-        self._concurrency = _choose_concurrency(settings.concurrency, notes)
+        self.score = MatchScore([player.name for player in plan.players], sprt)
+        self._concurrency = choose_concurrency(settings.play.concurrency, notes)
         self._joined_batches: list[Batch] = []
         self._recent_games: list[Batch] = []
 
@@ -45,18 +48,14 @@ class MatchRunner:
         With a `match_file`, each game is saved and yielded as soon as it ends. Without one, the games are yielded in
         the order of their numbers. With `resume`, the games that the file already has are not played again.
         """
-        if resume and not match_file:
-            raise UtttError("a match is resumed from its output file, so name one")
-        earlier_games = match_file.read_earlier_games(self.plan, resume) if match_file else concatenate_batches([])
-        self._joined_batches.append(earlier_games)
-        for tags, result in zip(earlier_games.tag_table().as_dicts(), earlier_games["result"].tolist(), strict=True):
-            self.score.add(tags, result)
+        earlier_games = self._resume(match_file) if resume else concatenate_batches([])
+        if match_file and not resume:
+            match_file.check_has_no_games()
         finished_rounds = set(_round_numbers(earlier_games))
 
         with ExitStack() as stack:
             stream = stack.enter_context(match_file.open_for_appending(earlier_games)) if match_file else None
-            played = stack.enter_context(closing(play_games(self.plan, finished_rounds, self._concurrency, self.score)))
-            trees = self._note_failures(played)
+            trees: Iterable[GameTree] = stack.enter_context(closing(self._play_games(finished_rounds)))
             if not match_file:
                 trees = _in_number_order(trees)
             for tree in trees:
@@ -73,38 +72,90 @@ class MatchRunner:
         games = concatenate_batches([*self._joined_batches, *self._recent_games])
         return games.take(np.argsort(_round_numbers(games)))
 
-    def _note_failures(self, games: Iterable[PlayedGame]) -> Iterator[GameTree]:
-        """Yield each game's tree, after adding a note if a bot failed in a way that it had not before."""
-        for game in games:
-            if forfeit := game.forfeit:
-                message = f"game {game.tree.number}, {forfeit.kind}: {game.tree.tags['Fault']}"
-                if error_lines := forfeit.stderr_tail.splitlines():
-                    message += f"; its last line on standard error was: {error_lines[-1]}"
-                self._notes.add(f"{game.forfeited_by} {forfeit.kind}", printable_text(message))
-            if bot := game.opening_ignored_by:
-                message = (
-                    f"{bot} ignores the list of legal moves, so it cannot take openings; "
-                    "its games continue from the move that it chose"
+    def describe_progress(self) -> str:
+        """Return a few words for the progress bar."""
+        return str(self.score)
+
+    def _resume(self, match_file: MatchFile | None) -> Batch:
+        """Read, check and count the games that an earlier run has saved, and return them."""
+        if not match_file:
+            raise UtttError("a match is resumed from its output file, so name one")
+        path = match_file.find_saved_games()
+        if path is None:
+            return concatenate_batches([])
+        games = read_complete_games(path)
+        prepare_to_resume(self.plan, games, path, self._notes)
+        self._joined_batches.append(games)
+        for tags, result in zip(games.tag_table().as_dicts(), games["result"].tolist(), strict=True):
+            self._count_game(tags, result)
+        return games
+
+    def _play_games(self, finished_rounds: Container[int]) -> Generator[GameTree, None, None]:
+        """Play and count the games that are not already finished, and yield them in the order in which they end."""
+        pending = (game for game in self.plan.scheduled_games() if game.number not in finished_rounds)
+        next_game = next(pending, None)
+
+        def next_task() -> GameTask[PlayedGame] | None:
+            nonlocal next_game
+            game = self._prepare_game(next_game) if next_game else None
+            if game is None:
+                return None
+            next_game = next(pending, None)
+            return partial(play_game, self.plan, game, self.plan.opening_for_cycle(game.cycle))
+
+        with closing(run_games(next_task, self._concurrency)) as played_games:
+            for played in played_games:
+                self._record_files(played)
+                self._note_failures(played)
+                self._count_game(played.tree.tags, played.tree.result)
+                yield played.tree
+
+    def _prepare_game(self, game: ScheduledGame) -> ScheduledGame | None:
+        """Return the next game as it is to be played, or None if it must not start now.
+
+        Once the SPRT is decided, no new pair of games starts. The games that are under way are played out, and if they
+        undo the decision the match goes on.
+        """
+        return game if game.is_second_of_pair or not self.score.is_decided else None
+
+    def _count_game(self, tags: Mapping[str, str], result: int) -> None:
+        self.score.add(tags, result)
+
+    def _record_files(self, game: PlayedGame) -> None:
+        """Give a game the hashes of its bots' files. Raises UtttError if a bot's code has changed during the match."""
+        for side, player in enumerate(game.players):
+            if not player.files:
+                continue
+            changes = player.files.find_changes()
+            if changes.code:
+                raise UtttError(
+                    f"{join_names(changes.code)} changed during the match, which stops here so as not to mix two "
+                    f"versions of {player.name}; restore the earlier version and use --resume, or start afresh"
                 )
-                self._notes.add(f"{bot} ignores openings", message)
-            yield game.tree
+            for name in changes.outputs:
+                message = f"{name} changed during the match, so it is taken for the bot's output and is not hashed"
+                self._notes.add(f"output {name}", message)
+            game.tree.tags |= player.files.tags(side)
+
+    def _note_failures(self, game: PlayedGame) -> None:
+        """Add a note if a bot failed in a way that it had not before."""
+        if forfeit := game.forfeit:
+            message = f"game {game.tree.number}, {forfeit.kind}: {game.tree.tags['Fault']}"
+            if error_lines := forfeit.stderr_tail.splitlines():
+                message += f"; its last line on standard error was: {error_lines[-1]}"
+            self._notes.add(f"{game.forfeited_by} {forfeit.kind}", printable_text(message))
+        if bot := game.opening_ignored_by:
+            message = (
+                f"{bot} ignores the list of legal moves, so its games continue from the move that it chose, "
+                f"and it cannot take openings. {FOLLOW_THE_LIST_ADVICE}"
+            )
+            self._notes.add(f"{bot} ignores openings", message)
 
     def _remember(self, game: Batch) -> None:
         self._recent_games.append(game)
         if len(self._recent_games) == _BATCHES_TO_JOIN:
             self._joined_batches.append(concatenate_batches(self._recent_games))
             self._recent_games = []
-
-
-def _choose_concurrency(requested: int | None, notes: Notes) -> int:
-    """Return how many games to play at once. By default one core is left free for the runner itself."""
-    cores = thread_count()
-    concurrency = max(cores - 1, 1) if requested is None else requested
-    if concurrency < 1:
-        raise UtttError("at least one game must be played at a time")
-    if concurrency > cores:
-        notes.add("cores", f"with more games at once than the {cores} cores, bots may lose on time")
-    return concurrency
 
 
 def _round_numbers(games: Batch) -> list[int]:

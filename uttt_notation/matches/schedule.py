@@ -4,7 +4,7 @@ A match is played in *cycles*. In each cycle, every pairing of two players plays
 exchanged for the second. All the games of a cycle start with the same opening.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations, count
 from typing import NamedTuple
@@ -14,8 +14,6 @@ from ..game.state import SIDES, State
 from ..records.tags import MATCH_EVENT
 from .clocks import TimeControl
 from .players import Player
-
-# The Event tag of every game of a match.
 
 
 class Opening(NamedTuple):
@@ -33,16 +31,20 @@ class ScheduledGame(NamedTuple):
     cycle: int  # from 0
     players: tuple[Player, Player]  # X and O
     is_second_of_pair: bool
+    extra_tags: Mapping[str, str] = {}
 
     def tags(self, time_control: TimeControl) -> dict[str, str]:
         """Return the tags that are known before the game is played."""
         player_tags = {side: player.name for side, player in zip(SIDES, self.players, strict=True)}
+        limit_tags = {"SearchLimit": time_control.search_limit} if time_control.search_limit else {}
         return {
             "Event": MATCH_EVENT,
             "Round": str(self.number),
             **player_tags,
             "GamePair": str(self.pair),
             "TimeControl": str(time_control),
+            **limit_tags,
+            **self.extra_tags,
         }
 
 
@@ -57,6 +59,7 @@ class MatchPlan:
     is_gauntlet: bool = False  # only the first player meets each of the others
     seed: int = 0
     opening_for_cycle: Callable[[int], Opening] = lambda cycle: Opening()
+    is_strict: bool = False  # whether a bot forfeits for all that its protocol's own referee would refuse
 
     @property
     def pairings(self) -> list[tuple[Player, Player]]:

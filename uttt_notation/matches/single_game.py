@@ -12,6 +12,7 @@ from ..records.game_tree import GameTree, MoveNode, Variation
 from ..records.metrics import metrics_comment
 from .bot_process import ProcessSupervisor
 from .player_adapters import Forfeit, PlayerAdapter, Reply, Turn
+from .players import Player
 from .schedule import MatchPlan, Opening, ScheduledGame
 
 
@@ -20,6 +21,7 @@ class PlayedGame:
     """The record of a game, and anything that went wrong in it."""
 
     tree: GameTree
+    players: tuple[Player, Player]  # X and O
     forfeit: Forfeit | None = None
     forfeited_by: str = ""  # the name of the player who forfeited
     opening_ignored_by: str = ""  # the name of a bot that left the prescribed opening
@@ -37,7 +39,7 @@ def play_game(plan: MatchPlan, scheduled: ScheduledGame, opening: Opening, super
         adapters = []
         for side, player in enumerate(scheduled.players):
             rng = random.Random(f"{plan.seed} {scheduled.number} {side}")
-            adapter = player.make_adapter(side, plan.time_control, rng, supervisor)
+            adapter = player.make_adapter(side, plan.rules, plan.time_control, rng, supervisor, plan.is_strict)
             stack.callback(close_adapter, side, adapter)
             adapters.append(adapter)
         try:
@@ -59,12 +61,14 @@ class _GameInProgress:
         self.awaited_side = X  # the side that is being waited for, and so the one to blame for a forfeit
 
         tags = scheduled.tags(plan.time_control) | {"Date": f"{date.today():%Y.%m.%d}"}
+        for side, player in enumerate(scheduled.players):
+            tags |= player.description_tags(side)
         if opening.squares:
             square_names = default_square_names(plan.rules.levels)
             tags["Opening"] = " ".join(square_names[square] for square in opening.squares)
         start = opening.start or State(plan.rules)
         tree = GameTree(Variation(), start, has_position=opening.start is not None, tags=tags, number=scheduled.number)
-        self.played = PlayedGame(tree)
+        self.played = PlayedGame(tree, scheduled.players)
 
     def play(self, adapters: list[PlayerAdapter], stop: bytearray) -> None:
         """Play until the game is over or the match is stopped. Raises Forfeit."""
@@ -84,6 +88,10 @@ class _GameInProgress:
             squares.append(move.square)
             state = state.play(move.square)
         tree.result = state.result
+
+        for side, adapter in enumerate(adapters):
+            self.awaited_side = side
+            adapter.finish(Turn(tree.start, squares, state, self._clocks))
 
     def _next_move(self, adapter: PlayerAdapter, turn: Turn) -> MoveNode:
         if turn.opening_move is not None and not adapter.is_asked_in_openings:

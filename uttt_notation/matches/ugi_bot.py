@@ -24,6 +24,8 @@ from .player_adapters import Forfeit, parse_legal_move
 # The protocol's word for each of our results.
 _RESULT_NAMES = ("none", "p1win", "p2win", "draw")
 _MAX_DEPTH = 30
+# A runner waits for a response to every query, so it gets one even if there is no position. Any other is "none".
+_RESPONSES_WITHOUT_POSITION = {"p1turn": "false", "gameover": "false"}
 
 # The protocol wants a score in centipawns. We give the lead in Elo rating that would expect the same share of points.
 _ELO_PER_LOG_ODDS = 400 / math.log(10)
@@ -45,6 +47,12 @@ def serve(bot: EngineBot, lines: Iterator[str]) -> None:
         session.finish_search()
     finally:
         session.stop_search()
+
+
+def query_responses(state: State) -> dict[str, str]:
+    """Return the right response to each of the protocol's queries in this position."""
+    responses = {"p1turn": state.turn == X, "gameover": bool(state.result), "result": _RESULT_NAMES[state.result]}
+    return {query: str(response).lower() for query, response in responses.items()}
 
 
 class _UgiSession:
@@ -77,8 +85,8 @@ class _UgiSession:
                 self._start_search(arguments)
             case ["stop"]:
                 self.stop_search()
-            case ["query", query]:
-                send(f"response {self._answer_query(query)}")
+            case ["query", *query]:
+                self._answer_query(" ".join(query))
             case [command, *_]:
                 send(f"info string {command[:40]} is not understood")
 
@@ -96,14 +104,13 @@ class _UgiSession:
                 raise UtttError(f"{move[:40]} is not a legal move in this game") from None
         return state
 
-    def _answer_query(self, query: str) -> str:
-        state = self._state
-        if state is None:
-            raise UtttError("there is no position")
-        answers = {"p1turn": state.turn == X, "gameover": bool(state.result), "result": _RESULT_NAMES[state.result]}
-        if query not in answers:
-            raise UtttError(f"the queries are {', '.join(answers)}")
-        return str(answers[query]).lower()
+    def _answer_query(self, query: str) -> None:
+        responses = query_responses(self._state) if self._state else _RESPONSES_WITHOUT_POSITION
+        if self._state is None:
+            self._bot.send("info string there is no position")
+        elif query not in responses:
+            self._bot.send(f"info string the queries are {', '.join(responses)}")
+        self._bot.send(f"response {responses.get(query, 'none')}")
 
     def _start_search(self, words: list[str]) -> None:
         """Carry out "go". The `words` after it are limits, such as "movetime 100", or "infinite"."""
