@@ -39,7 +39,14 @@ class PlayFlags:
     """The flags that say how bots are run."""
 
     move_time: Annotated[
-        int | None, flag("--move-time", "MS", "The milliseconds for each move (default: 100).", _CLOCKS, min=1)
+        int | None,
+        flag(
+            "--move-time",
+            "MS",
+            "The milliseconds for each move (default: 100, or 500 with theaigames).",
+            _CLOCKS,
+            min=1,
+        ),
     ] = None
     clock: Annotated[
         str | None,

@@ -10,12 +10,13 @@ import argparse
 import sys
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--depth", type=int, default=3, help="how many plies to search")
+parser.add_argument("--nodes", type=int, default=300, help="search no deeper after this many positions")
 parser.add_argument("--threat", type=float, default=0, help="the worth of two in a line in a small board")
 parser.add_argument("--freedom", type=float, default=0, help="the worth of a free choice of board")
 parser.add_argument("--bug", action="store_true", help="get the count of boards at the end of a game wrong")
 settings = parser.parse_args()
 
+MAX_DEPTH = 20
 WIN = 1000
 BOARD = 10  # the worth of a small board
 
@@ -69,23 +70,38 @@ class Position:
         return score
 
 
-def search(position, depth, alpha, beta):
-    """Return the score of a position for the side to move, and its best move, by negamax with alpha-beta pruning."""
-    if HAS_LINE[position.their_boards]:
-        return -WIN, None
-    if position.closed == ALL:
-        lead = -position.board_lead() if settings.bug else position.board_lead()
-        return WIN * ((lead > 0) - (lead < 0)), None
-    if depth == 0:
-        return position.estimate(), None
-    best_move = None
-    for move in position.legal_moves():
-        opponents_score, _ = search(position.play(move), depth - 1, -beta, -alpha)
-        if -opponents_score > alpha:
-            alpha, best_move = -opponents_score, move
-        if alpha >= beta:
-            break
-    return alpha, best_move
+class Search:
+    """One search for a move, by negamax with alpha-beta pruning."""
+
+    def __init__(self):
+        self.nodes = 0
+
+    def choose_move(self, position):
+        """Search one ply deeper at a time, until the nodes are spent. Returns the score and the best move."""
+        for depth in range(1, MAX_DEPTH + 1):
+            score, move = self.negamax(position, depth, -WIN - 1, WIN + 1)
+            if self.nodes >= settings.nodes or abs(score) == WIN:
+                break
+        return score, move
+
+    def negamax(self, position, depth, alpha, beta):
+        """Return the score of a position for the side to move, and its best move."""
+        self.nodes += 1
+        if HAS_LINE[position.their_boards]:
+            return -WIN, None
+        if position.closed == ALL:
+            lead = -position.board_lead() if settings.bug else position.board_lead()
+            return WIN * ((lead > 0) - (lead < 0)), None
+        if depth == 0:
+            return position.estimate(), None
+        best_move = None
+        for move in position.legal_moves():
+            opponents_score, _ = self.negamax(position.play(move), depth - 1, -beta, -alpha)
+            if -opponents_score > alpha:
+                alpha, best_move = -opponents_score, move
+            if alpha >= beta:
+                break
+        return alpha, best_move
 
 
 def read_move(line):
@@ -102,7 +118,7 @@ for opponents_move in sys.stdin:
         # `uttt` sets openings and test positions by listing a single move, so the bot must play that one.
         move, message = listed_moves[0], ""
     else:
-        score, move = search(position, settings.depth, -WIN - 1, WIN + 1)
+        score, move = Search().choose_move(position)
         message = f" score={round(score)}"
     position = position.play(move)
     board, cell = move

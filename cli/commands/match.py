@@ -97,7 +97,7 @@ def _check_bots(plan: MatchPlan, settings: MatchSettings) -> bool:
         raise UtttError("--check tries out outside programs, and none of these players is one")
     has_faults = False
     for bot in bots:
-        for result in check_bot(bot, plan, plan.rules if settings.rules else None, settings.play.margin):
+        for result in check_bot(bot, plan, settings):
             print_line(result.text)
             has_faults |= result.is_fault
     return has_faults

@@ -26,7 +26,7 @@ MAX_PLIES = 20
 _EVALUATIONS_PER_OPENING = 5_000
 # A value within this of another counts as the same.
 _TOLERANCE = 0.07
-# No opening has a higher value than this, except under rules where every first move has.
+# No opening has a higher value than this, except under rules where every first move decides the game.
 _MAX_ADVANTAGE = 0.7
 # A first move is chosen e times as often as one whose value is lower by this much.
 _FIRST_MOVE_TEMPERATURE = 0.2
@@ -48,7 +48,7 @@ def balanced_openings(rules: Rules, plies: int, seed: int) -> Iterator[GameTree]
 def _find_balanced_openings(rules: Rules, plies: int, seed: int) -> Iterator[GameTree]:
     engine = Engine(_EVALUATIONS_PER_OPENING, nodes=0)
     first_move_values = _value_first_moves(rules)
-    max_advantage = max(_MAX_ADVANTAGE, min(first_move_values.values()) + _TOLERANCE)
+    max_advantage = max(_MAX_ADVANTAGE, min(map(abs, first_move_values.values())) + _TOLERANCE)
     weights = _weigh_first_moves(rules, first_move_values)
     for state, moves in _distinct_random_openings(rules, plies, weights, random.Random(seed)):
         value = engine.estimate(state, _EVALUATIONS_PER_OPENING).value

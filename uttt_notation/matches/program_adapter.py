@@ -15,7 +15,7 @@ from typing import ClassVar, NamedTuple
 from ..game.rules import Rules
 from ..game.state import State
 from .bot_process import BotProcess, OutputLine
-from .clocks import Clock, TimeControl
+from .clocks import DEFAULT_MOVE_TIME, Clock, TimeControl
 from .engine_bot import EngineBot
 from .player_adapters import ABANDONED, ILLEGAL_MOVE, TIME_FORFEIT, Forfeit, PlayerAdapter, Reply, Turn, parse_answer
 
@@ -51,7 +51,9 @@ class ProgramAdapter(PlayerAdapter):
     protocol: ClassVar[str]  # the protocol's name, as users write it
     notation: ClassVar[str]  # the notation of the moves that `read_answer` returns
     example_answer: ClassVar[str]  # for error messages
-    usual_rules: ClassVar[str] = "standard"  # those that its bots are written for
+    # What the protocol's bots are written for. Some take these for granted, whatever they are told.
+    usual_rules: ClassVar[str] = "standard"
+    usual_move_time: ClassVar[int] = DEFAULT_MOVE_TIME
     # The rest is for a strict check: who defines the protocol, a pattern for the answers that they accept, the same in
     # words, and by how many milliseconds they let an answer be late.
     owner: ClassVar[str]

@@ -6,10 +6,9 @@ A match forgives small slips in an answer's form and time. This check refuses al
 import random
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import replace
 from typing import NamedTuple
 
-from ..game.rules import Rules, parse_rules
+from ..game.rules import parse_rules
 from ..game.state import SIDES, State, X, score_sheet_label
 from ..records.metrics import parse_metrics
 from .bot_process import ProcessSupervisor
@@ -17,6 +16,7 @@ from .codingame import FOLLOW_THE_LIST_ADVICE
 from .player_adapters import Forfeit
 from .players import Player
 from .schedule import MatchPlan, Opening
+from .settings import MatchSettings
 from .single_game import PlayedGame, play_game
 
 _MAX_QUOTED_LINES = 6
@@ -31,21 +31,21 @@ class CheckResult(NamedTuple):
     text: str
 
 
-def check_bot(bot: Player, plan: MatchPlan, rules: Rules | None, margin: int | None) -> Iterator[CheckResult]:
+def check_bot(bot: Player, plan: MatchPlan, settings: MatchSettings) -> Iterator[CheckResult]:
     """Have a program play as X from the empty board, and then as O after an opening. Stops at its first forfeit.
 
-    If `rules` or `margin` is None, it is that of the protocol's owner.
+    The rules, the time and the margin are those of the protocol's owner, unless the settings give others.
     """
-    assert bot.protocol
+    protocol = bot.protocol
+    assert protocol
+    time_control = plan.time_control
+    if settings.play.margin is None:
+        time_control = time_control._replace(margin=protocol.strict_margin)
+    if settings.play.move_time is None and settings.play.clock is None:
+        time_control = time_control._replace(increment=protocol.usual_move_time)
+    rules = plan.rules if settings.rules else parse_rules(protocol.usual_rules)
     random_player = Player("")
-    plan = replace(
-        plan,
-        players=(bot, random_player),
-        rules=rules or parse_rules(bot.protocol.usual_rules),
-        time_control=plan.time_control._replace(margin=bot.protocol.strict_margin if margin is None else margin),
-        games_per_pairing=2,
-        is_strict=True,
-    )
+    plan = MatchPlan((bot, random_player), rules, time_control, games_per_pairing=2, seed=plan.seed, is_strict=True)
     with closing(ProcessSupervisor()) as supervisor:
         for side, scheduled in enumerate(plan.scheduled_games()):
             opening = Opening() if side == X else _random_opening(plan)

@@ -10,13 +10,12 @@ from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
 from ..basics.errors import UtttError
-from ..formats.boards.signs import BY_ROWS, BoardEncoding
 from ..game.rules import Rules
-from ..game.squares import ALL_NINE, row_column
+from ..game.squares import ALL_NINE, row_column, square_at
 from ..game.state import ANYWHERE, O_WINS, X_WINS, O, State, X, state_from_marks
 from .clocks import DEFAULT_MOVE_TIME, Clock, TimeControl
 from .engine_bot import EngineBot
-from .player_adapters import Turn
+from .player_adapters import Forfeit, Reply, Turn
 from .program_adapter import BotAnswer, ProgramAdapter, parse_number_pair
 
 # The protocol always has a time bank. This is its size in milliseconds, if the match has none.
@@ -24,6 +23,7 @@ _DEFAULT_BANK = 10_000
 
 # The macroboard's symbol for a board that may be played in.
 _PLAYABLE = "-1"
+_FIELD_SQUARES = [square_at(row, column) for row in range(9) for column in range(9)]
 
 
 class RiddlesAdapter(ProgramAdapter):
@@ -36,6 +36,8 @@ class RiddlesAdapter(ProgramAdapter):
     # The ids of X and O. They also stand for those players' marks and boards.
     player_ids: ClassVar[tuple[str, str]] = "0", "1"
     empty_symbol: ClassVar[str] = "."
+    dialect_advice: ClassVar[str] = "If it takes 0 for an empty square, as older bots do, name the protocol theaigames"
+    _answer_count = 0
 
     @staticmethod
     def unsupported_feature(rules: Rules, start: State | None) -> str:
@@ -58,12 +60,23 @@ class RiddlesAdapter(ProgramAdapter):
         }
         self.process.send("".join(f"settings {name} {value}\n" for name, value in settings.items()))
 
+    def request_move(self, turn: Turn) -> Reply:
+        self._answer_count += 1
+        try:
+            return super().request_move(turn)
+        except Forfeit as forfeit:
+            if self._answer_count == 1:
+                forfeit.cause += f"{'' if forfeit.cause.endswith('?') else '.'} {self.dialect_advice}"
+            raise
+
     def format_request(self, turn: Turn) -> str:
         state = turn.state
         x_id, o_id = self.player_ids
         empty = self.empty_symbol
         x_marks, o_marks = state.marks(X), state.marks(O)
-        field = [x_id if x_marks >> square & 1 else o_id if o_marks >> square & 1 else empty for square in BY_ROWS]
+        field = [
+            x_id if x_marks >> square & 1 else o_id if o_marks >> square & 1 else empty for square in _FIELD_SQUARES
+        ]
         legal_squares = state.legal_mask()
         owners = [{X_WINS: x_id, O_WINS: o_id}.get(state.owner(1 + board), empty) for board in range(9)]
         boards = [_PLAYABLE if (legal_squares >> 9 * board) & ALL_NINE else owner for board, owner in enumerate(owners)]
@@ -107,6 +120,8 @@ class TheAiGamesAdapter(RiddlesAdapter):
     strict_answer_rule = "an answer must have one space between its words, and none before"
     player_ids = "1", "2"
     empty_symbol = "0"
+    dialect_advice = "If it takes a full stop for an empty square, name the protocol riddles"
+    usual_move_time = 500
 
     @staticmethod
     def move_counters(mark_count: int) -> dict[str, int]:
@@ -118,7 +133,12 @@ def _parse_position(received: Mapping[str, str], rules: Rules) -> State:
     field = received["field"].split(",")
     # The settings of the two dialects can be alike. But a field in which a move is wanted has an empty square.
     dialect = RiddlesAdapter if RiddlesAdapter.empty_symbol in field else TheAiGamesAdapter
-    x_marks, o_marks = BoardEncoding(*dialect.player_ids, BY_ROWS).decode(field)
+    if len(field) != 81 or not set(field) <= {*dialect.player_ids, dialect.empty_symbol}:
+        raise ValueError("the field must have 81 values, each of them a player's id or the sign of an empty square")
+    x_marks, o_marks = (
+        sum(1 << square for square, symbol in zip(_FIELD_SQUARES, field, strict=True) if symbol == player_id)
+        for player_id in dialect.player_ids
+    )
     boards = received["macroboard"].split(",")
     target = 1 + boards.index(_PLAYABLE) if boards.count(_PLAYABLE) == 1 else ANYWHERE
     side = dialect.player_ids.index(received["your_botid"])

@@ -86,6 +86,9 @@ def make_time_control(settings: PlaySettings, players: tuple[Player, ...], notes
     """Return the time control, and add a note if it treats the players differently. Raises UtttError if it is wrong."""
     margin = DEFAULT_MARGIN if settings.margin is None else settings.margin
     time_control = TimeControl.from_options(settings.move_time, settings.clock, margin, settings.nodes, settings.depth)
+    if settings.move_time is None and settings.clock is None:
+        usual_times = [player.protocol.usual_move_time for player in players if player.protocol]
+        time_control = time_control._replace(increment=max(usual_times, default=DEFAULT_MOVE_TIME))
 
     has_bank = [bool(player.protocol and issubclass(player.protocol, RiddlesAdapter)) for player in players]
     if not time_control.bank and any(has_bank) and not all(has_bank):
@@ -100,7 +103,7 @@ def make_time_control(settings: PlaySettings, players: tuple[Player, ...], notes
     timed = [player.name for player in players if player.protocol is not UgiAdapter and player.plays_by_clock]
     if time_control.is_untimed and timed:
         message = f"only UGI bots play by nodes or depth, so each move of {join_names(timed)} has"
-        notes.add("timed", f"{message} {DEFAULT_MOVE_TIME} ms")
+        notes.add("timed", f"{message} {time_control.increment} ms")
     return time_control
 
 
