@@ -50,6 +50,7 @@ def test(
     \b
     uttt analyse match.upgn --player old --errors -o errors.upgn
     uttt test old=./old new=./new --positions errors.upgn
+    uttt test mine=ugi:./engine --positions puzzles.upgn --nodes 100000
     """
     with open_session([positions], read_flags) as session:
         tester = PositionTester([parse_player(text) for text in players], play_flags.to_settings(), session.notes)

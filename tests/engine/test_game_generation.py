@@ -1,4 +1,4 @@
-"""Tests of `generate`, which plays games, and of `suite`, which makes a set of even openings."""
+"""Tests of `generate`, which plays games, and of `suite`, which makes a set of openings."""
 
 from itertools import islice
 
@@ -6,6 +6,8 @@ import pytest
 from support import SAMPLES, SOME_RULES
 
 import uttt_notation as uttt
+from uttt_notation.game.rules import parse_rules
+from uttt_notation.theory.opening_theory import load_theory, parse_opening
 
 
 @pytest.mark.parametrize("rules", SOME_RULES)
@@ -40,4 +42,16 @@ def test_a_suite_has_no_mirror_images_and_warns_when_it_runs_out():
     with pytest.warns(uttt.ReadWarning, match="only"):
         games = uttt.suite(200, plies=2)
     assert 5 < len(games) == len({min(game.position()._state.image_keys()) for game in games})
-    assert all(abs(game.plies[-1].figures["eval"]) <= 0.07 for game in games)
+
+
+def test_a_suite_favours_strong_first_moves_and_adds_to_no_advantage():
+    games = uttt.suite(40, rules="most-boards")
+    theory = load_theory(parse_rules("most-boards"))
+    for game in games:
+        first_move_value = theory.best_line(parse_opening(game.moves[0])).value
+        assert -0.07 <= game.plies[-1].figures["eval"] <= max(first_move_value, 0) + 0.075
+    assert 8 <= sum(game.moves[0] == "e5" for game in games) <= 24
+
+
+def test_a_suite_exists_under_rules_where_every_opening_is_decided():
+    assert len(uttt.suite(3, rules="lose-turn")) == 3

@@ -1,5 +1,6 @@
 """Players for the match tests, and functions that watch their processes."""
 
+import json
 import shlex
 import sys
 import time
@@ -14,6 +15,17 @@ AMPLE_TIME = 20_000
 def faulty_bot_command(*words):
     """Return the command line that runs faulty_bot.py with these arguments."""
     return shlex.join([sys.executable, "-I", "-S", str(ROOT / "tests/helpers/faulty_bot.py"), *map(str, words)])
+
+
+def scripted_bot_command(replies, log=""):
+    """Return the command of a bot that answers each line with the reply for its first word, and appends it to `log`."""
+    return shlex.join(
+        [sys.executable, "-I", "-S", str(ROOT / "tests/helpers/scripted_bot.py"), json.dumps(replies), str(log)]
+    )
+
+
+def search_bot_command(*words):
+    return shlex.join([sys.executable, "-I", "-S", str(ROOT / "examples/search_bot.py"), *map(str, words)])
 
 
 def play_first_legal_move(position):

@@ -45,6 +45,7 @@ FAULTS = {
     "lines": lambda: write_forever(sys.stdout, "thinking\n"),
     "line": lambda: write_forever(sys.stdout, "x" * 1000),
     "errors": lambda: write_forever(sys.stderr, "x" * 1000),
+    "slow": lambda: time.sleep(0.132),
     "chatty": lambda: print("x" * 500_000, file=sys.stderr),
     "bytes": lambda: os.write(1, b"\xff\0 } [X\n"),
 }
@@ -57,6 +58,8 @@ for turn, _ in enumerate(sys.stdin, 1):
     replies = {
         "exchanged": f"{column} {row}",
         "centre": "4 4" if turn == 1 else f"{row} {column}",
+        "indented": f" {row} {column}",
+        "spaced": f"{row}  {column}",
         "talker": f"{row} {column} good luck }} [X",
         "twice": f"{row} {column}\n{row} {column}",
     }

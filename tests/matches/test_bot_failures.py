@@ -1,9 +1,13 @@
 """Tests of matches with bots that crash, hang or misbehave. Only a bot that never answers gets a short clock."""
 
+from unittest.mock import Mock
+
+import psutil
 import pytest
 from helpers.bots import AMPLE_TIME, faulty_bot_command, has_ended, play_first_legal_move, recorded_pids, wait_until
 
 import uttt_notation as uttt
+from uttt_notation.matches import reaper
 
 
 @pytest.mark.parametrize(
@@ -74,15 +78,11 @@ def test_a_function_that_fails_loses():
     assert "ZeroDivisionError" in games[0].tags["LastWords"]
 
 
-@pytest.mark.parametrize(
-    ("fault", "code", "message"),
-    [
-        ("none", 0, "legal moves in time"),
-        ("exchanged", 1, "row and column exchanged"),
-        ("crash", 1, "    out of"),
-        ("crash", 1, "At move 2 (X), a ended"),
-    ],
-)
-def test_the_check_flag_explains_a_bots_fault(cli, fault, code, message):
-    outcome = cli("match", f"a={faulty_bot_command(fault)}", "--check", "--move-time", AMPLE_TIME, code=code)
-    assert message in outcome.stdout
+def test_a_child_that_has_ended_does_not_spare_the_others_on_windows(monkeypatch):
+    bot, ended_child, other_child = Mock(), Mock(), Mock()
+    bot.children.return_value = [ended_child, other_child]
+    ended_child.kill.side_effect = psutil.NoSuchProcess(1)
+    monkeypatch.setattr(reaper, "sys", Mock(platform="win32"))
+    monkeypatch.setattr(psutil, "Process", lambda pid: bot)
+    reaper.kill_with_children(1)
+    assert (other_child.kill.called, bot.kill.called) == (True, True)

@@ -1,12 +1,13 @@
 """Tests that an interrupted match keeps its finished games and can be resumed."""
 
+import shutil
 import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 from helpers.bots import faulty_bot_command, has_ended, recorded_pids, wait_until
-from support import UTTT, restore_default_signals, write_file
+from support import ROOT, UTTT, restore_default_signals, write_file
 
 import uttt_notation as uttt
 
@@ -46,6 +47,7 @@ def test_a_game_cut_short_on_disk_is_played_again(tmp_path, name):
         (["a=random", "b=random"], "add --resume"),
         (["b=random", "a=random", "--resume"], "round 1 has X 'a'"),
         (["a=random", "b=random", "--resume", "--rules", "lose-turn"], "not under lose-turn"),
+        (["a=random", "b=search-5", "--resume"], "round 1 has OBuiltin 'random' instead of 'search-5'"),
         (["a=random", "b=random", "--resume", "--games", "2"], "raise --games"),
     ],
 )
@@ -54,6 +56,22 @@ def test_games_on_disk_are_never_lost(cli, words, cause):
     before = Path("games.upgn").read_text()
     assert cause in cli("match", *words, "-o", "games.upgn", code=2).stderr
     assert Path("games.upgn").read_text() == before
+
+
+def test_a_match_from_a_release_keeps_its_balanced_openings(cli):
+    shutil.copy(ROOT / "tests/stored/1adb2d5/balanced-match.upgn", "games.upgn")
+    words = "a=random", "b=search-10", "--games", 8, "--seed", 1, "--openings", "balanced", "-o", "games.upgn"
+    assert "no command or hash for a and b" in cli("match", *words, "--resume").stderr
+    openings = [tuple(game.moves[:4]) for game in uttt.read("games.upgn")]
+    assert (openings[::2], len(set(openings))) == (openings[1::2], 4)
+
+
+def test_a_resumed_match_has_the_openings_of_an_uninterrupted_one(tmp_path):
+    players, output = {"a": "random", "b": "search-5"}, tmp_path / "games.upgn"
+    whole = uttt.match(players, 8, openings="balanced")
+    uttt.write([whole[0], whole[4], whole[5]], output)
+    resumed = uttt.match(players, 8, openings="balanced", output=output, resume=True)
+    assert [game.moves for game in resumed] == [game.moves for game in whole]
 
 
 def test_a_file_that_is_not_from_this_match_is_not_resumed(cli, tmp_path):

@@ -20,6 +20,10 @@ from uttt_notation.matches.riddles import RiddlesAdapter
         (["a=random"], "two players"),
         ([f"a={faulty_bot_command('none')}", "b=random", "--rules", "lose-turn"], "cannot express lost turns"),
         (["a=random", "b=random", "--clock", "1:00"], "10000+100"),
+        (["a=random", "b=random", "--nodes", "5"], "only a UGI bot"),
+        (["a=random", "b=random", "--option", "a.Hash=5"], "not for any UGI bot"),
+        (["a=random", "b=random", "--option", "Hash"], "OPTION=VALUE"),
+        (["a=DEPTH=3 ./bot", "b=random"], "start it with env"),
         (["a=random", "b=random", "--resume"], "name one"),
         (["a=random", "b=random", "c=random", "--sprt", "0", "5"], "two players"),
     ],
@@ -33,7 +37,15 @@ def test_games_are_written_in_order_and_the_score_goes_to_stderr(cli):
     pairings = [(game.tags["X"], game.tags["O"]) for game in uttt.loads(done.stdout)]
     pairs = [("slow", "fast"), ("fast", "slow"), ("slow", "other"), ("other", "slow")]
     assert pairings == [*pairs, ("slow", "fast"), ("slow", "other")]
-    assert "slow against other" in done.stderr
+    assert "slow    +" in done.stderr
+
+
+def test_a_gauntlet_ends_in_one_ranked_table(cli):
+    players = "mine=search-30", "weak=random", "strong=engine-300"
+    lines = cli("match", *players, "--gauntlet", "--games", 10, "-o", "games.upgn").stdout.splitlines()
+    rows = [line.split() for line in lines[-3:]]
+    assert [row[:3] for row in rows] == [["1", "strong", "10"], ["2", "mine", "20"], ["3", "weak", "10"]]
+    assert [row[7][0] for row in rows] == ["+", "0", "−"]
 
 
 def test_an_sprt_stops_when_compare_would_decide(cli):

@@ -95,7 +95,8 @@ class Player:
     ) -> PlayerAdapter:
         """Return an adapter for one game. For a program, this starts its process, and raises UtttError if it cannot."""
         if self.protocol:
-            variables = {"UTTT_RULES": str(rules), MOVE_TIME_VARIABLE: str(time_control.increment or "")}
+            move_time = "" if time_control.bank else str(time_control.increment)
+            variables = {"UTTT_RULES": str(rules), MOVE_TIME_VARIABLE: move_time}
             process = supervisor.start_bot(self.command, variables)
             options = {**self.options, **self.tuned_options}
             return self.protocol(process, BotSetup(self.name, side, time_control, options, is_strict), rng)

@@ -130,7 +130,7 @@ class MatchRunner:
             if changes.code:
                 raise UtttError(
                     f"{join_names(changes.code)} changed during the match, which stops here so as not to mix two "
-                    f"versions of {player.name}; restore the earlier version and use --resume, or start afresh"
+                    f"versions of {self._name_for_notes(player.name)}; restore the earlier version and use --resume, or start afresh"
                 )
             for name in changes.outputs:
                 message = f"{name} changed during the match, so it is taken for the bot's output and is not hashed"
@@ -143,13 +143,18 @@ class MatchRunner:
             message = f"game {game.tree.number}, {forfeit.kind}: {game.tree.tags['Fault']}"
             if error_lines := forfeit.stderr_tail.splitlines():
                 message += f"; its last line on standard error was: {error_lines[-1]}"
-            self._notes.add(f"{game.forfeited_by} {forfeit.kind}", printable_text(message))
-        if bot := game.opening_ignored_by:
+            self._notes.add(f"{self._name_for_notes(game.forfeited_by)} {forfeit.kind}", printable_text(message))
+        if game.opening_ignored_by:
+            bot = self._name_for_notes(game.opening_ignored_by)
             message = (
                 f"{bot} ignores the list of legal moves, so its games continue from the move that it chose, "
                 f"and it cannot take openings. {FOLLOW_THE_LIST_ADVICE}"
             )
             self._notes.add(f"{bot} ignores openings", message)
+
+    def _name_for_notes(self, player_name: str) -> str:
+        """Return what to call a player's bot. Each kind of note is given once for each such name."""
+        return player_name
 
     def _remember(self, game: Batch) -> None:
         self._recent_games.append(game)

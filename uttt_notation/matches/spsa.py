@@ -22,13 +22,14 @@ from ..basics.errors import UtttError
 _GAMMA = 0.101
 _ALPHA = 0.602
 _A_SHARE = 0.1  # A is this share of the steps
-# The last perturbation, as a share of the range.
-_LAST_PERTURBATION = 1 / 6
+# The last perturbation, as a share of the range. A smaller one misses a shallow optimum, and a larger one misplaces an
+# optimum that is steeper on one side.
+_LAST_PERTURBATION = 0.2
 # A whole number is perturbed by at least this much, so that the two players get different values.
 _MIN_WHOLE_PERTURBATION = 0.5
 # At the end of a run of N steps, a win moves a number by this share of its range, divided by the square root of N.
 _LAST_STEP = 0.35
-_AVERAGED_SHARE = 0.6  # of the steps
+_AVERAGED_SHARE = 0.8  # of the steps
 # A fraction is rounded to a power of ten that is at most this share of its range.
 _RESOLUTION = 0.001
 

@@ -23,7 +23,7 @@ from .spsa import Spsa, Values
 from .tuning_plan import MINUS, PLUS, START, TUNED, TuningPlan, format_values, start_values
 
 # A tuning stops if it begins with this many forfeits in a row.
-_MAX_FIRST_FORFEITS = 4
+_MAX_FIRST_FORFEITS = 20
 _VALUES_TAG = "Parameters"  # follows an X or an O
 _RECORDED_VALUE = re.compile(r"=(-?[0-9]+(?:\.[0-9]+)?)(?:, |$)")
 
@@ -84,10 +84,10 @@ class TuningRunner(MatchRunner):
                 if has_worked:
                     yield from held_games
                     held_games = []
-                elif len(held_games) == _MAX_FIRST_FORFEITS:
+                elif len(held_games) == min(_MAX_FIRST_FORFEITS, self.plan.total_games):
                     values = " against ".join(game.tags[side + _VALUES_TAG] for side in SIDES)
                     raise UtttError(
-                        f"the first {_MAX_FIRST_FORFEITS} games were all forfeited, so nothing can be tuned; "
+                        f"the first {len(held_games)} games were all forfeited, so nothing can be tuned; "
                         f"in the last, with {values}, {game.tags['Fault']}"
                     )
 
@@ -117,6 +117,9 @@ class TuningRunner(MatchRunner):
         else:
             self._first_results[pair] = wins_less_losses
             self._values_by_pair[pair] = {tags[side]: self._recorded_values(tags, side) for side in SIDES}
+
+    def _name_for_notes(self, player_name: str) -> str:
+        return "the bot"
 
     def _recorded_values(self, tags: Mapping[str, str], side: str) -> Values:
         """Return the values that one side had in a game, which an earlier run may have played."""
