@@ -128,9 +128,10 @@ class MatchRunner:
                 continue
             changes = player.files.find_changes()
             if changes.code:
+                bot = self._name_for_notes(player.name)
                 raise UtttError(
                     f"{join_names(changes.code)} changed during the match, which stops here so as not to mix two "
-                    f"versions of {self._name_for_notes(player.name)}; restore the earlier version and use --resume, or start afresh"
+                    f"versions of {bot}; restore the earlier version and use --resume, or start afresh"
                 )
             for name in changes.outputs:
                 message = f"{name} changed during the match, so it is taken for the bot's output and is not hashed"
