@@ -11,6 +11,7 @@ from support import SOME_RULES, random_game
 import uttt_notation as uttt
 from uttt_notation.api.game import game_to_tree
 from uttt_notation.engine.error_reasons import explain_error
+from uttt_notation.engine.move_facts import move_facts
 from uttt_notation.game.squares import BOARD_NAMES, LINE_NAMES, LINES
 from uttt_notation.kernel.search import SearchResult
 from uttt_notation.notations.moves import default_square_names
@@ -165,3 +166,22 @@ def test_reasons_are_in_the_notation_of_the_review(flags, cli):
     review = cli("analyse", "-", "--nodes", 1000, "--simulations", 50, *flags, input=text).stdout
     assert re.search(r"(?:inaccuracy|mistake|blunder|point)\.\s+\d-\d", review)
     assert not re.search(r"\b[a-i][1-9]\b", review)
+
+
+def test_a_first_move_away_from_the_centre_is_explained_by_the_lines_through_its_board():
+    start = game_to_tree(uttt.Game()).start
+    played, better, reply = map(SQUARE_NAMES.index, ("d9", "e5", "a9"))
+    searches = SearchResult(0, 0.3, (better,)), SearchResult(0, -0.2, (reply,))
+    assert explain_error(start, played, *searches, ("Ada", "Ben"), SQUARE_NAMES) == (
+        "weaker-board",
+        "d9 is in the top-centre board, which lies in two lines of boards that Ada can complete. "
+        "e5 is in the middle-centre board, which lies in four lines.",
+    )
+
+
+def test_the_facts_for_puzzles_and_the_coach_agree_with_the_python_rules():
+    own_tests = wins_game, takes_board, keeps_turn, gives_free_choice, blocks, makes_two_in_a_row
+    reply_tests = wins_game, takes_board, blocks, makes_two_in_a_row
+    for _, _, state, square, *_ in explained_errors()[::3]:
+        expected = [test(state, square) for test in own_tests] + [allows(test, state, square) for test in reply_tests]
+        assert list(move_facts(state)[square]) == expected

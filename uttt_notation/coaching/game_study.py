@@ -11,9 +11,11 @@ from ..game.state import SIDES, State, next_move_number
 from ..notations.moves import GRID
 from ..notations.positions import to_ufen
 from ..records.game_tree import GameTree
+from ..records.imposed_openings import count_imposed_plies
+from ..records.marked_errors import MarkedError, marked_errors
 from .move_values import good_moves, value_moves
 from .skills import SKILLS, Skill
-from .stored_review import MarkedError, has_review_for, marked_errors, stored_accuracy
+from .stored_review import has_review_for, stored_accuracy
 
 # Where the player made no error, each move gets only this share of the evaluations that it would get in an exercise.
 _QUICK_SEARCH_SHARE = 0.02
@@ -32,6 +34,11 @@ class Exercise:
     played: int
     error: MarkedError
     values: dict[int, float]  # of each legal move, for the player
+
+    @property
+    def better(self) -> int:
+        """The move that the review recommends."""
+        return self.error.better.square
 
     @property
     def good(self) -> list[int]:
@@ -55,7 +62,7 @@ class Exercise:
 
     def shows(self, skill: Skill) -> bool:
         """Return whether the move played breaks a skill, and the better move does not."""
-        return skill.is_broken_by(self.state, self.played) and not skill.is_broken_by(self.state, self.error.better)
+        return skill.is_broken_by(self.state, self.played) and not skill.is_broken_by(self.state, self.better)
 
     def as_json(self) -> dict[str, Any]:
         """Return the object that `coach --json` prints."""
@@ -118,18 +125,19 @@ def _study_side(game: GameTree, side: int, budget: ReviewBudget, stop: bytes | b
     engine = Engine(evaluations, budget.nodes, budget.seed, stop)
     states = game.positions()
     errors = marked_errors(game)
+    imposed_plies = count_imposed_plies(game)
     study = GameStudy(game, side, stored_accuracy(game, side), chances=[], exercises=[])
     for ply, played in enumerate(game.main.squares, 1):
         state = states[ply - 1]
-        if state.turn != side or stop[0]:
+        if state.turn != side or ply <= imposed_plies or stop[0]:
             continue
         if error := errors.get(ply):
             values = value_moves(engine, state, evaluations, budget.nodes)
             exercise = Exercise(game, ply, next_move_number(states[:ply]), state, played, error, values)
             # If this second search disagrees with the review, the position is too unclear to teach from.
-            if error.better in exercise.good and played not in exercise.good:
+            if exercise.better in exercise.good and played not in exercise.good:
                 study.exercises.append(exercise)
-                study.chances.extend(_find_chances(state, values, played, error.better))
+                study.chances.extend(_find_chances(state, values, played, exercise.better))
         else:
             values = value_moves(engine, state, quick_evaluations)
             study.chances.extend(_find_chances(state, values, played, sound_move=played))

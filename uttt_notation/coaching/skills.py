@@ -6,71 +6,29 @@ The tests use only the rules. Breaking a skill is often right, so the engine dec
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..engine.move_facts import (
-    board_winning_squares,
-    can_take_a_board,
-    gives_a_free_choice,
-    keeps_the_turn,
-    takes_a_board,
-    winning_move,
-)
-from ..game.state import State, win_for
+from ..engine.move_facts import move_facts
+from ..game.state import State
+from ..kernel.move_facts import MoveFacts
 
 
 class Skill(NamedTuple):
     """Something that a player can do well or badly."""
 
     kind: str  # the review's name for the error, such as "gave-board"
-    is_broken_by: Callable[[State, int], bool]  # takes a position and a legal move
+    breaks_it: Callable[[MoveFacts], bool]  # says whether a move with these facts breaks the skill
     weakness: str  # the heading for a player who often makes the error
     strength: str  # the heading for one who seldom does
     example: str  # a sentence about one error, with the fields {played} and {better}
     tip: str
 
-
-def _does_not_win(state: State, square: int) -> bool:
-    return state.play(square).result != win_for(state.turn)
-
-
-def _allows_a_win(state: State, square: int) -> bool:
-    after = state.play(square)
-    return after.turn != state.turn and winning_move(after) is not None
-
-
-def _gives_up_the_turn(state: State, square: int) -> bool:
-    return not keeps_the_turn(state, square)
-
-
-def _gives_a_board(state: State, square: int) -> bool:
-    after = state.play(square)
-    return after.turn != state.turn and can_take_a_board(after)
-
-
-def _takes_no_board(state: State, square: int) -> bool:
-    return not takes_a_board(state, square)
-
-
-def _does_not_block(state: State, square: int) -> bool:
-    return square not in board_winning_squares(state, 1 - state.turn)
-
-
-def _allows_a_block(state: State, square: int) -> bool:
-    after = state.play(square)
-    return after.turn != state.turn and not board_winning_squares(after, state.turn).isdisjoint(after.legal_moves())
-
-
-def _allows_two_in_a_row(state: State, square: int) -> bool:
-    after = state.play(square)
-    if after.turn == state.turn:
-        return False
-    threats = board_winning_squares(after, after.turn)
-    return any(board_winning_squares(after.play(reply), after.turn) - threats for reply in after.legal_moves())
+    def is_broken_by(self, state: State, square: int) -> bool:
+        return self.breaks_it(move_facts(state)[square])
 
 
 SKILLS = (
     Skill(
         "missed-win",
-        _does_not_win,
+        lambda move: not move.wins_game,
         weakness="Missing a win in one move",
         strength="You finish the game when you can",
         example="You played {played}, but {better} would have won the game at once.",
@@ -78,7 +36,7 @@ SKILLS = (
     ),
     Skill(
         "allowed-win",
-        _allows_a_win,
+        lambda move: move.allows_win,
         weakness="Allowing a win in one move",
         strength="You see when your opponent is about to win",
         example="After {played}, your opponent could win the game at once. After {better}, they could not.",
@@ -86,7 +44,7 @@ SKILLS = (
     ),
     Skill(
         "missed-extra-move",
-        _gives_up_the_turn,
+        lambda move: not move.keeps_turn,
         weakness="Missing an extra move",
         strength="You use your extra moves",
         example="You played {played}, but after {better} you would have played again.",
@@ -94,7 +52,7 @@ SKILLS = (
     ),
     Skill(
         "free-choice",
-        gives_a_free_choice,
+        lambda move: move.gives_free_choice,
         weakness="Giving a free choice",
         strength="You are careful with free choices",
         example="After {played}, your opponent could choose any open board. After {better}, they could not.",
@@ -102,7 +60,7 @@ SKILLS = (
     ),
     Skill(
         "gave-board",
-        _gives_a_board,
+        lambda move: move.allows_board,
         weakness="Giving a board away",
         strength="You seldom give a board away",
         example="After {played}, your opponent could take a board. After {better}, they could not.",
@@ -110,7 +68,7 @@ SKILLS = (
     ),
     Skill(
         "missed-board",
-        _takes_no_board,
+        lambda move: not move.takes_board,
         weakness="Not taking a board",
         strength="You take the boards that matter",
         example="You played {played}, but {better} would have taken a board.",
@@ -118,7 +76,7 @@ SKILLS = (
     ),
     Skill(
         "hasty-board",
-        takes_a_board,
+        lambda move: move.takes_board,
         weakness="Taking a board too soon",
         strength="You know when a board can wait",
         example="You took a board with {played}, but it was better to wait and play {better}.",
@@ -126,7 +84,7 @@ SKILLS = (
     ),
     Skill(
         "missed-block",
-        _does_not_block,
+        lambda move: not move.blocks_threat,
         weakness="Not blocking two in a row",
         strength="You block when it matters",
         example="You played {played}, but {better} would have blocked your opponent's two in a row.",
@@ -134,7 +92,7 @@ SKILLS = (
     ),
     Skill(
         "allowed-block",
-        _allows_a_block,
+        lambda move: move.allows_block,
         weakness="Letting your two in a row be blocked",
         strength="You protect your two in a row",
         example="After {played}, your opponent could block your two in a row. After {better}, they could not.",
@@ -142,7 +100,7 @@ SKILLS = (
     ),
     Skill(
         "allowed-threat",
-        _allows_two_in_a_row,
+        lambda move: move.allows_threat,
         weakness="Allowing two in a row",
         strength="You keep your opponent from building lines",
         example="After {played}, your opponent could make two in a row. After {better}, they could not.",

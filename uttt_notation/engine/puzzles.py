@@ -15,14 +15,7 @@ from ..notations.positions import to_ufen
 from ..records.game_tree import GLYPHS, GameTree, MoveNode, Variation
 from .engine import NEVER_STOP, Engine, require_searchable
 from .game_values import prove_backwards
-from .move_facts import (
-    board_phrase,
-    can_take_a_board,
-    gives_a_free_choice,
-    keeps_the_turn,
-    takes_a_board,
-    winning_phrase,
-)
+from .move_facts import board_phrase, move_facts, winning_phrase
 from .puzzle_themes import find_theme
 
 GRADES = range(1, 7)
@@ -166,10 +159,11 @@ def _explain_solution(start: State, solution: list[int]) -> str:
     for square in solution[1:]:
         final_state = final_state.play(square)
 
-    board_taken = f"takes {board_phrase(first_move)} and " if takes_a_board(start, first_move) else ""
+    facts = move_facts(start)[first_move]
+    board_taken = f"takes {board_phrase(first_move)} and " if facts.takes_board else ""
     if after_first_move.result:
         return f"This {board_taken}lets {winner} {winning_phrase(final_state)}."
-    if keeps_the_turn(start, first_move):
+    if facts.keeps_turn:
         effect = f"makes {loser} lose the turn"
     else:
         target = board_phrase(solution[1]) if after_first_move.target else "a finished board"
@@ -179,16 +173,16 @@ def _explain_solution(start: State, solution: list[int]) -> str:
 
 def _describe_defences(state: State, winner: str) -> str:
     """Return a clause about what all the loser's moves give away, or "" if they have nothing in common."""
-    states_by_move = {move: state.play(move) for move in state.legal_moves()}
-    next_states = states_by_move.values()
+    defences = move_facts(state)
+    next_states = [state.play(move) for move in defences]
     if any(next_state.turn == state.turn or next_state.result for next_state in next_states):
         return ""
-    subject = "the only move" if len(states_by_move) == 1 else "every move"
-    if all(_moves_to_win(next_state, next_state.turn, 1) for next_state in next_states):
+    subject = "the only move" if len(defences) == 1 else "every move"
+    if all(facts.allows_win for facts in defences.values()):
         return f", where {subject} lets {winner} win at once"
-    if all(gives_a_free_choice(state, move) for move in states_by_move):
+    if all(facts.gives_free_choice for facts in defences.values()):
         return f", where {subject} gives {winner} a free choice"
-    if all(gives_a_free_choice(state, move) or can_take_a_board(states_by_move[move]) for move in states_by_move):
+    if all(facts.gives_free_choice or facts.allows_board for facts in defences.values()):
         return f", where {subject} gives {winner} a board or a free choice"
     return ""
 

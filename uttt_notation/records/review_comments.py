@@ -36,6 +36,7 @@ ERROR_KINDS = {
     "missed-threat": "not making two in a row",
     "missed-forced-win": "missing a forced win",
     "forced-loss": "allowing a forced win",
+    "weaker-board": "choosing a less useful board",
 }
 BETTER = "better"
 ERROR_COMMAND = re.compile(

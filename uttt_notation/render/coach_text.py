@@ -58,7 +58,7 @@ def describe_weakness(profile: PlayerProfile, record: SkillRecord) -> str:
 def describe_example(weakness: Weakness) -> str:
     example = weakness.example
     names = example.game.move_notation.square_names
-    return weakness.record.skill.example.format(played=names[example.played], better=names[example.error.better])
+    return weakness.record.skill.example.format(played=names[example.played], better=names[example.better])
 
 
 def trend_points(profile: PlayerProfile) -> list[TrendPoint]:

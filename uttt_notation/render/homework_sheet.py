@@ -97,7 +97,7 @@ def _advice_pages(profile: PlayerProfile, name: str, paper: str) -> Iterator[Pdf
 def _add_weakness(page: PdfPage, top: float, profile: PlayerProfile, weakness: Weakness) -> None:
     record, example = weakness
     axes = _add_diagram(page, MARGIN + 3, top, _EXAMPLE_WIDTH, example, scale=0.5)
-    for square, colour in ((example.played, ORANGE), (example.error.better, GREEN)):
+    for square, colour in ((example.played, ORANGE), (example.better, GREEN)):
         row, column = row_column(square)
         axes.add_patch(Rectangle((column, row), 1, 1, facecolor=colour, alpha=0.6))
     left = MARGIN + _EXAMPLE_WIDTH + 9

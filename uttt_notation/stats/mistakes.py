@@ -14,11 +14,11 @@ from ..notations.positions import to_ufen
 from ..records.batch import Batch
 from ..records.batch_to_trees import batch_to_trees
 from ..records.eval_comments import parse_eval
-from ..records.game_tree import PASS, GameTree, MoveNode
-from ..records.review_comments import ERROR_COMMAND, ERROR_GLYPHS, NO_KIND, is_a_better_line
+from ..records.game_tree import GameTree, MoveNode
+from ..records.marked_errors import marked_errors
+from ..records.review_comments import NO_KIND
 from .game_flow import PHASES, phase_index
 
-_JUDGEMENT_BY_GLYPH = {glyph: judgement for judgement, glyph in ERROR_GLYPHS.items()}
 _COLUMNS = (
     "file", "game", "ply", "player", "side", "phase", "position", "move", "better", "value_before", "value_after",
     "eval_before", "eval_after", "judgement", "turning_point", "kind", "why", "move_number",
@@ -49,15 +49,11 @@ class Mistakes:
 
 
 def _find_mistakes(tree: GameTree) -> Iterator[dict[str, Any]]:
-    """Yield a row for each move that has both an error glyph and a variation with a better move."""
+    """Yield a row for each marked error."""
     square_names = default_square_names(tree.rules.levels)
-    moves = [move for move in tree.main.moves if move.square != PASS]
     states = tree.positions()
-    for ply, (state, move) in enumerate(zip(states, moves, strict=False), 1):
-        better = next((line.moves[0] for line in move.variations if is_a_better_line(line)), None)
-        judgement = next((_JUDGEMENT_BY_GLYPH[glyph] for glyph in move.glyphs if glyph in _JUDGEMENT_BY_GLYPH), None)
-        if better is None or better.square == PASS or judgement is None:
-            continue
+    for ply, error in marked_errors(tree).items():
+        state = states[ply - 1]
         side = SIDES[state.turn]
         yield {
             "file": tree.file,
@@ -67,12 +63,14 @@ def _find_mistakes(tree: GameTree) -> Iterator[dict[str, Any]]:
             "side": side,
             "phase": PHASES[phase_index(np.array(ply), tree.rules.levels)],
             "position": to_ufen(state),
-            "move": square_names[move.square],
-            "better": square_names[better.square],
-            **_evaluation_columns(better, "before"),  # A position is worth as much as its best move.
-            **_evaluation_columns(move, "after"),
-            "judgement": judgement,
-            **_reason_columns(move),
+            "move": square_names[error.move.square],
+            "better": square_names[error.better.square],
+            **_evaluation_columns(error.better, "before"),  # A position is worth as much as its best move.
+            **_evaluation_columns(error.move, "after"),
+            "judgement": error.judgement,
+            "turning_point": error.is_turning_point,
+            "kind": error.kind or NO_KIND,
+            "why": error.why,
             "move_number": next_move_number(states[:ply]),
         }
 
@@ -81,12 +79,3 @@ def _evaluation_columns(move: MoveNode, suffix: str) -> dict[str, Any]:
     """Return the proved result and the numeric evaluation that the move's comments give."""
     result, evaluation = parse_eval(move.comments) or (NO_RESULT, np.nan)
     return {f"value_{suffix}": "" if result == NO_RESULT else RESULTS[result], f"eval_{suffix}": evaluation}
-
-
-def _reason_columns(move: MoveNode) -> dict[str, Any]:
-    """Return what the move's [%error] comment says. Reviews written by early versions have no such comment."""
-    for comment in move.comments:
-        if match := ERROR_COMMAND.match(comment):
-            _verdict, _, explanation = comment.partition(". ")
-            return {"turning_point": bool(match["turning"]), "kind": match["kind"], "why": explanation}
-    return {"turning_point": False, "kind": NO_KIND, "why": ""}

@@ -286,6 +286,26 @@ static bool explain_forced_loss(const BadMove *error) {
     return true;
 }
 
+/* Return how many lines of boards run through a board, and can still be completed by the side to move. */
+static int count_open_lines(const Position *position, int board) {
+    const unsigned blocking_boards = position->decided & ~counted_boards(position, position->turn);
+    int count = 0;
+    for (int i = 0; i < 8; i++) count += LINES[i] >> board & 1 && !(LINES[i] & blocking_boards);
+    return count;
+}
+
+/* On a free choice, such as the first move, the better move is in a board that lies in more lines. */
+static bool explain_weaker_board(const BadMove *error) {
+    static const char *const LINE_COUNTS[5] = {"no line", "one line", "two lines", "three lines", "four lines"};
+    const int played_lines = count_open_lines(&error->before, error->played / 9);
+    const int better_lines = count_open_lines(&error->before, error->better / 9);
+    if (played_lines >= better_lines || error->before.rules & FIRST_BOARD) return false;
+    SAY(error, "{played} is in ", board_of(error->played), ", which lies in ", LINE_COUNTS[played_lines]);
+    SAY(error, " of boards that {player} can complete. ");
+    SAY(error, "{better} is in ", board_of(error->better), ", which lies in ", LINE_COUNTS[better_lines], ".");
+    return true;
+}
+
 static bool explain_unknown_error(const BadMove *error) {
     SAY(error, "{better} is better than {played}, for a reason that shows only later in the game.");
     return true;
@@ -313,6 +333,7 @@ static const struct {
     {"missed-threat", explain_missed_threat},
     {"missed-forced-win", explain_missed_forced_win},
     {"forced-loss", explain_forced_loss},
+    {"weaker-board", explain_weaker_board},
     {"none", explain_unknown_error},
 };
 
