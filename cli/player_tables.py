@@ -18,8 +18,11 @@ _CROSS_TABLE_PLAYERS = 10
 def print_ratings(title: str, ratings: Ratings, max_players: int) -> None:
     """Print the players' ratings, the advantage of starting, and a cross-table of the best players."""
     fit = ratings.fit
-    print_table(fit.players if fit.group_count > 1 else fit.players.drop(columns="group"), title, max_players)
-    if fit.advantage is None:
+    players = fit.players if fit.group_count > 1 else fit.players.drop(columns="group")
+    print_table(ratings.with_failures(players) if ratings.failures.any() else players, title, max_players)
+    if ratings.starting_caveat:
+        print_line(f"These games cannot show what starting is worth: {ratings.starting_caveat}.\n")
+    elif fit.advantage is None:
         print_line("These games cannot separate the advantage of starting from strength, so it is taken as 0.\n")
     else:
         low, high = map(format_signed, fit.advantage_interval)
@@ -38,6 +41,9 @@ def print_comparison(row: dict[str, Any]) -> None:
     print_line(f"{row['player']} against {row['opponent']}, {row['rules']} rules", bold=True)
     games = format_count(row["games"], "game")
     print_line(f"{games}: {row['wins']:,} won, {row['draws']:,} drawn, {row['losses']:,} lost")
+    for player, failures in (row["player"], row["failures"]), (row["opponent"], row["opponent_failures"]):
+        if failures:
+            print_line(f"{player} lost {failures:,} of them on time, by an illegal move or by a crash.")
     if row["pairs"]:
         print_line(f"They include {format_count(row['pairs'], 'pair')} with the same opening and the sides swapped.")
     elo, low, high = (format_signed(row[key]) for key in ("elo", "low", "high"))

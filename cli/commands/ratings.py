@@ -1,10 +1,13 @@
 """`uttt ratings` prints the Elo ratings of the players in a collection."""
 
+import re
+from typing import Annotated
+
 from uttt_notation.basics.errors import UtttError
 from uttt_notation.collection.players import Ratings, compute_ratings
 
 from ..console import print_json, print_rows
-from ..options import AsJson, Files, FilterFlags, ReadFlags, Scheduler, TopPlayers
+from ..options import AsJson, Files, FilterFlags, ReadFlags, Scheduler, TopPlayers, flag
 from ..player_tables import print_ratings
 from ..session import open_session
 
@@ -14,6 +17,9 @@ def ratings(
     read_flags: ReadFlags,
     filter_flags: FilterFlags,
     top: TopPlayers = 100,
+    anchor: Annotated[
+        str | None, flag("--anchor", "NAME=ELO", "Give this player this rating. By default the ratings average 0.")
+    ] = None,
     as_json: AsJson = False,
     scheduler: Scheduler = None,
 ) -> None:
@@ -21,10 +27,12 @@ def ratings(
 
     \b
     uttt ratings league.upgn
+    uttt ratings league.upgn --anchor random=1000
     uttt ratings runs/ --tags-from-path "{X}-vs-{O}/*" --on-illegal forfeit
     """
+    parsed_anchor = None if anchor is None else _parse_anchor(anchor)
     with open_session(files, read_flags, filter_flags, scheduler) as session:
-        groups = compute_ratings(session.collection)
+        groups = compute_ratings(session.collection, parsed_anchor)
         session.finish_reading(bool(groups))
         if groups and all(group.fit.players.empty for group in groups.values()):
             raise UtttError(
@@ -39,8 +47,15 @@ def ratings(
                 _print_illegal_moves(illegal_moves, top)
 
 
+def _parse_anchor(text: str) -> tuple[str, float]:
+    match = re.fullmatch(r"(.+?) *= *([-+]?[0-9]{1,9}(?:\.[0-9]*)?)", text.strip())
+    if match is None:
+        raise UtttError(f"--anchor needs a player and their rating, such as v1=1500, not {text!r}")
+    return match[1], float(match[2])
+
+
 def _print_as_json(rules: str, group: Ratings, illegal_moves: dict[str, int]) -> None:
-    for row in group.fit.players.to_dict("records"):
+    for row in group.with_failures(group.fit.players).to_dict("records"):
         row["illegal"] = illegal_moves.get(row["player"], 0)
         row["rules"] = rules
         row["first_move_advantage"] = group.fit.advantage

@@ -12,7 +12,8 @@ _TABLE_HELP = (
     "Print just one table: results, first-player, lengths, first-moves, openings, squares, boards, free-choices, "
     "free-choice-results, sends (where players were sent), falls (when each board was won), lines (which lines won), "
     "phases (squares played early and late) or advice (tests of common tips). "
-    "Games that `uttt analyse` has reviewed also give accuracy, mistakes and thrown-wins."
+    "Games that `uttt analyse` has reviewed also give accuracy, mistakes and thrown-wins. "
+    "For bots there are losses (how games were lost), move-times and claims (their own scores against the results)."
 )
 _OVERVIEW_ROWS = 15
 _TABLE_ROWS = 200

@@ -1,6 +1,7 @@
 """Tests of the arrays that `training_data` makes for training a network."""
 
 import numpy as np
+import pytest
 from helpers.example_games import FLAT_GAMES, FROM_A_POSITION, mirror_with_starter
 from support import LEAGUE
 
@@ -57,3 +58,51 @@ def test_no_test_position_is_trained_on(cli):
         planes, is_test = data["planes"], data["is_test"]
     assert {row.tobytes() for row in planes[is_test]}.isdisjoint(row.tobytes() for row in planes[~is_test])
     assert 0.2 < is_test.mean() < 0.3
+
+
+def evaluated_games(conversions):
+    """Return games in which each player's evaluations point to the result. A conversion takes a value for X."""
+    games = []
+    for game in uttt.generate(40, seed=2, players=["random", 3]):
+        value = {"1-0": 0.5, "0-1": -0.5}.get(game.result, 0)
+        names = [game.tags["X"], game.tags["O"]]
+        evals = [conversions[name](value, sign) for name, sign in zip(names, (1, -1), strict=True)]
+        moves = " ".join(f"{move} {{[%eval {evals[ply % 2]}]}}" for ply, move in enumerate(game.moves))
+        games.append(uttt.Game(moves, tags={"X": names[0], "O": names[1]}))
+    return games
+
+
+def test_each_bots_side_is_told_from_its_results():
+    games = evaluated_games({"random": lambda value, sign: value * sign, "search-3": lambda value, sign: value})
+    with pytest.warns(uttt.ReadWarning) as notes:
+        [arrays] = uttt.training_data(games)
+    is_estimate = arrays["value_kind"] == 1
+    assert is_estimate.sum() == len(is_estimate) - 40
+    assert (2 * arrays["value_target"] == arrays["outcome_target"])[is_estimate].all()
+    assert sorted(str(note.message).partition(",")[0] for note in notes) == [
+        "random's evaluations are taken to be for the side that moves",
+        "search-3's evaluations are taken to be for X",
+    ]
+
+
+@pytest.mark.parametrize(("side", "target"), [("X", 0.5), ("mover", -0.5)])
+def test_a_stated_side_is_used_but_never_for_a_review(side, target):
+    game = uttt.Game("e5 d6 {[%eval 0.5]} b8 e4 {[%eval 0.1]} {[%eval 0.25] estimated} e2")
+    [arrays] = uttt.training_data(game, eval_side=side)
+    assert arrays["value_target"][[2, 4]].tolist() == [target, 0.25]
+
+
+def test_a_win_rate_is_not_taken_for_a_value():
+    games = evaluated_games(dict.fromkeys(["random", "search-3"], lambda value, sign: 0.5 + value * sign))
+    with pytest.warns(uttt.ReadWarning, match="never negative"):
+        [arrays] = uttt.training_data(games)
+    assert not arrays["value_kind"].any()
+
+
+def test_imposed_moves_are_no_targets():
+    games = [
+        uttt.Game("e5 d6 b8", tags={"Opening": opening}) for opening in ("e5 d6", "e5 e6", "Centre", "e5 d6 b8 e4")
+    ]
+    with pytest.warns(uttt.ReadWarning, match="imposed"):
+        [arrays] = uttt.training_data(games, symmetries=True)
+    assert arrays["ply"][::8].tolist() == [3, *[1, 2, 3] * 3]

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers.example_games import game_between
-from support import random_outcomes, results_frame, slow_except
+from support import LEAGUE, random_outcomes, results_frame, slow_except
 
 import uttt_notation as uttt
 from uttt_notation.stats import logistic_regression, ratings
@@ -89,3 +89,23 @@ def test_illegal_games_are_counted_against_the_offender(cli):
     text = '[X "a"] [O "b"] 1. e5 a1 *\n[X "b"] [O "a"] 1. e5 1/2-1/2'
     rows = cli("ratings", "-", "--on-illegal", "forfeit", "--json", input=text, code=1).rows
     assert [(row["player"], row["points"], row["illegal"]) for row in rows] == [("a", 1.5, 0), ("b", 0.5, 1)]
+
+
+def test_an_anchor_shifts_every_rating_alike():
+    plain, anchored = uttt.ratings(LEAGUE), uttt.ratings(LEAGUE, anchor=("Random", 1000))
+    shifts = (anchored[["elo", "low", "high"]] - plain[["elo", "low", "high"]]).to_numpy().ravel()
+    assert anchored.set_index("player").elo["random"] == 1000
+    assert shifts == pytest.approx(np.full(15, shifts[0]))
+
+
+def test_an_anchor_leaves_players_who_never_met_it_alone():
+    games = results_frame(["a", "b", "c", "d"], ["b", "a", "d", "c"], ["1/2-1/2"] * 4)
+    with pytest.warns(uttt.ReadWarning) as notes:
+        ratings = uttt.ratings(games, anchor=("a", 1500)).set_index("player").elo
+    assert ratings.round().to_dict() == {"a": 1500, "b": 1500, "c": 0, "d": 0}
+    assert any("not anchored" in str(note.message) for note in notes)
+
+
+@pytest.mark.parametrize(("anchor", "message"), [("nobody=1", "has no rated game"), ("random", "such as v1=1500")])
+def test_a_wrong_anchor_is_refused(cli, anchor, message):
+    assert message in cli("ratings", LEAGUE, "--anchor", anchor, code=2).stderr

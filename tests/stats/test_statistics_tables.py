@@ -53,7 +53,8 @@ def league(tmp_path_factory):
     path = tmp_path_factory.mktemp("league") / "league.upgn"
     games = list(uttt.read(LEAGUE))
     analysed = [uttt.analyse(game, nodes=20_000, simulations=1) for game in games[::40]]
-    uttt.write([*games, *analysed], path)
+    bot_game = uttt.Game("e5 {[%eval 0.2] [%time_ms 9]} d6 b8 {[%eval 1] [%time_ms 5]}", result="0-1")
+    uttt.write([*games, *analysed, bot_game], path)
     return path
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from typing import Any, Unpack
 
@@ -9,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ..basics.notes import Notes, warn_caller
+from ..collection.training import TrainingExport
 from ..formats.numeric.training import training_format
 from ..kernel.library import Array
 from ..kernel.writing import MoveTextStyle
@@ -19,7 +21,6 @@ from ..records import arrow
 from ..records.batch import Batch, concatenate_batches
 from ..records.metric_columns import EMPTY_COLUMN, eval_columns, metric_columns
 from ..records.ply_table import extra_ply_columns, ply_table
-from ..records.training_data import training_arrays
 from ..stats.numeric_tags import NumericTags, convert_numeric_tags
 from .inputs import GameSource, ReadOptions, make_reporter, open_collection, parse_options
 
@@ -148,19 +149,29 @@ def validate(source: GameSource, **options: Unpack[ReadOptions]) -> pd.DataFrame
 
 
 def training_data(
-    source: GameSource, *, symmetries: bool = False, test: float = 0.1, **options: Unpack[ReadOptions]
+    source: GameSource,
+    *,
+    symmetries: bool = False,
+    test: float = 0.1,
+    eval_side: str | None = None,
+    **options: Unpack[ReadOptions],
 ) -> Iterator[dict[str, Array]]:
     """Return an iterator of inputs and targets for training a network, with one row for the position before each move.
 
     Each item is a dict of NumPy arrays with about 30,000 rows. With `symmetries`, every position appears in all eight
     mirror images. The array `is_test` marks the share `test` of the positions, and never separates a position from its
-    mirror images.
+    mirror images. Moves that a match imposed as an opening are left out.
+
+    `eval_side` says whether the bots' own `[%eval]` comments are for "X" or for the "mover". By default, each bot's
+    side is told from its results, and a warning says what was chosen.
 
     >>> arrays = next(uttt.training_data(uttt.Game("e5 d6", result="0-1"), symmetries=True))
     >>> arrays["planes"].shape, arrays["value_target"][::8].tolist()
     ((16, 6, 9, 9), [-1.0, 1.0])
     """
+    notes = Notes(warn_caller)
+    make_arrays = partial(TrainingExport(symmetries, test, eval_side).arrays, notes=notes)
     # The writer is only used to leave out, with a warning, the games that training data cannot represent.
-    writer = GameWriter(training_format(symmetries, test), None, Notes(warn_caller))
+    writer = GameWriter(training_format(make_arrays), None, notes)
     batches = map(writer.filter_writable, open_collection(source, options).batches())
-    return training_arrays(filter(len, batches), symmetries, test)
+    return make_arrays(filter(len, batches))

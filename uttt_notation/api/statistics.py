@@ -11,6 +11,7 @@ from typing import Unpack
 import pandas as pd
 
 from ..basics.errors import UtttError
+from ..collection.bot_book import with_mirror_images
 from ..collection.club import load_club
 from ..collection.collection import Collection
 from ..collection.openings import compute_book, explore_position
@@ -123,32 +124,43 @@ def explore(
     return _compute_frame(source, options, compute, "no game went on from this position")
 
 
-def book(source: GameSource, depth: int = 6, *, min_games: int = 10, **options: Unpack[ReadOptions]) -> pd.DataFrame:
+def book(
+    source: GameSource, depth: int = 6, *, min_games: int = 10, symmetries: bool = False, **options: Unpack[ReadOptions]
+) -> pd.DataFrame:
     """Return an opening book: one row for each move of the first `depth` plies that was played in `min_games` games.
 
     Positions that are reached by different move orders, or are mirror images, count as one. They share a `key`, which
-    is the same as in `plies()`. Scores are for the side that plays the move.
+    is the same as in `plies()`. Scores are for the side that plays the move. With `symmetries`, each mirror image has
+    a row of its own.
 
     >>> book = uttt.book("sample_games/league.upgn", depth=2)
     >>> book[book.ply == 2][["line", "move"]].head(1).values.tolist()
     [['c8', 'i5']]
     """
     reason = "no move was played often enough in games from the empty board; lower min_games"
-    return _compute_frame(source, options, lambda collection: compute_book(collection, depth, min_games), reason)
+    frame = _compute_frame(source, options, lambda collection: compute_book(collection, depth, min_games), reason)
+    return with_mirror_images(frame) if symmetries and len(frame) else frame
 
 
-def ratings(source: GameSource, **options: Unpack[ReadOptions]) -> pd.DataFrame:
+def ratings(
+    source: GameSource, *, anchor: tuple[str, float] | None = None, **options: Unpack[ReadOptions]
+) -> pd.DataFrame:
     """Return each player's Elo rating, best first, with a 95% interval from `low` to `high`.
 
-    `high` is infinite for a player who won every game, and `low` for one who lost every game.
+    `high` is infinite for a player who won every game, and `low` for one who lost every game. `failures` counts the
+    games lost on time, by an illegal move or by a crash. The ratings average 0, unless `anchor` gives one player's
+    rating, as in `("v1", 1500)`. Raises UtttError if that player has no rated game.
 
     >>> list(uttt.ratings("sample_games/league.upgn").player)
     ['search-1000', 'search-300', 'search-100', 'search-30', 'random']
     """
 
     def compute(collection: Collection) -> pd.DataFrame:
-        fits = {key: each.fit for key, each in compute_ratings(collection).items()}
-        return stack_groups({key: fit.players.assign(first_move_advantage=fit.advantage) for key, fit in fits.items()})
+        tables = {
+            key: each.with_failures(each.fit.players.assign(first_move_advantage=each.fit.advantage))
+            for key, each in compute_ratings(collection, anchor).items()
+        }
+        return stack_groups(tables)
 
     return _compute_frame(source, options, compute, _NO_RATED_GAMES)
 

@@ -62,6 +62,8 @@ def compute_book(collection: Collection, depth: int, min_games: int) -> pd.DataF
     tables = {}
     for key, book in collection.accumulate_with_players(partial(Book.from_batch, depth=depth)).items():
         rules, _ = key
+        if book.has_imposed_moves:
+            collection.notes.add("imposed", "the moves of imposed openings are left out, because no player chose them")
         ply_tables = [
             add_adjusted_scores(collection, {key: score_table})[key]
             for score_table in book.by_ply(rules, depth, min_games)

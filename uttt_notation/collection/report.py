@@ -16,6 +16,7 @@ from ..render.page_tags import PageTags
 from ..render.report_headlines import FocusPlayer
 from ..render.report_page import render_report_page
 from ..render.report_section import ReportContext
+from ..stats.losses import describe_failures
 from ..stats.move_scores import MoveScores
 from ..stats.repeated_games import describe_repeats
 from ..stats.report_data import ReportData
@@ -96,7 +97,8 @@ def _collect_caveats(
             collection.add_rules_note(rules, message)
             if repeat_count >= _REPEAT_SHARE_TO_SHOW * data.summary.games:
                 caveats[rules].append(message)
-        for message in data.rating_fit.caveats() if data.supports_ratings else []:
+        rating_caveats = data.rating_fit.caveats() if data.supports_ratings else []
+        for message in rating_caveats + describe_failures(data.bots.losses.table()):
             collection.add_rules_note(rules, message)
             caveats[rules].append(message)
     caveats[None] = note_similar_names(collection, [data.advice_evidence.pairings for data in data_by_rules.values()])

@@ -14,22 +14,34 @@ from ..records.batch import Batch
 from ..stats import game_flow, summary_tables
 from ..stats.accumulators import GroupKey
 from ..stats.advice import AdviceEvidence, advice_table
+from ..stats.claims import Claims
+from ..stats.losses import Losses
 from ..stats.mistakes import Mistakes
 from ..stats.move_scores import SCORE_TABLE_NAMES, MoveScores, ScoreTable, adjusted_tables, player_columns
+from ..stats.move_times import MoveTimes
 from ..stats.player_accuracy import PlayerAccuracy
 from ..stats.theory_tables import add_opening_theory
 from ..stats.thrown_wins import ThrownWins
 from .collection import Collection
 from .summaries import SplitBy, parse_split_tags, summarise, validate_depth
 
-# The tables that need games which `analyse` has reviewed.
-_REVIEW_TABLES: dict[str, Callable[[Batch, Rules], Any]] = {
-    "thrown-wins": ThrownWins.from_batch,
-    "accuracy": PlayerAccuracy.from_batch,
-    "mistakes": Mistakes.from_batch,
+
+class _PlayerTable(NamedTuple):
+    """A table about the players, which needs more than the moves of their games."""
+
+    from_batch: Callable[[Batch, Rules], Any]  # returns an accumulator that has the method `table`
+    needs: str  # completes "no game has"
+
+
+_PLAYER_TABLES = {
+    "thrown-wins": _PlayerTable(ThrownWins.from_batch, "proved values, which `analyse` adds"),
+    "accuracy": _PlayerTable(PlayerAccuracy.from_batch, "a review, which `analyse` adds"),
+    "mistakes": _PlayerTable(Mistakes.from_batch, "a marked error, which `analyse` adds"),
+    "losses": _PlayerTable(Losses.from_batch, "a winner"),
+    "move-times": _PlayerTable(MoveTimes.from_batch, "moves with the metric time_ms, which `match` records"),
+    "claims": _PlayerTable(Claims.from_batch, "moves with a bot's own eval, score, value or mate"),
 }
-_MISSING_FROM_REVIEW = {"thrown-wins": "proved values", "accuracy": "a review", "mistakes": "a marked error"}
-TABLE_NAMES = (*summary_tables.TABLES, *game_flow.TABLES, "advice", *_REVIEW_TABLES)
+TABLE_NAMES = (*summary_tables.TABLES, *game_flow.TABLES, "advice", *_PLAYER_TABLES)
 _MAX_OPENINGS_IN_OVERVIEW = 100_000
 
 
@@ -46,8 +58,8 @@ def compute_table(collection: Collection, name: str, by: SplitBy = (), depth: in
 
 
 def _reason_for_empty_table(name: str, depth: int) -> str:
-    if name in _REVIEW_TABLES:
-        return f"no game has {_MISSING_FROM_REVIEW[name]}, which `analyse` adds"
+    if name in _PLAYER_TABLES:
+        return f"no game has {_PLAYER_TABLES[name].needs}"
     length = f"{depth} marks or more" if name == "openings" and depth > 1 else "a move"
     return f"no game starts from the empty board and has {length}"
 
@@ -66,9 +78,9 @@ def _compute_group_tables(collection: Collection, name: str, by: SplitBy, depth:
     if name in game_flow.TABLES:
         flows = collection.accumulate(game_flow.GameFlow.from_batch, tags)
         return {key: game_flow.TABLES[name](flow) for key, flow in flows.items()}
-    if name in _REVIEW_TABLES:
-        reviews = collection.accumulate_with_players(_REVIEW_TABLES[name], tags)
-        tables = {key: review.table() for key, review in reviews.items()}
+    if name in _PLAYER_TABLES:
+        accumulators = collection.accumulate_with_players(_PLAYER_TABLES[name].from_batch, tags)
+        tables = {key: accumulator.table() for key, accumulator in accumulators.items()}
         if name == "mistakes" and collection.chosen_player:
             return {key: _rows_of_chosen_player(table, collection) for key, table in tables.items()}
         return tables

@@ -236,6 +236,11 @@ class Batch:
         names = [name or "?" for name in distinct_names]
         return BatchPlayers(names, np.where(o_started, o, x), np.where(o_started, x, o))
 
+    def player_codes(self, games: Array, sides: Array) -> Array:
+        """Return who played side sides[i] in game games[i], as indexes into `players.names`."""
+        _, starters, opponents = self.players
+        return np.where(sides == self["first"][games], starters[games], opponents[games])
+
     def all_tags(self, notation: str | None = None, default_notation: str | None = None) -> TagTable:
         """Return the tags as a writer needs them, in canonical order and including the structural ones.
 

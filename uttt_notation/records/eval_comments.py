@@ -12,7 +12,7 @@ PROVED = re.compile(r"\[%eval (?P<result>1-0|0-1|1/2-1/2)\]")
 # Some engines put their search depth after a comma.
 ESTIMATE = r"(?P<value>[-+]?[0-9]*\.?[0-9]+(?:e-?[0-9]+)?)(?:, ?[0-9]+)?"
 _ESTIMATED = re.compile(rf"\[%eval {ESTIMATE}\]")
-_OUR_OWN_COMMENT = re.compile(r"\[%eval \S+\] (proved|estimated)")
+ENGINE_EVAL_COMMENT = re.compile(r"\[%eval \S+\] (proved|estimated)")
 # The part of an evaluation that says which side it favours: a result, or the sign (perhaps empty) before a number.
 _DIRECTION = re.compile(r"(\[%eval\s)(1-0|0-1|1/2|[-+]?(?=[0-9.]))")
 _OPPOSITE_DIRECTION = {"1-0": "0-1", "0-1": "1-0", "1/2": "1/2", "-": "", "+": "-", "": "-"}
@@ -32,7 +32,7 @@ def negate_evals(movetext: str) -> str:
 
 def is_engine_eval_comment(comment: str) -> bool:
     """Return whether a comment is exactly what `eval_comment` writes."""
-    return _OUR_OWN_COMMENT.fullmatch(comment) is not None
+    return ENGINE_EVAL_COMMENT.fullmatch(comment) is not None
 
 
 def parse_eval(comments: Iterable[str]) -> tuple[int, float] | None:

@@ -4,21 +4,18 @@ Everything is from the point of view of the player to move. Within a plane, the 
 the whole grid, and not board by board as elsewhere. An index in that order is called a *cell index* here.
 """
 
-from collections.abc import Iterable, Iterator
-
 import numpy as np
 
-from ..basics.errors import UtttError
 from ..game.squares import ALL_NINE, square_at, symmetries
 from ..kernel.library import Array
-from .batch import BY_O, Batch, split_batches
+from .batch import BY_O, Batch
+from .imposed_openings import imposed_plies
 from .metric_columns import EMPTY_COLUMN, eval_columns, metric_columns
 from .ply_table import ply_comments
 
 # The values of the array `value_kind`, which says where each value target comes from.
 BY_RESULT, ESTIMATED, PROVED = range(3)
 _PLANE_COUNT = 6
-_GAMES_AT_ONCE = 512
 
 _SQUARE_AT_CELL_INDEX = np.array([square_at(*divmod(index, 9)) for index in range(81)])
 # For each of the eight symmetries: the cell index that each square is moved to, and the square that each one shows.
@@ -29,25 +26,17 @@ _BITS_OF_MASK = ((np.arange(512)[:, None] >> np.arange(9)) & 1).astype(np.uint8)
 _RESULT_VALUES_FOR_X = np.array([np.nan, 1, -1, 0], np.float32)
 
 
-def training_arrays(batches: Iterable[Batch], mirrored: bool, test_share: float) -> Iterator[dict[str, Array]]:
-    """Return dicts of arrays with one row for the position before each ply. The games must not be recursive.
+def training_arrays(batch: Batch, eval_signs: Array, image_count: int, test_share: float) -> dict[str, Array]:
+    """Return arrays with one row for the position before each ply, unless an opening imposed that ply.
 
-    With `mirrored`, each row is followed by its seven other mirror images. Raises UtttError unless `test_share` is
-    from 0 to 1.
+    The games must not be recursive. Each ply's estimate times its item of `eval_signs` is the value for X. That item is
+    NaN if the estimate must not be used. `image_count` is 1, or 8 to follow each row by its seven mirror images.
     """
-    if not 0 <= test_share <= 1:
-        raise UtttError(f"the share for testing must be from 0 to 1, not {test_share}")
-    image_count = 8 if mirrored else 1
-    pieces = split_batches(batches, _GAMES_AT_ONCE // image_count)
-    return (_batch_arrays(batch, image_count, test_share) for batch in pieces)
-
-
-def _batch_arrays(batch: Batch, image_count: int, test_share: float) -> dict[str, Array]:
     snapshots = batch.snapshots()
     games = batch.game_of_ply
     movers_sign = np.where(batch.events & BY_O, np.float32(-1), np.float32(1))
     results = _RESULT_VALUES_FOR_X[batch["result"]][games]
-    values, value_kinds = _values_before_moves(batch)
+    values, value_kinds = _values_before_moves(batch, eval_signs)
     same_in_all_images = {
         # Adding 0 turns -0.0 into 0.0.
         "value_target": np.where(value_kinds == BY_RESULT, results, values) * movers_sign + 0,
@@ -62,12 +51,14 @@ def _batch_arrays(batch: Batch, image_count: int, test_share: float) -> dict[str
     }
     planes_by_image = _planes(snapshots).take(_SQUARE_SHOWN[:image_count], axis=2)
     planes = planes_by_image.swapaxes(1, 2).reshape(-1, _PLANE_COUNT, 9, 9)
-    return {
+    arrays = {
         "planes": np.ascontiguousarray(planes),
         "legal_mask": planes[:, -1].reshape(-1, 81).astype(bool),
         "move_target": _CELL_INDEX_OF_SQUARE[:image_count, batch.squares].T.ravel().astype(np.int8),
         **{name: array.repeat(image_count) for name, array in same_in_all_images.items()},
     }
+    was_chosen = (batch.ply_numbers > imposed_plies(batch)[games]).repeat(image_count)
+    return arrays if was_chosen.all() else {name: array[was_chosen] for name, array in arrays.items()}
 
 
 def _planes(snapshots: Array) -> Array:
@@ -80,7 +71,7 @@ def _planes(snapshots: Array) -> Array:
     return np.asarray(_BITS_OF_MASK.take(masks, axis=0).reshape(-1, _PLANE_COUNT, 81))
 
 
-def _values_before_moves(batch: Batch) -> tuple[Array, Array]:
+def _values_before_moves(batch: Batch, eval_signs: Array) -> tuple[Array, Array]:
     """Return the value for X of the position before each ply, according to `[%eval]` comments, and the kind of each.
 
     If any evaluation in a game lies outside -1 to 1, then that bot uses a scale of its own. That game's estimates are
@@ -88,10 +79,11 @@ def _values_before_moves(batch: Batch) -> tuple[Array, Array]:
     """
     evals = metric_columns(ply_comments(batch)).get("eval", EMPTY_COLUMN)
     proved_results, arrow_values = eval_columns(evals, len(batch.squares))
-    values = arrow_values.to_numpy(zero_copy_only=False)
+    is_proved = proved_results.is_valid().to_numpy(zero_copy_only=False)
+    values = arrow_values.to_numpy(zero_copy_only=False) * np.where(is_proved, 1, eval_signs)
     has_own_scale = np.bincount(batch.game_of_ply, np.abs(values) > 1, len(batch)) > 0
     kinds = np.where(np.isnan(values) | has_own_scale[batch.game_of_ply], BY_RESULT, ESTIMATED)
-    kinds[proved_results.is_valid().to_numpy(zero_copy_only=False)] = PROVED
+    kinds[is_proved] = PROVED
     # A comment evaluates the position after its move, which is the position before the next one.
     kinds = np.where(batch.ply_numbers > 1, np.roll(kinds, 1), BY_RESULT)
     return np.roll(values, 1).astype(np.float32), kinds.astype(np.int8)

@@ -21,6 +21,7 @@ from .move_names import table_in_notation
 
 _CHART_WIDTH = 5.2
 _MAX_ROWS = 15
+_MAX_VERSIONS = 25
 _MAX_LABEL_LENGTH = 34
 
 
@@ -76,6 +77,22 @@ def rating_chart(players: pd.DataFrame) -> Figure:
         x_label="Elo, with 95% interval",
         colours=np.full(len(table), BLUE),
     )
+
+
+def version_chart(versions: pd.DataFrame) -> Figure:
+    """Return a chart of the ratings of a bot's latest versions, given their rows in order and indexed by name."""
+    table = versions.tail(_MAX_VERSIONS)
+    places = np.arange(len(table))
+    # An interval that is open at one end is drawn only up to the rating there.
+    lows, highs = (table[end].where(np.isfinite(table[end]), table.elo) for end in ("low", "high"))
+    with figure_style():
+        figure, axes = new_figure(_CHART_WIDTH, 3.4)
+        axes.vlines(places, lows, highs, BLUE, lw=2, alpha=0.5)
+        axes.plot(places, table.elo, color=BLUE, marker="o")
+        labels = [shorten_text(name, 20) for name in table.index]
+        axes.set_xticks(places, labels, fontsize=9, parse_math=False, rotation=45, ha="right", rotation_mode="anchor")
+        axes.set(title="Ratings by version", ylabel="Elo, with 95% interval")
+    return figure
 
 
 def _interval_chart(

@@ -27,6 +27,9 @@ from .move_names import moves_in_notation, table_in_notation
 from .text_format import format_interval, format_percent, format_points, format_value
 
 _MAX_NAMED_LEADERS = 3
+_STARTING_IS_UNKNOWN = "These games cannot show what starting is worth."
+# A bot that claimed a win in at least this share of its lost games is likely to have a fault.
+_SUSPECT_CLAIM_SHARE = 0.15
 
 
 class Headline(NamedTuple):
@@ -53,12 +56,13 @@ def write_headlines(
         headlines = [strongest_player_headline(data)]
     else:
         headlines = [leader_headline(data.standings)]
+    headlines.append(lost_claims_headline(data.claims_table))
 
     if tips is None:
         headlines.append(starter_results_headline(data.summary))
     else:
         headlines += [
-            starter_advantage_headline(data.first_player),
+            starter_advantage_headline(data.first_player, data.advice_evidence.pairings.imposed_openings_caveat),
             best_opening_headline(data.openings, notation),
             theory_headline(data, notation),
             tips_headline(tips),
@@ -134,6 +138,23 @@ def strongest_player_headline(data: ReportData) -> Headline | None:
     return Headline(f"{name} leads the ratings, but not clearly.", evidence)
 
 
+def lost_claims_headline(claims: pd.DataFrame) -> Headline | None:
+    """Name the bot that most often lost after claiming a win, if that was more than a rare accident."""
+    suspects = claims[(claims.claimed_and_lost > 1) & (claims.claimed_and_lost >= _SUSPECT_CLAIM_SHARE * claims.losses)]
+    if suspects.empty:
+        return None
+    bot = suspects.iloc[0]
+    if bot.false_claims:
+        evidence = f"Of its {bot.proved_claims:,} claims in proved positions, {bot.false_claims:,} were false. "
+        evidence += "Look for a fault in how it scores the end of a game."
+    elif bot.proved_claims:
+        evidence = "No claim is proved to be false, so look at what it did after finding the win."
+    else:
+        evidence = "The command uttt analyse can show whether those claims were false, or the wins were thrown away."
+    name = shorten_text(bot.player)
+    return Headline(f"{name} claimed a win in {bot.claimed_and_lost:,} of its {bot.losses:,} losses.", evidence)
+
+
 def starter_results_headline(summary: Summary) -> Headline | None:
     wins, draws, losses = summary.outcomes[WIN:].tolist()
     if wins + draws + losses <= 1:
@@ -141,7 +162,7 @@ def starter_results_headline(summary: Summary) -> Headline | None:
     return Headline(f"The player who started {_describe_results(wins, draws, losses)}.")
 
 
-def starter_advantage_headline(first_player: ScoreEstimates) -> Headline | None:
+def starter_advantage_headline(first_player: ScoreEstimates, imposed_caveat: str | None = None) -> Headline | None:
     """Say whether starting is an advantage, after allowing for the players' strength where that is possible."""
     row = first_player.table.iloc[0]
     game_count = int(row.wins + row.draws + row.losses)
@@ -149,11 +170,13 @@ def starter_advantage_headline(first_player: ScoreEstimates) -> Headline | None:
         return None
     as_played = f"The player who started scored {format_percent(row.score)} in {format_count(game_count, 'game')}"
     interval = f"(95% interval {format_interval(row.best_low, row.best_high)})"
+    if imposed_caveat:
+        return Headline(_STARTING_IS_UNKNOWN, f"{as_played}, but {imposed_caveat}.")
     if first_player.unadjusted_reason == UNNAMED_PLAYERS:
         evidence = f"{as_played} {interval}. {describe_missing_adjustment(first_player)}"
     elif first_player.unadjusted_reason:
         return Headline(
-            "These games cannot show what starting is worth.",
+            _STARTING_IS_UNKNOWN,
             f"{as_played}, but that may only reflect how strong the players who started were.",
         )
     else:

@@ -14,10 +14,10 @@ from ..stats.accumulators import GroupKey
 from ..stats.advice_effects import NOT_TESTED
 from ..stats.move_scores import MIN_GAMES_TO_SHOW, MoveScores, ScoreTable, adjusted_tables, player_columns
 from ..stats.pairings import against_others, outcomes_by
-from ..stats.ratings import RatingFit
 from ..stats.report_data import MIN_GAMES_FOR_STATISTICS, ReportData
 from ..stats.standings import ROUND_COLUMN_PREFIX, reorder_for_display
 from ..stats.theory_tables import add_opening_theory, departures_table
+from ..stats.versions import find_versions
 from ..theory.opening_theory import TOLERANCE, load_theory
 from ..theory.rule_sets import describe_known_results
 from . import charts, heatmaps
@@ -26,6 +26,7 @@ from .inline_svg import inline_svg
 from .move_names import table_in_notation
 from .page_data import packed_games
 from .page_tags import PageTags
+from .report_bots import BotReport
 from .report_headlines import FocusPlayer, describe_missing_adjustment, write_headlines
 from .report_player_errors import describe_player_errors
 from .report_rounds import RoundResults, group_by_round
@@ -128,6 +129,7 @@ class ReportSection:
         max_bytes = _BYTES_FOR_GAMES // min(len(data_by_rules), _MAX_BYTE_SHARES)
         board_games = self._choose_board_games(round_headings, max_bytes) if has_moves else None
         self.board_games = board_games._replace(notation=context.notation) if board_games else None
+        self.bots = BotReport(data, board_games, context.notation)
         self.headlines = write_headlines(data, tips, context.focus, context.notation)
 
     @property
@@ -193,7 +195,9 @@ class ReportSection:
         if fit.group_count == 1:
             players = players.drop(columns="group").assign(leader_superiority=self._data.leader_superiority)
         self._add_table("ratings", players, scorer="")
-        self.notes["ratings"] = _describe_starting_advantage(fit)
+        self.notes["ratings"] = _describe_starting_advantage(self._data)
+        if versions := find_versions(players.player[fit.players["group"] == 1].tolist()):
+            self._add_figure("versions", charts.version_chart(players.set_index("player").loc[versions]))
         if not self.is_handout:
             self._add_figure("ratings", charts.rating_chart(players))
             strongest = players.player[:_MAX_CROSS_TABLE_PLAYERS].tolist()
@@ -250,7 +254,8 @@ class ReportSection:
             f"Where these games leave the best line, by giving up more than {100 * TOLERANCE:.0f} percentage points. "
             "The values are the starter's."
         )
-        self._add_table("departures", departures_table(self._data.early_moves, theory), scorer="")
+        if self._data.early_moves.counts.any():
+            self._add_table("departures", departures_table(self._data.early_moves, theory), scorer="")
         if self.is_handout:
             self._add_figure("first-move-score", heatmaps.theory_heatmap(self._rules, notation=self._context.notation))
 
@@ -319,7 +324,10 @@ class ReportSection:
         return games._replace(initial_game_index=0) if self._rules.recursive else games
 
 
-def _describe_starting_advantage(fit: RatingFit) -> str:
+def _describe_starting_advantage(data: ReportData) -> str:
+    fit = data.rating_fit
+    if caveat := data.advice_evidence.pairings.imposed_openings_caveat:
+        return f"These games cannot show what starting is worth: {caveat}."
     if fit.advantage is None:
         return "These games cannot separate the advantage of starting from the players' strength, so it is taken as 0."
     return f"Starting is worth {fit.advantage:+.0f} ± {_Z_95 * fit.advantage_error:.0f} Elo."

@@ -56,6 +56,13 @@ def format_value(value: float) -> str:
     return format_percent((1 + value) / 2, 0)
 
 
+def format_score(score: float) -> str:
+    """Format a score on a bot's own scale. An infinite one stands for a mate."""
+    if math.isinf(score):
+        return "mate" if score > 0 else "mated"
+    return MISSING if math.isnan(score) else f"{score + 0:,.10g}"
+
+
 def describe_best_line(line: TheoryLine, side: str, notation: str) -> str:
     """Return a sentence that gives a line of the opening theory, and its value for `side`."""
     if abs(line.value) == 1:

@@ -21,6 +21,7 @@ from .text_format import (
     format_percent,
     format_percentage_points,
     format_points,
+    format_score,
     format_signed,
     format_value,
 )
@@ -52,11 +53,25 @@ _HEADINGS = {
     "threw_a_win": "games with a thrown win",
     "thrown_wins": "moves that threw a win",
     "lost_draws": "moves that threw a draw",
+    "other": "in other ways",
+    "median_ms": "median ms",
+    "p99_ms": "99th percentile ms",
+    "slowest_ms": "slowest ms",
+    "slowest_first_ms": "slowest first move ms",
+    "claims_from": "score of a claim",
+    "claimed_wins": "games with a claim",
+    "claimed_and_lost": "then lost",
+    "claimed_and_drew": "then drawn",
+    "proved_claims": "claims",
+    "when_won": "median score when won",
+    "when_drawn": "when drawn",
+    "when_lost": "when lost",
 }
 _INTERVAL_HEADING = "95% interval"
 
 _POINT_COLUMNS = ("points", "sonneborn_berger", "buchholz")
 _SCORE_COLUMNS = ("score", "low", "high", *ADJUSTED_COLUMNS, "player_score", "player_low", "player_high")
+_OWN_SCORE_COLUMNS = ("claims_from", "when_won", "when_drawn", "when_lost")
 _SHARE_COLUMNS = ("share", "share_low", "share_high")
 # These are left out if they are empty.
 _THEORY_COLUMNS = ("eval", "better_line")
@@ -81,6 +96,9 @@ _OPTIONAL_COLUMNS = {
     "mistakes",
     "thrown_wins",
     "lost_draws",
+    "moves",
+    "when_drawn",
+    "other",
 }
 _MAX_NARROW_COLUMNS, _MAX_NARROW_ROUNDS = 5, 5
 
@@ -269,6 +287,8 @@ def _number_format(column_name: str) -> _NumberFormat:
         return format_points
     if column_name.endswith("eval"):
         return format_value
+    if column_name in _OWN_SCORE_COLUMNS:
+        return format_score
     if column_name == "elo":
         return format_signed
     if column_name in ("effect", "observed"):

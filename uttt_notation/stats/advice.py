@@ -107,6 +107,8 @@ class AdviceEvidence(FieldAccumulator):
         games = int(rows.n[rows.outcome != NONE].sum())
         if games < MIN_GAMES:
             return Effect(games, missing=MissingEffect(TOO_FEW_GAMES, f"fewer than {MIN_GAMES} games have a result"))
+        if caveat := self.pairings.imposed_openings_caveat:
+            return Effect(games, missing=MissingEffect(NOT_TESTED, caveat))
         if self.starter_score.unadjusted_reason == CONFOUNDED:
             return Effect(games, missing=MissingEffect(NOT_TESTED, CONFOUNDED))
         row = self.starter_score.table.iloc[0]

@@ -1,7 +1,8 @@
 """Builds an opening book: the moves that were played in each early position, and how they scored.
 
 Different move orders and mirror images that give the same position are merged. Every game is treated as if X had
-started it. A move's score is that of the side that played it.
+started it. A move's score is that of the side that played it. A move that a match imposed as part of an opening
+is left out, because no player chose it.
 """
 
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from ..kernel.string_column import StringColumn, offsets_from_sizes
 from ..notations.moves import GRID
 from ..notations.positions import to_ufen
 from ..records.batch import Batch
+from ..records.imposed_openings import imposed_plies
 from .accumulators import FieldAccumulator
 from .adjusted_scores import NO_CHOICE
 from .continuations import equivalent_squares
@@ -36,7 +38,7 @@ _SQUARE_COUNT = 81
 
 @dataclass
 class Book(FieldAccumulator):
-    """Counts games by their players, their outcome and their `opening`.
+    """Counts games by their players, their outcome, their `opening` and its `imposed` plies.
 
     An opening is the canonical image of the first plies, stored as one byte per ply and padded with -1.
     """
@@ -49,7 +51,11 @@ class Book(FieldAccumulator):
         usable = np.flatnonzero(batch.starts_empty & (not rules.recursive))
         squares[usable] = canonical_openings(batch, usable, depth, rules.levels)
         openings = pa.FixedSizeBinaryArray.from_buffers(pa.binary(depth), len(batch), [None, pa.py_buffer(squares)])
-        return cls(count_by_players(batch, opening=openings))
+        return cls(count_by_players(batch, opening=openings, imposed=imposed_plies(batch)))
+
+    @property
+    def has_imposed_moves(self) -> bool:
+        return bool(self.games.table()["imposed"].to_numpy().any())
 
     def by_ply(self, rules: Rules, depth: int, min_games: int) -> list[ScoreTable]:
         """Return one table per ply, with the moves that were played in at least `min_games` games."""
@@ -71,7 +77,6 @@ class _OpeningLines:
         self._rules = rules
         self._rows = rows
         self._row_lines = row_lines
-        self._games_per_line = np.bincount(row_lines, rows.n, len(squares))
 
         options = np.zeros(len(squares), GAME_OPTIONS)
         options["rules"] = rules.bits
@@ -94,12 +99,14 @@ class _OpeningLines:
 
         # Label each line by its position and move, unless that move is too rare.
         labels = _SQUARE_COUNT * positions + moves
-        is_common = np.bincount(labels, self._games_per_line[lines])[labels] >= min_games
+        was_chosen = self._rows.imposed.to_numpy() <= ply
+        games_per_line = np.bincount(self._row_lines, self._rows.n * was_chosen, len(self._squares))
+        is_common = np.bincount(labels, games_per_line[lines])[labels] >= min_games
         line_labels = np.full(len(self._squares), NO_CHOICE)
         line_labels[lines] = np.where(is_common, labels, NO_CHOICE)
         second_moves = np.zeros(len(self._squares), bool)
         second_moves[lines] = snapshots["turn"]
-        rows = self._rows.assign(choice=line_labels[self._row_lines])
+        rows = self._rows.assign(choice=np.where(was_chosen, line_labels[self._row_lines], NO_CHOICE))
         rows = _swap_players(rows, second_moves[self._row_lines])
 
         outcomes = outcomes_by(rows[rows.choice != NO_CHOICE], ["choice"])

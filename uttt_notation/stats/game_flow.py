@@ -69,9 +69,6 @@ class GameFlow(FieldAccumulator):
 
         results = batch["result"]
         decisive = np.flatnonzero(batch.is_finished & ((results == X_WINS) | (results == O_WINS)))
-        # `batch.boards` has three bit masks per game: the boards that X won, that O won, and that were drawn.
-        winner_boards = batch.boards[decisive, results[decisive] - X_WINS]
-        drawn_boards = batch.boards[decisive, 2]
         return cls(
             games=len(batch),
             to_closed_board=to_closed_board,
@@ -79,16 +76,22 @@ class GameFlow(FieldAccumulator):
             free_choice_outcomes=count_combinations((3, 4), np.sign(starter_balance) + 1, batch.outcomes),
             sends=sends,
             board_wins=board_wins,
-            lines=_count_winning_lines(winner_boards, drawn_boards, rules),
+            lines=_count_winning_lines(winning_lines(batch, decisive, rules)),
             phases=moves.sum(axis=(0, 1, 2, 3)),
         )
 
 
-def _count_winning_lines(winner_boards: Array, drawn_boards: Array, rules: Rules) -> Array:
-    """Return how many games each line won. The arguments have one bit mask of boards per game."""
+def winning_lines(batch: Batch, games: Array, rules: Rules) -> Array:
+    """Return, for each of some games that have a winner, whether the winner has each of the eight lines of boards."""
+    # `batch.boards` has three bit masks per game: the boards that X won, that O won, and that were drawn.
+    winner_boards = batch.boards[games, batch["result"][games] - X_WINS]
+    usable_boards = winner_boards | batch.boards[games, 2] if rules.shared_draws else winner_boards
     masks = np.array(LINE_MASKS, np.uint16)
-    usable_boards = winner_boards | drawn_boards if rules.shared_draws else winner_boards
-    is_complete = ((usable_boards[:, None] & masks) == masks) & ((winner_boards[:, None] & masks) > 0)
+    return np.asarray(((usable_boards[:, None] & masks) == masks) & ((winner_boards[:, None] & masks) > 0))
+
+
+def _count_winning_lines(is_complete: Array) -> Array:
+    """Return how many games each line won, given the `winning_lines` of those games."""
     line_counts = is_complete.sum(axis=1)
     indexes = np.select([line_counts == 0, line_counts > 1], [_NO_LINE, _SEVERAL_LINES], is_complete.argmax(axis=1))
     return np.bincount(indexes, minlength=_SEVERAL_LINES + 1)

@@ -17,6 +17,7 @@ from ..game.rules import Rules
 from ..kernel.library import Array
 from ..records.batch import DRAWN, LOSS, NONE, WIN, Batch
 from ..records.game_kinds import has_known_starter
+from ..records.imposed_openings import imposed_plies
 from .accumulators import FieldAccumulator
 from .player_names import is_named
 from .row_counts import RowCounts, name_column
@@ -24,6 +25,7 @@ from .row_counts import RowCounts, name_column
 # Both of these are indexed by an outcome: NONE, WIN, DRAWN or LOSS.
 POINTS = np.array([np.nan, 1, 0.5, 0])
 OPPONENT_OUTCOME = np.array([NONE, LOSS, DRAWN, WIN], np.uint8)
+_MAX_IMPOSED_SHARE = 0.1
 
 
 def count_by_players(batch: Batch, **extra_columns: Any) -> RowCounts:
@@ -47,10 +49,20 @@ class Pairings(FieldAccumulator):
 
     games: int
     counts: RowCounts
+    imposed_games: int = 0  # those whose players were given an opening or a start position
 
     @classmethod
     def from_batch(cls, batch: Batch, rules: Rules) -> "Pairings":
-        return cls(len(batch), count_by_players(batch))
+        was_imposed = (imposed_plies(batch) > 0) | (~batch.starts_empty & (batch.plies > 0))
+        return cls(len(batch), count_by_players(batch), int(was_imposed.sum()))
+
+    @property
+    def imposed_openings_caveat(self) -> str | None:
+        """The reason why these games do not show what starting is worth, or None if too few had imposed openings."""
+        if self.imposed_games <= _MAX_IMPOSED_SHARE * self.games:
+            return None
+        games = "all the games" if self.imposed_games == self.games else f"{self.imposed_games:,} of the games"
+        return f"{games} began with an imposed opening or a start position, which may have been chosen to be level"
 
     @cached_property
     def rows(self) -> pd.DataFrame:

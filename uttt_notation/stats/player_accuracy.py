@@ -16,13 +16,12 @@ import pyarrow.compute as pc
 from ..game.rules import Rules
 from ..game.state import SIDES
 from ..kernel.library import Array
-from ..kernel.string_column import StringColumn
 from ..records.arrow import from_strings, to_mask
 from ..records.batch import BY_O, LOSS, OUTCOME, Batch
 from ..records.review_comments import ACCURACY_COMMAND, ERROR_COMMAND, ERROR_GLYPHS, ERROR_KINDS
 from .accumulators import FieldAccumulator
 from .game_flow import PHASES, phase_index
-from .row_counts import RowCounts, name_column
+from .row_counts import RowCounts, player_column
 
 # The columns that count each grade of error, in the order of ERROR_GLYPHS.
 _ERROR_COLUMNS = ("inaccuracies", "mistakes", "blunders")
@@ -57,7 +56,7 @@ class PlayerAccuracy(FieldAccumulator):
         plies = matches.plies[follows_move]
         groups = matches.groups.filter(follows_move)
         movers = batch.events[batch.offsets[games] + plies - 1] & BY_O
-        players = _player_column(batch, games, movers)
+        players = player_column(batch, games, movers)
         errors = RowCounts(
             player=players,
             judgement=_key_indexes(groups.field("judgement"), ERROR_GLYPHS),
@@ -105,7 +104,7 @@ def _count_sides(batch: Batch) -> RowCounts:
     accuracy_texts = pa.concat_arrays([matches.groups.field(side) for side in SIDES])
     accuracy = pc.replace_substring(accuracy_texts, "-", str(_MISSING)).cast(pa.int32())
     lost = OUTCOME[sides, batch["result"][games]] == LOSS
-    return RowCounts(player=_player_column(batch, games, sides), accuracy=accuracy, lost=lost.astype(np.int8))
+    return RowCounts(player=player_column(batch, games, sides), accuracy=accuracy, lost=lost.astype(np.int8))
 
 
 def _sum_by_player(rows: pd.DataFrame) -> "pd.Series[int]":
@@ -124,12 +123,6 @@ def _match_comments(batch: Batch, prefix: str, pattern: re.Pattern[str]) -> _Com
     indexes = indexes[to_mask(groups.is_valid())]
     games = np.searchsorted(comments.offsets, indexes, side="right") - 1
     return _CommentMatches(games, comments.plies[indexes], groups.drop_null())
-
-
-def _player_column(batch: Batch, games: Array, sides: Array) -> Any:
-    """Return a name column whose item i is the player of side sides[i] in game games[i]."""
-    codes, names = StringColumn.concatenate([batch.tag_values(side)[0][games] for side in SIDES]).factorize()
-    return name_column([name or "?" for name in names], codes.reshape(2, -1)[sides, np.arange(len(games))])
 
 
 def _key_indexes(texts: Any, dictionary: dict[str, Any]) -> Any:

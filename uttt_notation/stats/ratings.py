@@ -12,7 +12,7 @@ The strengths are converted to Elo points. Three kinds of data need special care
 - If the advantage cannot be separated from the strengths, as when one player always starts, it is fixed at 0.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -64,6 +64,14 @@ class RatingFit:
         if not self.has_converged:
             caveats.append("the rating fit did not converge, so large gaps between players may really be larger")
         return caveats
+
+    def anchored(self, player: str, elo: float) -> "RatingFit":
+        """Return the fit with all the ratings of this player's group shifted, so that the player has this one."""
+        players = self.players.copy()
+        anchor = players[players.player == player].iloc[0]
+        in_group, columns = players["group"] == anchor["group"], ["elo", "low", "high"]
+        players.loc[in_group, columns] = players.loc[in_group, columns] - anchor.elo + elo
+        return replace(self, players=players)
 
     @property
     def advantage_interval(self) -> tuple[float, float]:

@@ -15,6 +15,7 @@ from ..records.batch import Batch
 from . import ratings
 from .accumulators import NOT_ADDED, FieldAccumulator
 from .advice import AdviceEvidence
+from .bot_diagnosis import BotDiagnosis
 from .game_flow import GameFlow
 from .head_to_head import HeadToHead
 from .move_scores import MIN_GAMES_TO_SHOW, MoveScores, ScoreEstimates
@@ -81,6 +82,7 @@ class ReportData(FieldAccumulator):
     advice_evidence: AdviceEvidence
     thrown_wins: ThrownWins  # proved wins that a player let go
     accuracy: PlayerAccuracy
+    bots: BotDiagnosis
     sample: PageSample  # the games to embed in the page
     rounds: Rounds
     repeats: RepeatedGames
@@ -96,6 +98,7 @@ class ReportData(FieldAccumulator):
             AdviceEvidence.from_batch(batch, rules),
             ThrownWins.from_batch(batch, rules),
             PlayerAccuracy.from_batch(batch, rules),
+            BotDiagnosis.from_batch(batch, rules),
             PageSample(batch),
             Rounds(batch),
             RepeatedGames(batch),
@@ -160,6 +163,11 @@ class ReportData(FieldAccumulator):
     def accuracy_table(self) -> pd.DataFrame:
         """The table `accuracy`, which has one row per player of the reviewed games."""
         return self.accuracy.table()
+
+    @cached_property
+    def claims_table(self) -> pd.DataFrame:
+        """The table `claims`, which has one row for each player who reports scores."""
+        return self.bots.claims.table()
 
     @cached_property
     def standings(self) -> pd.DataFrame:

@@ -10,6 +10,7 @@ import pyarrow as pa
 from ..kernel.library import Array
 from ..kernel.string_column import StringColumn
 from ..records import arrow
+from ..records.batch import Batch
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,6 +31,16 @@ def name_column(names: Sequence[str], codes: Array) -> Any:
     return pa.DictionaryArray.from_arrays(
         arrow.from_numbers(codes), arrow.from_strings(StringColumn.from_strings(names)), safe=False
     )
+
+
+def player_column(batch: Batch, games: Array, sides: Array) -> Any:
+    """Return a name column whose item i is the player of side sides[i] in game games[i]."""
+    return name_column(batch.players.names, batch.player_codes(games, sides))
+
+
+def weighted_quantile(values: "pd.Series[float]", counts: "pd.Series[int]", share: float) -> float:
+    """Return the smallest value that at least this share of the counted rows do not exceed, or NaN if there is none."""
+    return float(np.quantile(values, share, weights=counts, method="inverted_cdf")) if len(values) else math.nan
 
 
 class RowCounts:

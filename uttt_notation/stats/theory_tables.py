@@ -14,6 +14,7 @@ from ..game.squares import canonical_image
 from ..game.state import State
 from ..kernel.library import Array
 from ..records.batch import Batch
+from ..records.imposed_openings import imposed_plies
 from ..theory.opening_theory import (
     Opening,
     OpeningTheory,
@@ -91,14 +92,19 @@ def add_move_theory(table: pd.DataFrame, state: State) -> pd.DataFrame:
 
 @dataclass
 class EarlyMoves(FieldAccumulator):
-    """Counts the two-level games that start from the empty board, by their first three plies."""
+    """Counts the two-level games that start from the empty board, by their first three plies.
+
+    Games with an imposed opening are left out, because their players did not choose those moves.
+    """
 
     # The axes are the first square, and the cells of the next two moves. A game that is too short has _NO_CELL there.
     counts: Array
 
     @classmethod
     def from_batch(cls, batch: Batch, rules: Rules) -> "EarlyMoves":
-        games = np.flatnonzero(batch.starts_empty & (batch.plies > 0) & ~batch.is_recursive)
+        games = np.flatnonzero(
+            batch.starts_empty & (batch.plies > 0) & ~batch.is_recursive & (imposed_plies(batch) == 0)
+        )
         squares = batch.squares.take(batch.opening_indexes(games, 3), mode="clip")
         cells = np.where(np.arange(3) < batch.plies[games, None], squares % 9, _NO_CELL)
         return cls(count_combinations((81, _NO_CELL + 1, _NO_CELL + 1), squares[:, 0], cells[:, 1], cells[:, 2]))
