@@ -50,6 +50,7 @@ bench: $(VENV)/.bench
 	$(BIN)/python benchmarks/coach.py
 	$(BIN)/python benchmarks/board.py
 	$(BIN)/python benchmarks/match.py
+	$(BIN)/python benchmarks/tuning.py
 	$(BIN)/python benchmarks/ratings.py
 
 SECONDS_OF_FUZZING ?= 240

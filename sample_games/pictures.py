@@ -1,7 +1,7 @@
 """This script rebuilds every picture in docs/images/. It needs Chromium on the PATH.
 
     python sample_games/pictures.py            # all pictures
-    python sample_games/pictures.py teacher    # only one group: heatmap, board, bot-author, teacher or researcher
+    python sample_games/pictures.py teacher    # only one group: heatmap, board, million-games, teacher or researcher
 
 It runs the examples of a page and then captures what they wrote, so each picture is what a reader of that page gets.
 The heatmap takes a few minutes, because 20,000 games are played for it.
@@ -95,8 +95,8 @@ def draw_board_pictures():
         save_screenshot("review", page)
 
 
-def draw_bot_author_pictures():
-    run_examples(DOCS / "guides/bot-author.md")
+def draw_million_games_pictures():
+    run_examples(DOCS / "guides/million-games.md")
     with open_in_browser("report.html", DESKTOP) as page:
         save_screenshot("report", page)
 
@@ -134,7 +134,7 @@ def draw_researcher_pictures():
 
 GROUPS = {
     "board": draw_board_pictures,
-    "bot-author": draw_bot_author_pictures,
+    "million-games": draw_million_games_pictures,
     "teacher": draw_teacher_pictures,
     "researcher": draw_researcher_pictures,
     "heatmap": draw_heatmap,

@@ -46,7 +46,10 @@ ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = ROOT / "sample_games"
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/**/*.md")), SAMPLES / "README.md"]
 # These pages play or search games, or draw many pictures.
-SLOW_PAGES = ("bot-author.md", "teacher.md", "researcher.md", "analysis.md", "board.md", "bots.md", "coach.md")
+SLOW_PAGES = (
+    "bot-author.md", "million-games.md", "teacher.md", "researcher.md", "analysis.md", "board.md", "bots.md",
+    "coach.md",
+)  # fmt: skip
 NO_EXAMPLE_NEEDED = ("Repair", "Solution", "UtttError", "ReadError", "InvalidGame", "ReadWarning")
 
 CODE_BLOCK = re.compile(r"^```(?P<language>\w*)\n(?P<code>.*?)^```$", re.MULTILINE | re.DOTALL)

@@ -148,3 +148,13 @@ def test_versions_are_ordered_by_their_numbers():
         "v10",
     ]
     assert find_versions(["new", "old", "v1", "v2"]) == []
+
+
+def test_a_name_that_stands_for_two_programs_is_reported(cli):
+    def game(opponent, file_hash):
+        return uttt.Game("e5", result="1-0", tags={"X": "new", "O": opponent, "XCommand": "./bot", "XHash": file_hash})
+
+    uttt.write([game("old", "a1"), game("old", "a1"), game("other", "b2")], "runs.upgn")
+    for command in ("ratings", "report"):
+        assert "the name new stands for 2 different" in cli(command, "runs.upgn").stderr
+    assert "stands for" not in cli("compare", "runs.upgn", "--players", "new", "old").stderr

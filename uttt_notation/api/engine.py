@@ -229,7 +229,7 @@ def generate(
 
 
 def suite(count: int, *, plies: int = DEFAULT_PLIES, rules: str = "standard", seed: int = 0) -> list[Game]:
-    """Return random openings that the engine judges to be even, for starting the games of a match.
+    """Return random openings that add to neither side's advantage, for starting the games of a match.
 
     No two of them reach the same position or its mirror image. If there are fewer than `count`, a ReadWarning says so.
 

@@ -20,6 +20,7 @@ from ..stats.ratings import RatingFit, fit_ratings
 from ..stats.repeated_games import RepeatedGames, describe_repeats
 from ..stats.similar_names import describe_similar_names, find_similar_names
 from ..stats.sprt import Sprt
+from ..stats.versions import Programs
 from .club import Club
 from .collection import Collection
 from .tournament import TournamentData, read_tournament
@@ -45,20 +46,29 @@ class _RatingData(FieldAccumulator):
     pairings: Pairings
     repeats: RepeatedGames
     losses: Losses
+    programs: Programs
 
     @classmethod
     def from_batch(cls, batch: Batch, rules: Rules) -> "_RatingData":
-        return cls(Pairings.from_batch(batch, rules), RepeatedGames(batch), Losses.from_batch(batch, rules))
+        return cls(
+            Pairings.from_batch(batch, rules),
+            RepeatedGames(batch),
+            Losses.from_batch(batch, rules),
+            Programs.from_batch(batch),
+        )
 
 
 @dataclass
 class _ComparisonData(FieldAccumulator):
     head_to_head: HeadToHead
     losses: Losses
+    programs: Programs
 
     @classmethod
     def from_batch(cls, batch: Batch, rules: Rules, players: tuple[str, str] | None) -> "_ComparisonData":
-        return cls(HeadToHead.from_batch(batch, rules, players), Losses.from_batch(batch, rules))
+        return cls(
+            HeadToHead.from_batch(batch, rules, players), Losses.from_batch(batch, rules), Programs.from_batch(batch)
+        )
 
 
 def note_similar_names(collection: Collection, all_pairings: list[Pairings]) -> list[str]:
@@ -92,7 +102,7 @@ def compute_ratings(collection: Collection, anchor: tuple[str, float] | None = N
             collection.add_rules_note(rules, message)
         if repeat_count := data.repeats.count():
             collection.add_rules_note(rules, describe_repeats(repeat_count, data.pairings.games))
-        for caveat in fit.caveats() + describe_failures(losses):
+        for caveat in fit.caveats() + describe_failures(losses) + data.programs.caveats():
             collection.add_rules_note(rules, caveat)
     note_similar_names(collection, [data.pairings for data in groups.values()])
     return _with_anchor(collection, ratings, *anchor) if anchor and ratings else ratings
@@ -158,12 +168,13 @@ def compare_players(
     rows = []
     for (rules, _), data in groups.items():
         if verdict := data.head_to_head.compare(names, sprt):
-            losses = data.losses.table(among=(verdict["player"], verdict["opponent"]))
+            pair = verdict["player"], verdict["opponent"]
+            losses = data.losses.table(among=pair)
             failures = count_failures(losses)
             verdict["failures"] = int(failures.get(verdict["player"], 0))
             verdict["opponent_failures"] = int(failures.get(verdict["opponent"], 0))
             rows.append({"rules": str(rules), **verdict})
-            for warning in describe_failures(losses):
+            for warning in describe_failures(losses) + data.programs.caveats(among=pair):
                 collection.add_rules_note(rules, warning)
     if groups and not rows and players:
         for name in players:

@@ -98,7 +98,7 @@ def _collect_caveats(
             if repeat_count >= _REPEAT_SHARE_TO_SHOW * data.summary.games:
                 caveats[rules].append(message)
         rating_caveats = data.rating_fit.caveats() if data.supports_ratings else []
-        for message in rating_caveats + describe_failures(data.bots.losses.table()):
+        for message in rating_caveats + describe_failures(data.bots.losses.table()) + data.bots.programs.caveats():
             collection.add_rules_note(rules, message)
             caveats[rules].append(message)
     caveats[None] = note_similar_names(collection, [data.advice_evidence.pairings for data in data_by_rules.values()])

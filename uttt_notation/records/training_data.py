@@ -1,4 +1,4 @@
-"""Turns games into inputs and targets for training a neural network. docs/bots.md describes the arrays.
+"""Turns games into inputs and targets for training a neural network. docs/training-data.md describes the arrays.
 
 Everything is from the point of view of the player to move. Within a plane, the squares are in the order of the rows of
 the whole grid, and not board by board as elsewhere. An index in that order is called a *cell index* here.

@@ -9,6 +9,7 @@ from .accumulators import FieldAccumulator
 from .claims import Claims
 from .losses import Losses
 from .move_times import MoveTimes
+from .versions import Programs
 
 
 @dataclass
@@ -16,6 +17,7 @@ class BotDiagnosis(FieldAccumulator):
     losses: Losses
     move_times: MoveTimes
     claims: Claims
+    programs: Programs
 
     @classmethod
     def from_batch(cls, batch: Batch, rules: Rules) -> "BotDiagnosis":
@@ -25,4 +27,5 @@ class BotDiagnosis(FieldAccumulator):
             Losses.from_batch(batch, rules),
             MoveTimes.from_batch(with_comments, rules, metrics),
             Claims.from_batch(with_comments, rules, metrics),
+            Programs.from_batch(batch),
         )
