@@ -51,7 +51,13 @@ def print_comparison(row: dict[str, Any]) -> None:
     print_line(f"Likelihood of superiority: {format_percent(row['los'])}. {_describe_superiority(row)}")
 
 
+def _mostly_repeats(row: dict[str, Any]) -> bool:
+    return bool(2 * row["repeats"] > row["games"])
+
+
 def _describe_superiority(row: dict[str, Any]) -> str:
+    if _mostly_repeats(row):
+        return f"But only {row['games'] - row['repeats']:,} of the games differ, so these figures cannot be trusted."
     if row["los"] >= CLEAR_SUPERIORITY:
         return f"{row['player']} is clearly stronger."
     if row["los"] <= 1 - CLEAR_SUPERIORITY:
@@ -71,7 +77,13 @@ def print_sprt_verdict(row: dict[str, Any], bounds: tuple[float, float]) -> None
     ratio = f"LLR {format_signed(row['llr'], 2)}; a verdict needs ±{LLR_BOUND:.2f}"
     # Between two close bounds, each game moves the LLR only a little, however one-sided the match is.
     is_outside_bounds = row["sprt_model"] == "logistic" and (row["high"] < bounds[0] or row["low"] > bounds[1])
-    if row["verdict"] == "continue" and is_outside_bounds:
+    if _mostly_repeats(row):
+        print_line(
+            f"SPRT: {row['verdict']}, but most games are repeats, so this is no real verdict. "
+            f"Play the match again with --openings balanced ({ratio})",
+            bold=True,
+        )
+    elif row["verdict"] == "continue" and is_outside_bounds:
         side = "below" if row["high"] < bounds[0] else "above"
         print_line(
             f"SPRT: the interval already lies {side} both {elo0} and {elo1} Elo. "

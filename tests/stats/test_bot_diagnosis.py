@@ -76,8 +76,9 @@ def test_a_rare_slow_move_shows_and_first_moves_are_kept_apart():
     def timed_game(time):
         return uttt.Game(f"e5 {{[%time_ms 900]}} d6 b8 {{[%time_ms {time}]}}", tags={"X": "bot"})
 
-    table = uttt.table([timed_game(time) for time in [10] * 197 + [60, 61, 132.5]], "move-times")
-    assert table.drop(columns="rules").values.tolist() == [["bot", 400, 10, 60, 132.5, 900]]
+    timeout = uttt.Game(result="0-1", tags={"X": "bot", "O": "other", "Termination": "time forfeit"})
+    table = uttt.table([*map(timed_game, [10] * 197 + [60, 61, 132.5]), timeout], "move-times")
+    assert table.drop(columns="rules").values.tolist() == [["bot", 400, 10, 60, 132.5, 900, 1]]
 
 
 @pytest.mark.parametrize(
@@ -96,8 +97,10 @@ def test_claims_are_the_same_on_any_scale_and_for_either_side(comment, side):
         return uttt.Game(moves, result="1-0" if has_won == (bot_side == "X") else "0-1", tags={bot_side: "bot"})
 
     honest = [game(bot_side, value, value > 0) for bot_side in "XO" for value in (1, -1)] * 4
-    [row] = uttt.table([*honest, game("O", 1, False)], "claims").itertuples()
-    assert (row.scores_for, row.claimed_wins, row.claimed_and_lost, row.losses) == (side, 9, 1, 9)
+    crash = game("X", 1, False).with_tags(Termination="abandoned")
+    with pytest.warns(uttt.ReadWarning, match="no claim can be checked"):
+        [row] = uttt.table([*honest, game("O", 1, False), crash], "claims").itertuples()
+    assert (row.scores_for, row.claimed_wins, row.claimed_and_lost, row.losses) == (side, 10, 1, 9)
 
 
 def test_the_report_names_the_faulty_bots_and_not_the_healthy_one(report, reviewed):
@@ -113,6 +116,7 @@ def test_the_report_does_not_judge_starting_from_imposed_openings(report):
     assert "<strong>These games cannot show what starting is worth.</strong>" in html
     assert "Starting is worth" not in html
     assert "leave the best line" not in html
+    assert "tops the chart" not in html
 
 
 def test_a_worst_position_opens_on_the_board(visit, report):

@@ -119,3 +119,17 @@ def test_unpaired_games_add_their_own_evidence():
     games.loc[40:, "Opening"] = range(100, 120)
     row = uttt.compare(games).iloc[0]
     assert (row.pairs, row.llr) == (20, pytest.approx((20 + 20) * np.log(2 / (1 + 10 ** (-10 / 400))), abs=0.001))
+
+
+def test_a_match_of_repeated_games_gives_no_real_verdict(cli):
+    pair = [
+        uttt.Game("e5 d6", result="1-0", tags={"X": "a", "O": "b"}),
+        uttt.Game("e5 e6", result="0-1", tags={"X": "b", "O": "a"}),
+    ]
+    uttt.write(pair * 100, "repeats.upgn")
+    output = cli("compare", "repeats.upgn").stdout
+    assert ("only 2 of the games differ" in output, "no real verdict" in output, "clearly" in output) == (
+        True,
+        True,
+        False,
+    )

@@ -39,7 +39,7 @@ _PLAYER_TABLES = {
     "mistakes": _PlayerTable(Mistakes.from_batch, "a marked error, which `analyse` adds"),
     "losses": _PlayerTable(Losses.from_batch, "a winner"),
     "move-times": _PlayerTable(MoveTimes.from_batch, "moves with the metric time_ms, which `match` records"),
-    "claims": _PlayerTable(Claims.from_batch, "moves with a bot's own eval, score, value or mate"),
+    "claims": _PlayerTable(Claims.from_batch, "a bot's own score; a bot gives one by printing score=N after its move"),
 }
 TABLE_NAMES = (*summary_tables.TABLES, *game_flow.TABLES, "advice", *_PLAYER_TABLES)
 _MAX_OPENINGS_IN_OVERVIEW = 100_000
@@ -54,6 +54,8 @@ def compute_table(collection: Collection, name: str, by: SplitBy = (), depth: in
     frame = summary_tables.stack_groups(tables, list(parse_split_tags(by)))
     if tables and frame.empty:
         collection.notes.add("empty", f"the table is empty: {_reason_for_empty_table(name, depth)}")
+    elif name == "claims" and tables and frame[["when_won", "when_drawn", "when_lost"]].isna().all(axis=None):
+        collection.notes.add("no proofs", "no claim can be checked until `analyse` has reviewed these games")
     return frame
 
 

@@ -77,6 +77,10 @@ class _EvalReader:
             return signs
         metrics = MoveMetrics(games)
         evals = metrics.own_numbers("eval")
+        if np.isnan(evals).all() and not np.isnan(metrics.own_scores).all():
+            self._add_note(
+                "the bots' scores are not used as values; to have them used, print eval=V with V from -1 to 1"
+            )
         # Where a review has valued the move too, that value is used, and it is for X.
         plies = np.flatnonzero(~np.isnan(evals) & np.isnan(metrics.review_values))
         sides = games.events[plies] & BY_O

@@ -129,7 +129,9 @@ def _split_command(player_name: str, command: str) -> tuple[str, ...]:
 
 def _explain_missing_program(program: str) -> str:
     if os.path.isfile(program):  # noqa: PTH113 - unlike Path.is_file, this accepts any text
-        return "name a script's interpreter, as in 'python3 bot.py', or put ./ before an executable in this folder"
+        if os.access(program, os.X_OK):
+            return "put ./ before an executable in this folder"
+        return "it is not executable; compile it first, or name a script's interpreter, as in 'python3 bot.py'"
     if re.match(r"\w+=", program):
         return "a command has no shell to set variables; start it with env, as in 'env DEPTH=3 ./bot'"
     if re.match(r"\w\w+:", program):  # a single letter before the colon would be a Windows drive

@@ -28,8 +28,9 @@ from .text_format import format_interval, format_percent, format_points, format_
 
 _MAX_NAMED_LEADERS = 3
 _STARTING_IS_UNKNOWN = "These games cannot show what starting is worth."
-# A bot that claimed a win in at least this share of its lost games is likely to have a fault.
-_SUSPECT_CLAIM_SHARE = 0.15
+# A bot is likely to have a fault if it claimed a win in this share of its losses, or this share of its claims is false.
+_SUSPECT_LOSS_SHARE = 0.15
+_SUSPECT_FALSE_SHARE = 0.05
 
 
 class Headline(NamedTuple):
@@ -61,9 +62,11 @@ def write_headlines(
     if tips is None:
         headlines.append(starter_results_headline(data.summary))
     else:
+        imposed_caveat = data.advice_evidence.pairings.imposed_openings_caveat
         headlines += [
-            starter_advantage_headline(data.first_player, data.advice_evidence.pairings.imposed_openings_caveat),
-            best_opening_headline(data.openings, notation),
+            starter_advantage_headline(data.first_player, imposed_caveat),
+            # A few imposed lines, each played many times, say little about their first moves.
+            None if imposed_caveat else best_opening_headline(data.openings, notation),
             theory_headline(data, notation),
             tips_headline(tips),
             length_headline(data.summary),
@@ -139,20 +142,24 @@ def strongest_player_headline(data: ReportData) -> Headline | None:
 
 
 def lost_claims_headline(claims: pd.DataFrame) -> Headline | None:
-    """Name the bot that most often lost after claiming a win, if that was more than a rare accident."""
-    suspects = claims[(claims.claimed_and_lost > 1) & (claims.claimed_and_lost >= _SUSPECT_CLAIM_SHARE * claims.losses)]
+    """Name the bot that most often lost after claiming a win, of those whose claims often fail or are false."""
+    often_loses = (claims.claimed_and_lost > 1) & (claims.claimed_and_lost >= _SUSPECT_LOSS_SHARE * claims.losses)
+    is_often_wrong = (claims.false_claims > 2) & (claims.false_claims >= _SUSPECT_FALSE_SHARE * claims.proved_claims)
+    suspects = claims[often_loses | is_often_wrong]
     if suspects.empty:
         return None
     bot = suspects.iloc[0]
     if bot.false_claims:
         evidence = f"Of its {bot.proved_claims:,} claims in proved positions, {bot.false_claims:,} were false. "
-        evidence += "Look for a fault in how it scores the end of a game."
+        evidence += "Look for a fault in its rules, or in how it scores the end of a game."
     elif bot.proved_claims:
         evidence = "No claim is proved to be false, so look at what it did after finding the win."
     else:
         evidence = "The command uttt analyse can show whether those claims were false, or the wins were thrown away."
     name = shorten_text(bot.player)
-    return Headline(f"{name} claimed a win in {bot.claimed_and_lost:,} of its {bot.losses:,} losses.", evidence)
+    if not bot.claimed_and_lost:
+        return Headline(f"{name} claims wins that it does not have.", evidence)
+    return Headline(f"{name} claimed a win in {bot.claimed_and_lost:,} of its {bot.losses:,} losses in play.", evidence)
 
 
 def starter_results_headline(summary: Summary) -> Headline | None:

@@ -286,6 +286,11 @@ class ReportSection:
         frame = self._with_focus_score(openings.plain_table, openings.score_table)
         self._add_table("openings", add_opening_theory(frame, self._rules))
         self.notes["openings"] = describe_missing_adjustment(openings)
+        if data.advice_evidence.pairings.imposed_openings_caveat:
+            self.notes["imposed"] = (
+                "Many of these games began with an imposed opening, which was played more than once. A score here "
+                "mostly reflects those few lines, and is less certain than its interval says."
+            )
 
         # Unlike the openings, this table keeps mirror images apart.
         first_moves = data.scores.score_table("first-moves")

@@ -62,7 +62,7 @@ _HEADINGS = {
     "claimed_wins": "games with a claim",
     "claimed_and_lost": "then lost",
     "claimed_and_drew": "then drawn",
-    "proved_claims": "claims",
+    "proved_claims": "claims checked",
     "when_won": "median score when won",
     "when_drawn": "when drawn",
     "when_lost": "when lost",

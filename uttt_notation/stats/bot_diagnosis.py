@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..game.rules import Rules
 from ..records.batch import Batch
 from ..records.move_metrics import MoveMetrics
@@ -21,11 +23,9 @@ class BotDiagnosis(FieldAccumulator):
 
     @classmethod
     def from_batch(cls, batch: Batch, rules: Rules) -> "BotDiagnosis":
-        with_comments = batch.take(batch["comments"] > 0)
-        metrics = MoveMetrics(with_comments)
-        return cls(
-            Losses.from_batch(batch, rules),
-            MoveTimes.from_batch(with_comments, rules, metrics),
-            Claims.from_batch(with_comments, rules, metrics),
-            Programs.from_batch(batch),
-        )
+        losses = Losses.from_batch(batch, rules)
+        # Looking for metrics takes time for every ply, so games that cannot have any are spared that.
+        games = batch if batch["comments"].any() else batch.take(np.zeros(len(batch), bool))
+        metrics = MoveMetrics(games)
+        move_times = MoveTimes.from_batch(games, rules, metrics)
+        return cls(losses, move_times, Claims.from_batch(games, rules, metrics), Programs.from_batch(batch))

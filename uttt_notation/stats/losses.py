@@ -11,7 +11,7 @@ import pandas as pd
 
 from ..basics.text import format_count, join_names, shorten_text
 from ..game.rules import Rules
-from ..game.state import O_WINS, X_WINS, O, X
+from ..game.state import NO_RESULT, O_WINS, X_WINS, O, X
 from ..kernel.library import Array
 from ..records.batch import Batch
 from .accumulators import FieldAccumulator
@@ -56,6 +56,15 @@ class Losses(FieldAccumulator):
         by_cause = {cause: rows.n * (rows.cause == index) for index, cause in enumerate(CAUSES)}
         table = pd.DataFrame({"losses": rows.n, **by_cause}).groupby(rows.player).sum()
         return table.sort_values("losses", ascending=False, kind="stable").reset_index()
+
+
+def results_of_play(batch: Batch) -> Array:
+    """Return the result of each game, or NO_RESULT if a failure decided it. A bot's scores cannot foresee that."""
+    stopped_games = np.flatnonzero(~batch.is_finished)
+    is_failure = np.isin(_stated_causes(batch, stopped_games), [CAUSES.index(cause) for cause in FAILURES])
+    results = batch["result"].copy()
+    results[stopped_games[is_failure]] = NO_RESULT
+    return results
 
 
 def _stated_causes(batch: Batch, games: Array) -> Array:

@@ -1,6 +1,7 @@
 """Builds the table `move-times`, from the time that is recorded with each move as the metric `time_ms`.
 
 A player's first move in each game is kept apart. It includes the bot's start-up, and CodinGame allows it more time.
+A move that lost on time is not in the record, so such moves are only counted.
 """
 
 from dataclasses import dataclass
@@ -13,9 +14,10 @@ from ..kernel.library import Array
 from ..records.batch import BY_O, Batch
 from ..records.move_metrics import MoveMetrics
 from .accumulators import FieldAccumulator
+from .losses import Losses
 from .row_counts import RowCounts, player_column, weighted_quantile
 
-_COLUMNS = ("player", "moves", "median_ms", "p99_ms", "slowest_ms", "slowest_first_ms")
+_COLUMNS = ("player", "moves", "median_ms", "p99_ms", "slowest_ms", "slowest_first_ms", "timeouts")
 
 
 @dataclass
@@ -23,6 +25,7 @@ class MoveTimes(FieldAccumulator):
     """Accumulates the timed moves."""
 
     moves: RowCounts  # by `player`, `is_first`, and `time` in milliseconds with one decimal
+    losses: Losses
 
     @classmethod
     def from_batch(cls, batch: Batch, rules: Rules, metrics: MoveMetrics | None = None) -> "MoveTimes":
@@ -33,13 +36,15 @@ class MoveTimes(FieldAccumulator):
         is_first: Array = np.zeros(len(plies), bool)
         _, first_indexes = np.unique(2 * games + sides, return_index=True)
         is_first[first_indexes] = True
-        return cls(RowCounts(player=player_column(batch, games, sides), is_first=is_first, time=times[plies].round(1)))
+        moves = RowCounts(player=player_column(batch, games, sides), is_first=is_first, time=times[plies].round(1))
+        return cls(moves, Losses.from_batch(batch, rules))
 
     def table(self) -> pd.DataFrame:
         """Return one row per player. Only `moves` and `slowest_first_ms` include the first moves."""
+        timeouts = self.losses.table().set_index("player").on_time
         rows = []
         for player, moves in self.moves.frame().groupby("player"):
             later = moves[~moves.is_first]
             quantiles = [weighted_quantile(later.time, later.n, share) for share in (0.5, 0.99, 1)]
-            rows.append([player, moves.n.sum(), *quantiles, moves.time[moves.is_first].max()])
+            rows.append([player, moves.n.sum(), *quantiles, moves.time[moves.is_first].max(), timeouts.get(player, 0)])
         return pd.DataFrame(rows, columns=_COLUMNS)

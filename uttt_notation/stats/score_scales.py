@@ -15,6 +15,7 @@ from ..kernel.library import Array
 from ..records.batch import BY_O, LOSS, OUTCOME, WIN, Batch
 from ..records.move_metrics import SCORE_DECIMALS
 from .accumulators import FieldAccumulator
+from .losses import results_of_play
 from .row_counts import RowCounts, player_column
 
 FOR_X, FOR_MOVER = "X", "mover"
@@ -67,7 +68,7 @@ class GameScores(FieldAccumulator):
         counts = RowCounts(
             player=player_column(batch, games, sides),
             side=sides,
-            outcome=OUTCOME[sides, batch["result"][games]],
+            outcome=OUTCOME[sides, results_of_play(batch)[games]],
             which=np.tile([HIGHEST, LOWEST, LAST], len(summaries)),
             score=summaries.to_numpy().ravel(),
         )

@@ -14,6 +14,7 @@ from ..records.batch import BY_O, LOSS, OUTCOME, Batch
 from ..records.batch_to_trees import batch_to_trees
 from ..records.marked_errors import marked_errors
 from ..records.move_metrics import MoveMetrics
+from .losses import results_of_play
 from .score_scales import ScoreScale
 
 # A player gets at most this many claims, and as many errors.
@@ -21,7 +22,9 @@ _MOVES_OF_EACH_KIND = 3
 
 
 def find_worst_moves(games: Batch, players: list[str], scales: Mapping[str, ScoreScale]) -> pd.DataFrame:
-    """Return the worst moves of each of these players, with at most one of each kind from a game. The columns are:
+    """Return the worst moves of each of these players, with at most one of each kind from a game or a position.
+
+    The columns are:
 
     - `player`, the game's `row` in the batch, its number `game`, the `ply`, and the `position` before it.
     - `move`, and the `better` move if a review names one.
@@ -39,10 +42,11 @@ def find_worst_moves(games: Batch, players: list[str], scales: Mapping[str, Scor
             claims = own_moves[own_moves.is_lost & (scores >= scale.winning_score)].drop_duplicates("row")
             # A claim that is proved to be false comes first.
             claims = claims.sort_values(["is_proved", "after"], ascending=[False, True], kind="stable")
-            chosen.append(claims.head(_MOVES_OF_EACH_KIND).assign(is_claim=True))
+            chosen.append(claims.drop_duplicates("key").head(_MOVES_OF_EACH_KIND).assign(is_claim=True))
         errors = own_moves[own_moves.is_error & ~own_moves.index.isin(chosen[-1].index)]
         errors = errors.assign(lost=errors.before - errors.after).sort_values("lost", ascending=False, kind="stable")
-        chosen.append(errors.drop_duplicates("row").head(_MOVES_OF_EACH_KIND).assign(is_claim=False))
+        errors = errors.drop_duplicates("row").drop_duplicates("key")
+        chosen.append(errors.head(_MOVES_OF_EACH_KIND).assign(is_claim=False))
     worst = pd.concat(chosen, ignore_index=True)
     return worst.join(_describe_moves(games, worst))
 
@@ -62,12 +66,13 @@ def _tabulate_moves(games: Batch) -> pd.DataFrame:
             "game": games["game"][rows],
             "ply": ply_numbers,
             "side": sides,
+            "key": games.snapshots()["key"][plies],
             "own_score": metrics.own_scores[plies],
             "before": np.where(ply_numbers > 1, signs * metrics.review_values[plies - 1], np.nan),
             "after": signs * metrics.review_values[plies],
             "is_proved": metrics.is_proved[plies],
             "is_error": metrics.is_marked_error[plies],
-            "is_lost": OUTCOME[sides, games["result"][rows]] == LOSS,
+            "is_lost": OUTCOME[sides, results_of_play(games)[rows]] == LOSS,
         }
     )
 
