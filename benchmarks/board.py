@@ -38,9 +38,9 @@ TIME_TAP_JS = """async (name) => {
 }"""
 
 START_ENGINE_JS = """async () => {
-    const {Engine, packedElement, startKernel, unpackBytes, unpackJson} = scripts;
-    await startKernel(await unpackBytes(packedElement("kernel")), await unpackJson(packedElement("constants")));
-    window.engine = new Engine(await unpackBytes(packedElement("network")));
+    const {Engine, startKernel, unpackBytes, unpackConstants} = scripts;
+    await startKernel(await unpackBytes("kernel"), await unpackConstants());
+    window.engine = new Engine(await unpackBytes("network"));
 }"""
 
 # Returns the nodes or evaluations per second.

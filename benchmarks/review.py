@@ -34,7 +34,7 @@ def generate_games(count, seed):
 def find_true_errors(game, nodes):
     """Return, for each early ply (from 1) that the longer proof reaches, whether its move changed the result."""
     states = game.positions()
-    proofs = prove_backwards(Engine(evaluations=0, nodes=nodes), states, nodes)
+    proofs = prove_backwards(Engine(evaluations=0, nodes=nodes), game, nodes)
     return {
         ply + 1: proofs[ply].result != proofs[ply + 1].result
         for ply in proofs

@@ -1,43 +1,13 @@
 """Tests that the board's JavaScript agrees with the Python library on rules, text and reviews."""
 
-import base64
-import gzip
 import json
 
 import pytest
-from support import ALL_RULES, SAMPLES, SOME_RULES, random_game
+from support import ALL_RULES, SAMPLES, random_game
 
 import uttt_notation as uttt
 from uttt_notation.api.game import game_to_tree
 from uttt_notation.notations.moves import NOTATIONS
-from uttt_notation.render import page_data
-from uttt_notation.render.script_bundler import bundle
-
-FLAT_RULES = [rules for rules in SOME_RULES if "recursive" not in rules]
-MODULES = [
-    "encoding",
-    "kernel",
-    "upgn-reader",
-    "upgn-writer",
-    "engine",
-    "game-review",
-    "review-annotations",
-    "error-reasons",
-]
-
-
-@pytest.fixture(scope="module")
-def run_script(browser):
-    """A function that runs JavaScript in a page where `scripts` has everything that MODULES export."""
-    page = browser.new_page()
-    page.evaluate(f"window.scripts = {bundle(*MODULES)}; null")
-    constants = json.loads(gzip.decompress(base64.b64decode(page_data.packed_constants())))
-    start = """async ([wasm, network, constants]) => {
-        await scripts.startKernel(await scripts.unpackBytes({textContent: wasm}), constants);
-        window.engine = new scripts.Engine(await scripts.unpackBytes({textContent: network}));
-    }"""
-    page.evaluate(start, [page_data.packed_kernel(), page_data.packed_network(), constants])
-    return page.evaluate
 
 
 def rewrite_in_browser(run_script, text):

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from ..basics.errors import UtttError
 from ..game.rules import Rules
 from ..game.state import State
-from ..records.eval_comments import eval_comment
+from ..kernel.review import eval_comment
 from ..records.game_tree import GameTree, MoveNode, Variation
 from .engine import Engine, require_searchable
 

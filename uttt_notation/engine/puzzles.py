@@ -68,7 +68,7 @@ def find_puzzle(
     require_searchable(game.rules)
     engine = Engine(evaluations=0, nodes=nodes, stop=stop)
     states = game.positions()
-    proofs = prove_backwards(engine, states, nodes)
+    proofs = prove_backwards(engine, game, nodes)
     won_plies = [ply for ply in sorted(proofs) if proofs[ply].result == win_for(states[ply].turn)]
     long_grades = [grade for grade in grades if grade > 1]
     if long_grades:

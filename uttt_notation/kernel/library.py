@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 POINTER, SIZE, INT = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int
+# The kernel takes a text as two arguments: its bytes and their number.
+TEXT = ctypes.c_char_p, SIZE
 
 # The same kernel compiled to WebAssembly, which is embedded in the HTML pages.
 WASM_PATH = Path(__file__).with_name("uttt.wasm")
@@ -55,6 +57,21 @@ def call_with_buffers(function: Any, *arguments: Any, buffers: int) -> tuple[Any
         return return_value, [output.to_bytes() for output in outputs]
     finally:
         _free_buffers(outputs, buffers)
+
+
+def call_for_text(function: Any, *arguments: Any) -> str:
+    """Call a C function whose last argument is one output buffer, and return the text that it wrote there."""
+    _, [text] = call_with_buffers(function, *arguments, buffers=1)
+    return text.decode(errors="surrogatepass")
+
+
+def text_arguments(*texts: str) -> list[bytes | int]:
+    """Return the two arguments that TEXT describes for each of these texts."""
+    arguments: list[bytes | int] = []
+    for text in texts:
+        data = text.encode(errors="surrogatepass")
+        arguments += data, len(data)
+    return arguments
 
 
 def address_of(data: bytes | Array) -> int:

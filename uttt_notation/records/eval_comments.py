@@ -1,4 +1,4 @@
-"""Reads and writes the `[%eval]` comment, which gives the value of the position after a move.
+"""Reads the `[%eval]` comment, which gives the value of the position after a move.
 
 `[%eval 1-0]` is a proved result. `[%eval 0.25]` is an estimate for X, from -1 (O wins) to 1 (X wins).
 """
@@ -20,18 +20,13 @@ _OPPOSITE_DIRECTION = {"1-0": "0-1", "0-1": "1-0", "1/2": "1/2", "-": "", "+": "
 RESULT_VALUES_FOR_X = (0.0, 1.0, -1.0, 0.0)
 
 
-def eval_comment(result: int, estimate: float = 0.0) -> str:
-    """Return the comment for a proved `result` or, if that is NO_RESULT, for the `estimate`."""
-    return f"[%eval {RESULTS[result]}] proved" if result else f"[%eval {estimate:.2f}] estimated"
-
-
 def negate_evals(movetext: str) -> str:
     """Return a move text with every evaluation as it would be if X and O were exchanged."""
     return _DIRECTION.sub(lambda match: match[1] + _OPPOSITE_DIRECTION[match[2]], movetext)
 
 
 def is_engine_eval_comment(comment: str) -> bool:
-    """Return whether a comment is exactly what `eval_comment` writes."""
+    """Return whether a comment is exactly what the engine writes."""
     return _OUR_OWN_COMMENT.fullmatch(comment) is not None
 
 

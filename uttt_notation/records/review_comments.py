@@ -9,7 +9,6 @@ The better move is given as a variation that starts with the comment "better".
 """
 
 import re
-from collections.abc import Sequence
 
 from .eval_comments import is_engine_eval_comment
 from .game_tree import GLYPHS, Variation
@@ -42,22 +41,6 @@ ERROR_COMMAND = re.compile(
     rf"^\[%error (?P<judgement>{'|'.join(ERROR_GLYPHS)}),(?P<kind>[a-z-]+)(?P<turning>,turning|)\] "
 )
 ACCURACY_COMMAND = re.compile(r"^\[%accuracy (?P<X>[0-9]{1,3}|-),(?P<O>[0-9]{1,3}|-)\] ")
-
-
-def error_comment(judgement: str, kind: str | None, is_turning: bool, is_proved: bool, why: str) -> str:
-    """Return the comment on one error. `is_turning` says that it is the turning point of the game."""
-    arguments = f"{judgement},{kind or NO_KIND}"
-    words = f"{'Proved' if is_proved else 'Estimated'} {judgement}"
-    if is_turning:
-        arguments += ",turning"
-        words += ", and the turning point"
-    return f"[%error {arguments}] {words}. {why}"
-
-
-def summary_comment(accuracies: Sequence[int | None], words: str) -> str:
-    """Return the comment on the whole game. `accuracies` are X's and O's, with None for a side that has none."""
-    x, o = ("-" if accuracy is None else accuracy for accuracy in accuracies)
-    return f"[%accuracy {x},{o}] {words}"
 
 
 def is_from_a_review(comment: str) -> bool:

@@ -41,7 +41,7 @@ def render_page(template: str, has_engine: bool = True, **variables: Any) -> str
             script=Markup(script),
             stylesheet=Markup(_stylesheet()),
             security_policy=_security_policy(script),
-            packed_data=packed_data,
+            packed_data={name: Markup(text) for name, text in packed_data.items()},
             has_engine=has_engine,
         )
     )

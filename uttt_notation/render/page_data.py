@@ -1,6 +1,7 @@
 """Packs the data that an HTML page embeds for its scripts: the kernel, the network, shared constants, and games.
 
-Each item is compressed with gzip and encoded as base64, and scripts/encoding.js unpacks it. See docs/board.md.
+Each item is compressed with gzip and encoded as text, and scripts/encoding.js unpacks it. The games are in base64. The
+rest is in base 85, which takes a sixteenth less room.
 """
 
 import base64
@@ -37,11 +38,22 @@ from ..theory.rule_sets import distinct_rule_sets, simplest_equivalent, two_leve
 _FIRST_MOVE_CHARACTER = 35
 # This asks zlib for its largest window and for the gzip format.
 _GZIP_WINDOW_BITS = 31
+# The digits of base 85 are the characters from "(" on, with "~" in place of "<". So they cannot end a <script> element.
+_BASE_85_DIGITS = bytes(range(ord("("), ord("(") + 85)).replace(b"<", b"~")
+
+
+def _encode_base_85(data: bytes) -> str:
+    """Return five digits for every four bytes. As in Ascii85, a shorter last group has one digit more than bytes."""
+    padding = -len(data) % 4
+    groups = np.frombuffer(data + bytes(padding), ">u4")
+    digits = groups[:, None] // 85 ** np.arange(4, -1, -1, dtype=np.uint32) % 85
+    text = np.frombuffer(_BASE_85_DIGITS, np.uint8)[digits].tobytes().decode()
+    return text[: len(text) - padding]
 
 
 def pack_bytes(data: bytes) -> str:
-    """Return data as gzip in base64. The same data always gives the same text."""
-    return base64.b64encode(gzip.compress(data, 6, mtime=0)).decode()
+    """Return data as gzip in base 85. The same data always gives the same text."""
+    return _encode_base_85(gzip.compress(data, 6, mtime=0))
 
 
 @cache
@@ -54,7 +66,7 @@ def packed_network() -> str:
     # Weights seldom repeat, so they compress better if zlib does not look for short repeats.
     compressor = zlib.compressobj(wbits=_GZIP_WINDOW_BITS, strategy=zlib.Z_FILTERED)
     compressed = compressor.compress(shipped_weight_levels().tobytes()) + compressor.flush()
-    return base64.b64encode(compressed).decode()
+    return _encode_base_85(compressed)
 
 
 @cache
@@ -103,7 +115,7 @@ def packed_games(batch: Batch) -> str:
         "tags": list(tags.items()),
         "strengths": _player_strengths(batch),
     }
-    return pack_bytes(orjson.dumps(columns))
+    return base64.b64encode(gzip.compress(orjson.dumps(columns), 6, mtime=0)).decode()
 
 
 def _notation_constants(kernel_number: int, notation: Notation) -> dict[str, Any]:
@@ -121,29 +133,10 @@ def _notation_constants(kernel_number: int, notation: Notation) -> dict[str, Any
 def _engine_constants() -> dict[str, Any]:
     """Return the settings with which the page's review gives the same result as the library's default one."""
     budget = game_values.ReviewBudget()
-    thresholds = review.Thresholds()
     return {
-        "engine": {
-            "sharpening": engine.SHARPENING,
-            "evaluationsPerSimulation": engine.EVALUATIONS_PER_SIMULATION,
-            "weightRuns": shipped_weight_runs(),
-        },
-        "reviewBudget": {"nodes": budget.nodes, "simulations": budget.simulations},
-        "reviewSearch": {
-            "firstPassShare": game_values.FIRST_PASS_SHARE,
-            "growth": game_values.BUDGET_GROWTH,
-            "proofOptimism": game_values.PROOF_BUDGET_FACTOR,
-            "priorities": game_values.PRIORITY_BY_LEAD,
-        },
-        "thresholds": {
-            "inaccuracy": thresholds.inaccuracy,
-            "mistake": thresholds.mistake,
-            "hopelessPosition": thresholds.hopeless,
-            "lostPosition": thresholds.lost,
-            "tenablePosition": thresholds.holding,
-            "accuracyHalvingLoss": thresholds.halving,
-            "betterLinePlies": thresholds.line_plies,
-        },
+        "engine": {"sharpening": engine.SHARPENING, "weightRuns": shipped_weight_runs()},
+        "reviewBudget": {"nodes": budget.nodes, "evaluationsPerPosition": budget.total_evaluations(plies=0)},
+        "thresholds": {"inaccuracy": review.Thresholds.inaccuracy, "mistake": review.Thresholds.mistake},
     }
 
 

@@ -11,6 +11,13 @@
 #define EXPORT __attribute__((visibility("default")))
 #endif
 
+/* EXPORT_AS marks a function that both Python and the board page call. The argument is its name in JavaScript. */
+#ifdef __wasm__
+#define EXPORT_AS(name) __attribute__((export_name(name)))
+#else
+#define EXPORT_AS(name) EXPORT
+#endif
+
 /* This is 2^64 divided by the golden ratio. Multiplying by it spreads a number's bits, so the hashes all use it. */
 #define GOLDEN_RATIO_64 0x9E3779B97F4A7C15u
 

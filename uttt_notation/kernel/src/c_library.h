@@ -11,6 +11,7 @@
 
 #ifdef __wasm__
 void *malloc(size_t size);
+void *calloc(size_t count, size_t size);
 void *realloc(void *memory, size_t size);
 void free(void *memory);
 void *memchr(const void *data, int byte, size_t size);

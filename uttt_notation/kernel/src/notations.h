@@ -9,7 +9,7 @@
 enum { MAX_NOTATIONS = 32, MAX_SQUARES = 729, MAX_MOVE_TEXT_SIZE = 31, WORD_TABLE_BITS = 13 };
 /* Every recursive game uses RECURSIVE_NOTATION. ANY_NOTATION accepts the words of all the others, but reads each as
    square 0, so it serves only to recognise that something is a move. */
-enum { RECURSIVE_NOTATION = MAX_NOTATIONS - 2, ANY_NOTATION };
+enum { GRID_NOTATION = 0, RECURSIVE_NOTATION = MAX_NOTATIONS - 2, ANY_NOTATION };
 
 typedef struct {
     uint8_t text[MAX_MOVE_TEXT_SIZE], size;
@@ -30,6 +30,11 @@ typedef struct {
 } Notation;
 
 extern Notation NOTATIONS[MAX_NOTATIONS];
+
+static inline Bytes square_name(int notation, int square) {
+    const MoveText *name = &NOTATIONS[notation].move_texts[square];
+    return (Bytes){name->text, name->size};
+}
 
 static inline unsigned two_bytes_at(const uint8_t *at) { return at[0] | (unsigned)at[1] << 8; }
 

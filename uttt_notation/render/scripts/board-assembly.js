@@ -2,7 +2,7 @@
 import { Controller } from "./controller.js";
 import { setUpDetailsPanel } from "./details-panel.js";
 import { EmbeddedGames } from "./embedded-games.js";
-import { unpackJson } from "./encoding.js";
+import { unpackGames } from "./encoding.js";
 import { EngineClient } from "./engine-client.js";
 import { isPuzzle } from "./exercises.js";
 import { setUpExplorerPanel } from "./explorer-panel.js";
@@ -50,7 +50,7 @@ function openInitialGame(controller) {
 // Sets up the board whose outermost element is `root`, and returns its controller.
 export async function assembleBoard(root) {
   const settings = JSON.parse(root.dataset.settings);
-  const columns = await unpackJson(root.querySelector("[data-part=packed-games]"));
+  const columns = await unpackGames(root.querySelector("[data-part=packed-games]"));
   const controller = new Controller(root, new GameStore(new EmbeddedGames(columns, settings)));
   const hasEngine = Boolean(controller.part("engine-switch"));
   const engine = hasEngine ? new EngineClient((message) => controller.showMessage(message)) : null;

@@ -1,4 +1,6 @@
-// Converts between bytes and base64 text, for links and for the compressed data that is embedded in the page.
+// Converts between bytes and text, for links and for the compressed data that is embedded in the page.
+
+const FIRST_BASE_85_DIGIT = "(".charCodeAt(0);
 
 // Accepts both the standard alphabet and the one for URLs.
 export function decodeBase64(text) {
@@ -14,18 +16,35 @@ export function encodeBase64Url(bytes) {
   return btoa(characters).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
-// Returns the <script> element with the page's "kernel", "constants", "network" or "worker".
-export function packedElement(name) {
-  return document.getElementById(`packed-${name}`);
+// The inverse of `_encode_base_85` in render/page_data.py. A short last group is filled up with the highest digit.
+function decodeBase85(text) {
+  const digits = `${text.replaceAll("~", "<")}||||`;
+  const groups = new DataView(new ArrayBuffer(4 * Math.ceil(text.length / 5)));
+  for (let index = 0; 5 * index < text.length; index++) {
+    let group = 0;
+    for (let place = 0; place < 5; place++) {
+      group = 85 * group + digits.charCodeAt(5 * index + place) - FIRST_BASE_85_DIGIT;
+    }
+    groups.setUint32(4 * index, group);
+  }
+  return new Uint8Array(groups.buffer, 0, Math.floor((4 * text.length) / 5));
 }
 
-// Returns the bytes that `pack_bytes` in render/page_data.py stored in an element, with gzip and base64.
-export async function unpackBytes(element) {
-  const compressed = new Blob([decodeBase64(element.textContent)]);
-  const stream = compressed.stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Uint8Array(await new Response(stream).arrayBuffer());
+function decompress(bytes) {
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
 }
 
-export async function unpackJson(element) {
-  return JSON.parse(new TextDecoder().decode(await unpackBytes(element)));
+// Returns the bytes of the page's "kernel", "constants", "network" or "worker".
+export async function unpackBytes(name) {
+  const { textContent } = document.getElementById(`packed-${name}`);
+  return new Uint8Array(await decompress(decodeBase85(textContent)).arrayBuffer());
+}
+
+export async function unpackConstants() {
+  return JSON.parse(new TextDecoder().decode(await unpackBytes("constants")));
+}
+
+// Returns the columns that `packed_games` in render/page_data.py stored in an element.
+export function unpackGames(element) {
+  return decompress(decodeBase64(element.textContent)).json();
 }

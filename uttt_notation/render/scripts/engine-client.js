@@ -1,10 +1,10 @@
 // Lets the page use the engine, which runs in a Web Worker so that the page stays responsive.
 // engine-worker.js is the other end, and describes the messages.
-import { packedElement, unpackBytes } from "./encoding.js";
+import { unpackBytes } from "./encoding.js";
 import { CONSTANTS } from "./kernel.js";
 
 async function startWorker(onMessage) {
-  const unpacking = ["worker", "kernel", "network"].map((name) => unpackBytes(packedElement(name)));
+  const unpacking = ["worker", "kernel", "network"].map(unpackBytes);
   const [script, wasm, weights] = await Promise.all(unpacking);
   const worker = new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })));
   worker.onmessage = ({ data }) => onMessage(data);

@@ -39,6 +39,8 @@ async function runJob({ id, name, position, options }) {
     if (done) return;
     await yieldToEventLoop();
   }
+  // This lets an abandoned job free its memory.
+  steps.return();
 }
 
 self.onmessage = ({ data: message }) => {

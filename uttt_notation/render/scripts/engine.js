@@ -6,7 +6,6 @@
 //   line    the squares of the best line, which may have only its first move
 //   nodes   how many nodes or evaluations the search used
 import { allocateZeroed, bytesAt, CONSTANTS, kernel, structAt, withKernelCopies } from "./kernel.js";
-import { hasVariant } from "./rules.js";
 
 const MAX_TREE_NODES = 2_500_000;
 // The solver's transposition table has the size that the library uses for a review, so both find the same proofs.
@@ -19,7 +18,7 @@ const NO_SEARCHER = 0;
 const MAX_ESTIMATE = 0.99;
 
 // Reads the kernel's struct SearchResult.
-function readSearchResult(address) {
+export function readSearchResult(address) {
   const struct = structAt(address);
   const lineLength = struct.getInt32(20, true);
   return {
@@ -30,7 +29,7 @@ function readSearchResult(address) {
   };
 }
 
-export function roundToHundredths(number) {
+function roundToHundredths(number) {
   // Adding 0 turns -0 into 0.
   return Math.round(100 * number) / 100 + 0;
 }
@@ -42,10 +41,9 @@ export function roundForDisplay(searchResult) {
   return { ...searchResult, value };
 }
 
-// Returns roughly how many nodes the solver needs for a typical position with this many playable squares.
+// Returns roughly how many nodes the solver needs for a typical position like this one.
 export function expectedProofNodes(position) {
-  if (hasVariant(position.rules, "first-board")) return 2 ** (position.playableCount - 46);
-  return 2 ** (Math.floor(position.playableCount / 2) - 3);
+  return withKernelCopies([position.bytes], ([state]) => kernel.expectedProofNodes(state));
 }
 
 // Returns the bytes of the kernel's 16-bit weights. `levels` has one signed byte per weight, and `runs` has the length

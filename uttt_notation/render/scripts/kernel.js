@@ -1,5 +1,5 @@
 // Loads the library's C kernel, compiled to WebAssembly, and moves data in and out of its memory.
-// The functions that it exports and the layouts of their results are defined in kernel/src/browser/page.c.
+// The functions that it exports are those marked EXPORT_AS in kernel/src/, above all in browser/page.c.
 
 // The names and numbers that the scripts share with the Python library: see `packed_constants` in render/page_data.py.
 // `startKernel` fills in this object and the next.
@@ -52,6 +52,21 @@ export function withKernelCopies(inputs, callback) {
   const result = callback(...copies);
   for (const [address] of copies) kernel.release(address);
   return result;
+}
+
+// Calls a function of the kernel. Each string or typed array becomes two arguments: the address and size of a copy.
+export function callKernel(kernelFunction, ...values) {
+  const needsCopy = (value) => typeof value === "string" || ArrayBuffer.isView(value);
+  return withKernelCopies(values.filter(needsCopy), (...copies) =>
+    kernelFunction(...values.flatMap((value) => (needsCopy(value) ? copies.shift() : [value]))),
+  );
+}
+
+// Like `callKernel`, for a function whose last argument is a Buffer. Returns the text that it wrote there.
+export function callForText(kernelFunction, ...values) {
+  const buffer = kernel.emptyBuffer();
+  callKernel(kernelFunction, ...values, buffer);
+  return textInBuffer(buffer);
 }
 
 // Returns the address of zeroed memory that is never freed. The browser commits its pages only when they are used.

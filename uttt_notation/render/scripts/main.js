@@ -1,7 +1,7 @@
 // The entry point of every page. It makes the tables sortable, starts the kernel, and sets up each board.
 import { assembleBoard } from "./board-assembly.js";
 import { drawBoard } from "./board-svg.js";
-import { packedElement, unpackBytes, unpackJson } from "./encoding.js";
+import { unpackBytes, unpackConstants } from "./encoding.js";
 import { startKernel } from "./kernel.js";
 import { makeTablesSortable } from "./sortable-tables.js";
 
@@ -14,7 +14,7 @@ function drawResultDiagrams({ boardIndex, store }) {
 }
 
 async function startBoards() {
-  await startKernel(await unpackBytes(packedElement("kernel")), await unpackJson(packedElement("constants")));
+  await startKernel(await unpackBytes("kernel"), await unpackConstants());
   for (const root of document.querySelectorAll(".board-app")) drawResultDiagrams(await assembleBoard(root));
 }
 

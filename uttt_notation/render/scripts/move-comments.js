@@ -1,5 +1,5 @@
 // Reads and edits a move's comments, which mix what a person wrote with commands for programs, such as [%eval 0.25].
-// The commands of a review are the same as in records/eval_comments.py and records/review_comments.py.
+// The commands of a review are those that kernel/src/review_comments.c writes.
 //
 // An "evaluation" is { result, value }: the proved result or else 0, and the value for X from -1 to 1.
 import { CONSTANTS } from "./kernel.js";
@@ -24,10 +24,6 @@ export function isReviewComment(comment) {
 export function startsBetterLine(move) {
   const isMarked = move.startingComments.join() === BETTER_LINE_COMMENT;
   return isMarked && move.comments.some((comment) => REVIEW_EVAL.test(comment));
-}
-
-export function formatEvalComment({ result, value }) {
-  return result ? `[%eval ${RESULTS[result]}] proved` : `[%eval ${value.toFixed(2)}] estimated`;
 }
 
 // Returns the evaluation that a move's comments give for the position after it, or null.

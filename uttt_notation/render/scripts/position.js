@@ -11,7 +11,6 @@ const MAX_SQUARES = 729;
 // A position has these fields:
 //   rules, turn, result  the rule set, the side to move, and the result on the board
 //   target               where the next mark must go: 0 for anywhere, 1 + board, or 10 + tiny board in a recursive game
-//   playableCount        how many squares could still be played, in all the boards together
 //   winningLine          1 + the index in CONSTANTS.lines of the line of boards that won the game, or else 0
 //   boardOwners          who owns each board, and then each tiny board, as a result
 //   squareOwners         who has marked each square, as a result
@@ -45,7 +44,7 @@ export class Position {
       address += size;
       return field;
     }
-    [this.turn, this.result, this.target, this.playableCount, this.winningLine] = readField(5);
+    [this.turn, this.result, this.target, this.winningLine] = readField(4);
     this.boardOwners = readField(MAX_BOARDS, levels === 2 ? 9 : MAX_BOARDS);
     this.squareOwners = readField(MAX_SQUARES, squareCount);
     this.#moveStatuses = readField(MAX_SQUARES, squareCount);

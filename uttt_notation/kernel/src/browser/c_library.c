@@ -52,6 +52,12 @@ void *malloc(size_t size) {
     return block + 1;
 }
 
+/* Without the attribute, the compiler would turn the body into a call of this very function. */
+__attribute__((no_builtin("malloc"))) void *calloc(size_t count, size_t size) {
+    void *memory = malloc(count * size);
+    return memory ? memset(memory, 0, count * size) : NULL;
+}
+
 void free(void *memory) {
     if (!memory) return;
     Block *block = (Block *)memory - 1;

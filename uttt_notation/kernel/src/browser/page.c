@@ -12,6 +12,7 @@
 #include "../engine_api.c"
 #include "../error_reasons.c"
 #include "../game_state.c"
+#include "../game_values.c"
 #include "../network.c"
 #include "../network_search.c"
 #include "../notations.c"
@@ -19,42 +20,50 @@
 #include "../patterns.c"
 #include "../playout_search.c"
 #include "../referee.c"
+#include "../review.c"
+#include "../review_comments.c"
 #include "../rules.c"
 #include "../snapshots.c"
 #include "../solver.c"
+#include "../text.c"
 #include "../tokeniser.c"
 #include "../win_in_n.c"
 #include "../writer.c"
 
-/* This gives the function that follows it a name in JavaScript. */
-#define WASM_EXPORT(name) __attribute__((export_name(name)))
-
-WASM_EXPORT("start")
+EXPORT_AS("start")
 void page_start(void) { uttt_initialise(); }
 
 /* The extra byte gives even an empty input an address of its own. */
-WASM_EXPORT("allocate")
+EXPORT_AS("allocate")
 void *page_allocate(size_t size) { return malloc(size + 1); }
 
-WASM_EXPORT("release")
+EXPORT_AS("release")
 void page_release(void *memory) { free(memory); }
+
+/* Return a buffer to pass to a function that writes text. It is always the same one, emptied. */
+EXPORT_AS("emptyBuffer")
+Buffer *page_empty_buffer(void) {
+    static Buffer buffer;
+    buffer.size = 0;
+    return &buffer;
+}
 
 /* ---- Positions. The scripts keep each one as the bytes of a GameState. ---- */
 
-WASM_EXPORT("stateSize")
+EXPORT_AS("stateSize")
 size_t page_state_size(void) { return sizeof(GameState); }
 
-WASM_EXPORT("setUp")
+EXPORT_AS("setUp")
 int page_set_up(GameState *state, const uint8_t *ufen, size_t size, int rules, int starter) {
     return set_up_state(state, (Bytes){ufen, size}, rules, starter);
 }
 
-WASM_EXPORT("play")
+EXPORT_AS("play")
 void page_play(GameState *state, int square) { play_square(state, square); }
 
 /* Everything that the page needs in order to draw a position. An *owner* is X_WINS, O_WINS, DRAW, or 0 for nobody. */
 typedef struct {
-    uint8_t turn, result, target, playable;
+    uint8_t turn, result, target;
     uint8_t winning_line;                  /* its index in LINES plus one, or 0 */
     uint8_t board_owners[BOARD_NODES - 1]; /* the nine boards, and then any tiny boards */
     uint8_t square_owners[MAX_SQUARES];
@@ -94,7 +103,7 @@ static void describe_two_level_squares(PositionView *view, const Position *posit
     }
 }
 
-WASM_EXPORT("viewPosition")
+EXPORT_AS("viewPosition")
 const PositionView *page_view_position(const GameState *state) {
     static PositionView view;
     const Position *position = &state->position;
@@ -102,7 +111,6 @@ const PositionView *page_view_position(const GameState *state) {
         .turn = position->turn,
         .result = position->result,
         .target = (uint8_t)target_node(state),
-        .playable = (uint8_t)count_playable_squares(position),
         .winning_line = (uint8_t)find_winning_line(position),
     };
     for (int board = 0; board < 9; board++)
@@ -117,7 +125,7 @@ const PositionView *page_view_position(const GameState *state) {
 
 /* ---- Move text ---- */
 
-WASM_EXPORT("defineNotation")
+EXPORT_AS("defineNotation")
 void page_define_notation(int number, const uint8_t *lines, size_t size, int levels, int joiner, int is_numeric) {
     uttt_define_notation(number, lines, size, levels, joiner, is_numeric);
 }
@@ -129,7 +137,7 @@ typedef struct {
     int32_t error_offset; /* where the text could not be read, or -1 */
 } TokenList;
 
-WASM_EXPORT("tokenise")
+EXPORT_AS("tokenise")
 const TokenList *page_tokenise(const uint8_t *text, size_t size, int syntax, int notation) {
     static Tokeniser tokeniser;
     static TokenList list;
@@ -146,7 +154,7 @@ const TokenList *page_tokenise(const uint8_t *text, size_t size, int syntax, int
 
 /* Rewrite a legal game's UPGN move text, which must be in notation 0, as canonical UPGN in `notation`. `ending` is the
    result to write after it. */
-WASM_EXPORT("writeCanonical")
+EXPORT_AS("writeCanonical")
 const Buffer *page_write_canonical(const uint8_t *text, size_t size, const uint8_t *ufen, size_t ufen_size,
                                    const uint8_t *ending, size_t ending_size, int rules, int starter, int notation) {
     static Buffer out[2];
@@ -194,7 +202,7 @@ typedef struct {
 /* Find which games pass through the position `goal`, in any of its mirror images, and how each of them continues.
 
    All the games begin at `start`. The moves of game n are those from offsets[n] up to offsets[n + 1] in `squares`. */
-WASM_EXPORT("findContinuations")
+EXPORT_AS("findContinuations")
 void page_find_continuations(const GameState *goal, const GameState *start, const uint8_t *squares,
                              const int32_t *offsets, int games, Continuation *out) {
     enum { ALL_SYMMETRIES = (1 << SYMMETRIES) - 1 };
@@ -240,18 +248,21 @@ void page_find_continuations(const GameState *goal, const GameState *start, cons
 static const uint8_t NEVER_STOP = 0;
 static SearchResult last_search_result;
 
-WASM_EXPORT("searcherSize")
+EXPORT_AS("searcherSize")
 size_t page_searcher_size(size_t max_nodes) { return uttt_searcher_size(max_nodes); }
 
-WASM_EXPORT("makeSearcher")
+EXPORT_AS("makeSearcher")
 Searcher *page_make_searcher(uint8_t *memory, size_t max_nodes, const Weights *weights, size_t weights_size) {
     return uttt_make_searcher(memory, max_nodes, weights, weights_size);
 }
 
-WASM_EXPORT("forgetTree")
+EXPORT_AS("expectedProofNodes")
+double page_expected_proof_nodes(const GameState *state) { return expected_proof_nodes(&state->position); }
+
+EXPORT_AS("forgetTree")
 void page_forget_tree(Searcher *searcher) { uttt_forget_tree(searcher); }
 
-WASM_EXPORT("solve")
+EXPORT_AS("solve")
 const SearchResult *page_solve(const GameState *state, Searcher *searcher, uint64_t *table, size_t table_size,
                                uint32_t max_nodes) {
     last_search_result =
@@ -260,7 +271,7 @@ const SearchResult *page_solve(const GameState *state, Searcher *searcher, uint6
 }
 
 /* Search with the network, or by playouts if `searcher` is NULL. Some move other than `excluded_move` must be legal. */
-WASM_EXPORT("search")
+EXPORT_AS("search")
 const SearchResult *page_search(const GameState *state, Searcher *searcher, int excluded_move, uint32_t seed,
                                 uint32_t max_nodes) {
     const SearchLimits limits = {max_nodes, 0, &NEVER_STOP};
@@ -270,7 +281,7 @@ const SearchResult *page_search(const GameState *state, Searcher *searcher, int 
 }
 
 /* Return the sentences that `explain_error` gives, and then the name of the error's kind on a line of its own. */
-WASM_EXPORT("explainError")
+EXPORT_AS("explainError")
 const Buffer *page_explain_error(const GameState *state, int played, int better, int next_move, int played_result,
                                  int better_result) {
     static Buffer text;
@@ -279,4 +290,11 @@ const Buffer *page_explain_error(const GameState *state, int played, int better,
     append_byte(&text, '\n');
     append_text(&text, kind);
     return &text;
+}
+
+EXPORT_AS("startReview")
+Review *page_start_review(const GameState *start, const uint8_t *squares, int plies, const uint8_t *opening,
+                          size_t opening_size, int result, double nodes, double evaluations) {
+    return start_review(&start->position, (Bytes){squares, plies}, (Bytes){opening, opening_size}, result, nodes,
+                        evaluations);
 }
