@@ -37,7 +37,7 @@ static void define_grid_notation(void) {
         const int row = square / 27 * 3 + square % 9 / 3;
         sprintf(lines + strlen(lines), "%c%d \n", 'a' + column, 9 - row);
     }
-    uttt_define_notation(0, (uint8_t *)lines, strlen(lines), 2, 0, false);
+    uttt_define_notation(0, (uint8_t *)lines, strlen(lines), 2, 0, false, NO_NOTATION);
 }
 
 /* Pass a game that the referee has kept through every function that takes valid games. */

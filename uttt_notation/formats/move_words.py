@@ -96,8 +96,3 @@ def is_mostly_moves_text(text: str) -> bool:
     words = normalised_words(text)
     move_count = sum(is_move_in_any_notation(word) or (len(word) > 3 and _is_move_shaped(word)) for word in words)
     return 2 * move_count > len(words)
-
-
-def starts_with_move_by_o(text: str) -> bool:
-    """Return whether the first move of a text is written with an O before it, as in "O40" or "1. O: e5"."""
-    return re.match(r"\W*(?:1\W+)?O\W{0,3}(?:[a-iA-I]?\d|play)", text) is not None

@@ -65,6 +65,8 @@ def _detect(source: Source) -> TextKind:
     all_lines = _whole_lines(source)
     if grids_format.recognise(source):
         return TextKind("log" if _has_moves_beyond_boards(all_lines, source) else "grids")
+    if not source.settings.columns and text_format.message_moves(source):
+        return TextKind("text")
     if len(source.head) < _SMALL_FILE and not source.settings.columns and all(map(_is_tidy, all_lines)):
         return TextKind("text")
 

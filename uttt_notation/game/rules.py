@@ -1,13 +1,13 @@
 """Rule sets. One is either `standard`, or any mix of the variants, each of which is named by a word."""
 
-import re
 from dataclasses import dataclass
 from functools import cache
 
 from ..basics.errors import UtttError
+from ..kernel.tag_values import has_conflicting_variants, parse_rule_bits
 
 # Each variant's word, with the sentence that explains it to players. The order decides each variant's bit in
-# `Rules.bits`, which kernel/src/rules.h must match, and the order in which error messages suggest variants.
+# `Rules.bits`, which rules.h and variant_names.c in kernel/src/ must match, and the order of suggestions in messages.
 VARIANTS = {
     "most-boards": "If all nine boards are decided with no line, whoever won more boards wins.",
     "half-points": "If all nine boards are decided with no line, whoever won more boards wins; "
@@ -25,14 +25,6 @@ VARIANTS = {
     "with its first winner. With no line, the game ends only when all 81 squares are marked.",
 }
 _BIT = {word: 1 << index for index, word in enumerate(VARIANTS)}
-# The pairs of variants that cannot be combined.
-EXCLUSIVE = (("centre-start", "corner-start"), ("recursive", "shared-draws"), ("recursive", "free-anywhere"))
-# What other programs write where we name the variants: the name of the game, or that there is a start position.
-# The browser uses this pattern too.
-NOT_A_VARIANT = (
-    r"(?<![\w-])(?:(?:ultimate|super|u)[-_ ]?(?:tic[-_ ]?tac[-_ ]?toe|ttt)|ultimate|from[-_ ]?position"
-    r"|classic|normal|default|regular|rules)(?![\w-])"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,9 +94,9 @@ def rules_from_bits(bits: int) -> Rules:
 STANDARD = rules_from_bits(0)
 
 
-def conflicting_variants(bits: int) -> tuple[str, str] | None:
-    """Return two of these variants that cannot be combined, or None if they all can."""
-    return next(((one, other) for one, other in EXCLUSIVE if bits & _BIT[one] and bits & _BIT[other]), None)
+def conflicting_variants(bits: int) -> bool:
+    """Return whether two of these variants cannot be combined."""
+    return has_conflicting_variants(bits)
 
 
 def parse_rules(text: str) -> Rules:
@@ -113,13 +105,7 @@ def parse_rules(text: str) -> Rules:
     Words that name no variant, as in "Standard UTTT" or "From Position", are passed over.
     Raises UtttError for an unknown word, or for two variants that cannot be combined.
     """
-    bits = 0
-    for written in re.findall(r"[^\s,+()]+", re.sub(NOT_A_VARIANT, " ", text, flags=re.IGNORECASE)):
-        word = re.sub("[_‐‑–—]", "-", written.lower()).replace("center", "centre")
-        if word in _BIT:
-            bits |= _BIT[word]
-        elif word != "standard":
-            raise UtttError(f"unknown variant {written[:40]!r}; the variants are standard, {', '.join(VARIANTS)}")
-    if conflict := conflicting_variants(bits):
-        raise UtttError(f"{' and '.join(conflict)} exclude each other")
-    return rules_from_bits(bits)
+    try:
+        return rules_from_bits(parse_rule_bits(text))
+    except ValueError as error:
+        raise UtttError(str(error)) from None

@@ -1,7 +1,7 @@
 """Wraps the kernel's functions for reading games: finding them in a block of text, and checking their moves.
 
 The three `find_` functions are fast paths. Each stops at the first thing that is unusual, and leaves that to a reader
-in Python. The types here mirror those of src/referee.h, src/referee.c, src/notation_score.c and src/find_games.c.
+in Python. The types here mirror those of src/referee.h, src/referee.c, src/notation_score.h and src/find_games.c.
 """
 
 import ctypes
@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .library import INT, POINTER, SIZE, Array, address_of, bind_function, call_with_buffers
+from .library import INT, POINTER, SIZE, Array, address_of, bind_function, call_for_text, call_with_buffers
 from .string_column import StringColumn
 
 # The kernel knows each notation by a number. This one is used for every recursive game.
 RECURSIVE_NOTATION = 30
+NO_NOTATION = -1
 
 
 class Syntax(IntEnum):
@@ -100,7 +101,7 @@ _VERDICT = _c_struct(
 # How well one game's moves read in one notation. It has the same layout as the C struct NotationScore.
 NOTATION_SCORE = _c_struct(
     fingerprint="u8",  # a hash of the squares, which is equal for notations that read the game alike
-    needs_grammar="i4",  # the text could not be tokenised, so the other fields are 0
+    needs_grammar="i4",  # the text could not be tokenised, so the other fields cover at most its start
     words="i4",  # the number of words of the main line that were scored
     unknown_words="i4",  # the words that are no move in this notation
     sends="i4",  # the moves that are in the board that the previous move sent to
@@ -187,22 +188,27 @@ class FoundGames(NamedTuple):
     line_count: int  # the number of lines that they take up
 
 
-_define_notation = bind_function("define_notation", INT, ctypes.c_char_p, SIZE, INT, INT, INT)
+_define_notation = bind_function("define_notation", INT, ctypes.c_char_p, SIZE, INT, INT, INT, INT)
 _find_games = bind_function("find_games", POINTER, SIZE, INT, INT, INT, POINTER, POINTER)
 _find_json_values = bind_function("find_json_values", POINTER, SIZE, INT, INT, SIZE, POINTER, returns=INT)
 _find_csv_rows = bind_function("find_csv_rows", POINTER, SIZE, INT, INT, SIZE, POINTER)
 _referee_games = bind_function("referee_games", POINTER, INT, POINTER, POINTER)
 _score_notations = bind_function("score_notations", POINTER, POINTER, POINTER)
+_explain_illegal_move = bind_function("explain_illegal_move", *[INT] * 8, POINTER)
+_explain_result_mismatch = bind_function("explain_result_mismatch", INT, INT, INT, POINTER)
 _perft = bind_function("perft", ctypes.c_char_p, SIZE, INT, INT, returns=ctypes.c_uint64)
 
 
-def define_notation(number: int, forms: list[list[str]], levels: int, joiner: str | None, numeric: bool) -> None:
+def define_notation(
+    number: int, forms: list[list[str]], levels: int, joiner: str | None, numeric: bool, mirror_of: int
+) -> None:
     """Teach the kernel a notation, which later calls then refer to by its `number`.
 
     `forms` has a list for each square, with every way in which that square may be written. The kernel writes the first.
+    `mirror_of` is the notation that reads every game as the mirror image of this one, or NO_NOTATION.
     """
     table = "".join(" ".join(square_forms) + " \n" for square_forms in forms).encode()
-    _define_notation(number, table, len(table), levels, ord(joiner or "\0"), numeric)
+    _define_notation(number, table, len(table), levels, ord(joiner or "\0"), numeric, mirror_of)
 
 
 def _integer_rows(buffer: bytes, columns: int) -> Array:
@@ -275,6 +281,18 @@ def referee_games(games: KernelGames, on_illegal: int = 0) -> RefereeOutput:
         np.frombuffer(events, np.uint8),
         list(map(Violation._make, violation_rows)),
     )
+
+
+def explain_illegal_move(
+    status: Status, square: int, previous: int, side: int, target: int, result: int, rule_bits: int, notation: int
+) -> str:
+    """Return why a move is illegal. The first six arguments are like the fields of a Violation."""
+    return call_for_text(_explain_illegal_move, status, square, previous, side, target, result, rule_bits, notation)
+
+
+def explain_result_mismatch(first: int, other: int, on_board: int) -> str:
+    """Return why a record's results are wrong. Either `first` and `other` differ, or the board contradicts both."""
+    return call_for_text(_explain_result_mismatch, first, other, on_board)
 
 
 def score_notations(games: KernelGames) -> Array:

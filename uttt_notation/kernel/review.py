@@ -1,6 +1,6 @@
 """Wraps the kernel's review of a game. The types here mirror those of src/game_values.h, src/review.h and src/review.c.
 
-The kernel decides which searches a review needs, grades the moves and writes the comments. The caller runs the searches.
+The kernel decides which searches are needed, grades the moves and writes the comments. The caller runs the searches.
 """
 
 import ctypes

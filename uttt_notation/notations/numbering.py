@@ -3,7 +3,7 @@
 Importing this module also sends every notation's spellings to the kernel, which has none built in.
 """
 
-from ..kernel.reading import RECURSIVE_NOTATION, define_notation
+from ..kernel.reading import NO_NOTATION, RECURSIVE_NOTATION, define_notation
 from .moves import NOTATIONS, RECURSIVE, ROW_COL_FROM_ONE, Notation
 
 NOTATIONS_BY_NUMBER = (*NOTATIONS.values(), ROW_COL_FROM_ONE)
@@ -18,9 +18,15 @@ def accepted_forms(notation: Notation) -> list[list[str]]:
     return forms
 
 
+def notation_number(name: str | None) -> int:
+    """Return the number of the notation with this name, or NO_NOTATION for None."""
+    return NO_NOTATION if name is None else NOTATION_NUMBERS[name]
+
+
 def _define_all_notations() -> None:
     for number, notation in (*enumerate(NOTATIONS_BY_NUMBER), (RECURSIVE_NOTATION, RECURSIVE)):
-        define_notation(number, accepted_forms(notation), notation.levels, notation.joiner, notation.numeric)
+        mirror_of = notation_number(notation.mirror_of)
+        define_notation(number, accepted_forms(notation), notation.levels, notation.joiner, notation.numeric, mirror_of)
 
 
 _define_all_notations()

@@ -16,16 +16,10 @@ from ..game.rules import parse_rules
 from ..game.state import NO_RESULT, O_WINS, SIDES, X_WINS
 from ..kernel.library import Array
 from ..kernel.string_column import StringColumn
+from ..kernel.tag_values import is_unplayed_text, parse_starter
 from ..notations.moves import get_notation
 from ..notations.numbering import NOTATION_NUMBERS
-from ..notations.results import (
-    DOUBLE_FORFEIT,
-    could_be_a_name,
-    find_player_side,
-    is_bye_text,
-    is_forfeit_text,
-    parse_result,
-)
+from ..notations.results import could_be_a_name, parse_result
 from ..records.raw_games import GameError, RawBatch
 from ..records.tags import STRUCTURAL_TAGS, UNKNOWN_SIDES, TagTable
 from .origins import Origins, ResultCodes
@@ -206,10 +200,10 @@ def _split_values(text: str) -> list[str]:
 
 
 def _parse_starter(text: str, players: _PlayerNames) -> int:
-    side = SIDES.index(text.upper()) if text.upper() in SIDES else find_player_side(text, players)
-    if side is None:
-        raise UtttError(f"First must be X or O, not {text[:40]!r}")
-    return side
+    try:
+        return parse_starter(text, players)
+    except ValueError as error:
+        raise UtttError(str(error)) from None
 
 
 def _read_start_positions(tags: TagTable, errors: dict[int, GameError]) -> StringColumn:
@@ -284,7 +278,7 @@ def _parse_results(tags: TagTable, texts: StringColumn, aliases: Mapping[str, st
 def _keep_unplayed_results(tags: TagTable, result_texts: StringColumn) -> None:
     """Copy each result such as "0-0", "+/-" or "bye" into the tag ResultText, which shows that no game was played."""
     codes, texts = result_texts.factorize()
-    is_unplayed = [text == DOUBLE_FORFEIT or is_forfeit_text(text) or is_bye_text(text) for text in texts]
+    is_unplayed = list(map(is_unplayed_text, texts))
     if any(is_unplayed):
         games = np.array(is_unplayed)[codes] & ~tags.has("ResultText")
         tags.put("ResultText", games, result_texts[games])

@@ -1,8 +1,8 @@
 """Runs the kernel's referee, and uses the lark grammars for any text that the kernel cannot read by itself.
 
-The kernel reads only ordinary move text and canonical start positions, and gives any other game a status that says
-so. The grammars then parse that text. Either they explain its syntax error, or the game goes back to the kernel in a
-form that it can read. So every verdict on a move still comes from the kernel.
+That is a text with a syntax error, untidy UGN, a table's cell that has more than one move, or a start position that is
+not canonical. The kernel gives such a game a status that says so. Either the grammars explain its syntax error, or the
+game goes back to the kernel in a form that it can read. So every verdict on a move still comes from the kernel.
 """
 
 import re

@@ -1,12 +1,13 @@
 """The sentences that tell a player what is wrong with a move or a result.
 
-The board page has the same sentences in JavaScript. tests/render/test_board_scripts.py checks that the two agree.
+The kernel has their words, in kernel/src/verdict_messages.c, so the board page says the same.
 """
 
 from ..game.rules import Rules
-from ..game.squares import BOARD_NAMES, square_path
-from ..game.state import RESULTS, SIDES, node_path
+from ..game.squares import BOARD_NAMES
+from ..kernel.reading import Status, explain_illegal_move
 from ..notations.moves import Notation
+from ..notations.numbering import NOTATION_NUMBERS
 
 # The words for each of the RESULTS.
 OUTCOMES = ("no result", "X won", "O won", "it is a draw")
@@ -27,30 +28,7 @@ def illegal_move_message(
 
     `previous` is the square of the move before, or None at the start. `target` and `result` are those of the position.
     """
-    move = notation.square_names[square] if square >= 0 else "--"
-    if code == "game-over":
-        return f"{move} comes after the end of the game: {OUTCOMES[result]}"
-    if code == "bad-pass" and not rules.lose_turn:
-        return "-- is a lost turn, but turns are lost only under the lose-turn variant"
-    if code == "bad-pass":
-        return f"-- is a lost turn, but {SIDES[side]} has a move to make"
-    if code == "bad-opening":
-        allowed = "the centre of the centre board" if rules.centre_start else "a corner cell of a corner board"
-        return f"the first mark must go on {allowed}, and {move} is not there"
-    if code == "square-taken":
-        return f"{move} already has a mark"
-    board_path = square_path(square, rules.levels)[:-1]
-    if code == "board-closed":
-        return f"{move} is in {board_description(board_path)}, which is closed and takes no more marks"
-    target_path = node_path(target)
-    played_board = board_description(board_path[: len(target_path)])
-    sender = "the start position" if previous is None else notation.square_names[previous]
-    return f"{move} is in {played_board}, but {sender} sent {SIDES[side]} to {board_description(target_path)}"
-
-
-def conflicting_results_message(one: int, other: int) -> str:
-    return f"the record gives two results, {RESULTS[one]} and {RESULTS[other]}"
-
-
-def wrong_result_message(stated: int, on_board: int) -> str:
-    return f"the record says {RESULTS[stated]}, but on the board {OUTCOMES[on_board]} ({RESULTS[on_board]})"
+    status = Status[code.upper().replace("-", "_")]
+    previous_square = -1 if previous is None else previous
+    number = NOTATION_NUMBERS[notation.name]
+    return explain_illegal_move(status, square, previous_square, side, target, result, rules.bits, number)

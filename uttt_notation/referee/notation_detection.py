@@ -1,10 +1,10 @@
 """Detects which notation some games are written in, by trying each one and seeing which makes the moves legal.
 
 The test is the *send rule*: a move must be in the board that the previous move's cell names. In the right notation
-nearly every move obeys it, and in a wrong one only about one in nine does.
+nearly every move obeys it, and in a wrong one only about one in nine does. This module chooses a sample of games
+and has it scored. The kernel then makes the choice, as it does for the board page.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,14 +13,15 @@ import numpy as np
 
 from ..game.rules import parse_rules
 from ..kernel import reading as kernel
+from ..kernel.detection import choose_notation
 from ..kernel.library import Array
-from ..kernel.reading import GAME_OPTIONS, KernelGames, Syntax
+from ..kernel.reading import GAME_OPTIONS, RECURSIVE_NOTATION, KernelGames, Syntax
 from ..kernel.string_column import StringColumn
 from ..notations.moves import NOTATIONS, RECURSIVE, Notation
-from ..notations.numbering import NOTATION_NUMBERS, NOTATIONS_BY_NUMBER
+from ..notations.numbering import NOTATION_NUMBERS, NOTATIONS_BY_NUMBER, notation_number
 from ..notations.parsers import is_fast_path_disabled
 from ..records.game_tree import PASS, UNRESOLVED, MoveNode
-from ..records.move_list import TERMINATOR, make_move_list
+from ..records.move_list import make_move_list
 from ..records.move_resolution import resolve_moves
 from ..records.movetext_parser import parse_movetext
 from ..records.raw_games import notation_mask
@@ -30,13 +31,7 @@ from .grammar_fallback import notation_from_options
 SAMPLE_GAMES = 50
 SAMPLE_WORDS = 500
 RECURSIVE_BIT = parse_rules("recursive").bits
-# A notation needs this many more points than the preferred one to replace it. That is four more moves that obey the
-# send rule, which chance gives about once in 6,000 tries.
-_POINTS_TO_OVERRULE = 8
 _ALL_NOTATIONS = notation_mask(tuple(NOTATIONS))
-_COMMENT = re.compile(r"\{[^}]*\}?|\x01[^\0]*")
-_WORD_BUT_NOT_MOVE_NUMBER = re.compile(r"(?<![\w,/-])(?![0-9]+[.:)])[\w,/-]+")
-_MOVE_NUMBER = re.compile(r"(?<![\w,/-])[0-9]{1,6} ?[.:)…]")
 
 
 @dataclass
@@ -135,11 +130,7 @@ def detect_notations(games: KernelGames, requests: Sequence[DetectionRequest]) -
     notation_count = len(NOTATIONS_BY_NUMBER)
     all_notations = np.broadcast_to(np.arange(notation_count), (len(scored_games), notation_count))
     scores = notation_scores(games[scored_games], all_notations)
-    # Plain lists are quicker than arrays for the few rows that each request has.
     is_recursive = ((games.options["rules"][scored_games] & RECURSIVE_BIT) != 0).tolist()
-    # A notation that splits each word in two has twice as many chances to score, so every word costs half a point.
-    points = (2 * scores["score"] - scores["words"]).tolist()
-    move_counts = (scores["words"] - scores["unknown_words"]).tolist()
 
     detections = []
     next_row = 0
@@ -150,8 +141,7 @@ def detect_notations(games: KernelGames, requests: Sequence[DetectionRequest]) -
         rows = [row for row in range(next_row, next_row + len(sample.games)) if not is_recursive[row]]
         next_row += len(sample.games)
         if rows:
-            best = _best_notations(request, [points[row] for row in rows], [move_counts[row] for row in rows])
-            detections.append(_break_ties(best, request, games, scored_games[rows], scores["fingerprint"][rows]))
+            detections.append(_choose_notation(request, games.move_texts[scored_games[rows]], scores[rows]))
         else:
             # Either there are no moves at all, or only recursive games, which have just one notation.
             detections.append(Detection(RECURSIVE.name if sample.games else None))
@@ -179,8 +169,8 @@ def _choose_samples(games: KernelGames, requests: Sequence[DetectionRequest]) ->
     return list(map(_Sample, samples, (2 * unknown_words < all_words).tolist()))
 
 
-def _is_allowed(notation_number: int, request: DetectionRequest) -> bool:
-    return bool(((request.allowed or _ALL_NOTATIONS) >> notation_number) & 1)
+def _is_allowed(number: int, request: DetectionRequest) -> bool:
+    return bool(((request.allowed or _ALL_NOTATIONS) >> number) & 1)
 
 
 def _allows_expected_notation(request: DetectionRequest) -> bool:
@@ -200,68 +190,16 @@ def _take_enough_words(games: Sequence[int], word_counts: list[int]) -> list[int
     return sample
 
 
-def _best_notations(request: DetectionRequest, points: list[list[int]], move_counts: list[list[int]]) -> list[Notation]:
-    """Return the notations with the most points, among the allowed ones in which at least one word is a move.
-
-    `points` and `move_counts` have a row for each game and a column for each notation.
-    """
-    totals = map(sum, zip(*points, strict=True))
-    has_moves = map(any, zip(*move_counts, strict=True))
-    candidates = {
-        number: total
-        for number, (total, has_move) in enumerate(zip(totals, has_moves, strict=True))
-        if has_move and _is_allowed(number, request)
-    }
-    highest = max(candidates.values(), default=0)
-    if request.preferred:
-        preferred = NOTATION_NUMBERS[request.preferred]
-        is_beaten_by_expected = request.expected and candidates.get(NOTATION_NUMBERS[request.expected]) == highest
-        tolerance = 1 if is_beaten_by_expected else _POINTS_TO_OVERRULE
-        if preferred in candidates and highest - candidates[preferred] < tolerance:
-            return [NOTATIONS_BY_NUMBER[preferred]]
-    return [NOTATIONS_BY_NUMBER[number] for number, total in candidates.items() if total == highest]
-
-
-def _break_ties(
-    best: list[Notation], request: DetectionRequest, games: KernelGames, sample: Array, fingerprints: Array
-) -> Detection:
-    """Choose among the notations that scored best on the games `sample`.
-
-    `fingerprints` has a hash of the squares that each of those games (a row) gives in each notation (a column).
-    """
-    if not best:
-        looks_recursive = any(RECURSIVE.parse(word) is not None for word in _first_words(games, sample[0])[:9])
-        return Detection(RECURSIVE.name if looks_recursive else None)
-    if len(_without_mirrors(best)) > 1:
-        first_word = "".join(_first_words(games, sample[0])[:1])
-        best = [notation for notation in best if not _is_unusual_form(first_word, notation)] or best
-
-    distinct = _without_mirrors(best)
-    readings = {fingerprints[:, NOTATION_NUMBERS[notation.name]].tobytes() for notation in distinct}
-    if len(readings) > 1:
-        names = tuple(notation.name for notation in distinct)
-        looks_like_upgn = request.has_tags or any(map(_MOVE_NUMBER.search, games.move_texts[sample].tolist()))
-        return Detection("grid") if "grid" in names and looks_like_upgn else Detection(tied=names)
-    chosen = distinct[0].name
-    mirror = next((notation.name for notation in best if notation.mirror_of == chosen), None)
-    return Detection(chosen, mirror)
-
-
-def _without_mirrors(notations: list[Notation]) -> list[Notation]:
-    """Drop each notation that only mirrors another one in the list. Those two tie unless there is a start position."""
-    names = [notation.name for notation in notations]
-    return [notation for notation in notations if notation.mirror_of not in names]
-
-
-def _first_words(games: KernelGames, game: int) -> list[str]:
-    text = _COMMENT.sub(" ", games.move_texts.text(game)[:2000])
-    return _WORD_BUT_NOT_MOVE_NUMBER.findall(text.replace(TERMINATOR, " "))
-
-
-def _is_unusual_form(word: str, notation: Notation) -> bool:
-    """Return whether a notation accepts a word only as an unusual form: "42" for 4,2, or "4,2" for two indexes."""
-    writes_commas = notation.joiner == "," and "," in notation.square_names[0]
-    if writes_commas:
-        return word.isdigit() and len(word) == 2
-    is_index = notation.numeric and not notation.joiner
-    return is_index and len(word) == 3 and "," in word
+def _choose_notation(request: DetectionRequest, move_texts: StringColumn, scores: Array) -> Detection:
+    """Answer a request, given the move texts of its sample and their scores in every notation."""
+    expected, preferred = notation_number(request.expected), notation_number(request.preferred)
+    allowed = request.allowed or _ALL_NOTATIONS
+    best, mirror = choose_notation(
+        scores, "\n".join(move_texts.tolist()), allowed, expected, preferred, request.has_tags
+    )
+    if best == [RECURSIVE_NOTATION]:
+        return Detection(RECURSIVE.name)
+    names = tuple(NOTATIONS_BY_NUMBER[number].name for number in best)
+    if len(names) != 1:
+        return Detection(tied=names)
+    return Detection(names[0], None if mirror is None else NOTATIONS_BY_NUMBER[mirror].name)

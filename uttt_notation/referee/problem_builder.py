@@ -8,7 +8,7 @@ import numpy as np
 from ..game.rules import Rules, rules_from_bits
 from ..game.state import DRAW, O_WINS, X_WINS, O
 from ..kernel.library import Array
-from ..kernel.reading import KernelGames, RefereeOutput, Status, Syntax, Violation
+from ..kernel.reading import KernelGames, RefereeOutput, Status, Syntax, Violation, explain_result_mismatch
 from ..notations.moves import Notation
 from ..records.game_tree import PASS
 from ..records.move_list import LOST_TURN
@@ -92,7 +92,9 @@ def _stated_results(
     tag_results += [result for result in (X_WINS, O_WINS, DRAW) if (tag_result_bits >> result) & 1]
     stated = [StatedResult(result, _IN_A_TAG, 1) for result in dict.fromkeys(tag_results) if result]
     if game in validator.reparsed:
-        stated += validator.reparsed[game].stated_results
+        # A text such as "1-0 X wins" states its result only once, where it first does.
+        in_text = validator.reparsed[game].stated_results
+        stated += [each for index, each in enumerate(in_text) if not index or each.result != in_text[index - 1].result]
     elif violation and violation.claimed_result:
         offset, width = _bytes_to_characters(raw_game.moves, violation.claim_offset, violation.claim_size)
         stated.append(StatedResult(violation.claimed_result, offset, width))
@@ -112,10 +114,7 @@ def _result_error(stated_results: list[StatedResult], board_result: int) -> Game
     """Return the error for a game whose stated results contradict each other, or contradict the board."""
     first = stated_results[0]
     culprit = next((stated for stated in stated_results if stated.result != first.result), stated_results[-1])
-    if culprit.result != first.result:
-        message = messages.conflicting_results_message(first.result, culprit.result)
-    else:
-        message = messages.wrong_result_message(culprit.result, board_result)
+    message = explain_result_mismatch(first.result, culprit.result, board_result)
     error = GameError(Status.RESULT_MISMATCH.code, message, width=culprit.width)
     return replace(error, tag="Result") if culprit.offset == _IN_A_TAG else replace(error, offset=culprit.offset)
 

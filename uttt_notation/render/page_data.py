@@ -15,17 +15,18 @@ import orjson
 
 from ..basics.text import printable_text
 from ..engine import engine, game_values, review
-from ..game.rules import EXCLUSIVE, NOT_A_VARIANT, VARIANTS, rules_from_bits
+from ..game.rules import VARIANTS, rules_from_bits
 from ..game.squares import BOARD_NAMES, LINES, symmetries
 from ..kernel.library import WASM_PATH, Array
 from ..kernel.network import shipped_weight_levels, shipped_weight_runs
 from ..kernel.reading import RECURSIVE_NOTATION
 from ..kernel.writing import MoveTextStyle
 from ..notations.moves import NOTATIONS, RECURSIVE, Notation
-from ..notations.numbering import accepted_forms
+from ..notations.numbering import accepted_forms, notation_number
 from ..records import review_comments
 from ..records.batch import Batch
 from ..records.tags import STANDARD_TAGS, STRUCTURAL_TAGS
+from ..referee.game_settings import NOT_REPAIRED
 from ..referee.tag_names import KNOWN_TAGS, TAG_ALIASES
 from ..stats import ratings
 from ..stats.mirror_images import first_move_name
@@ -76,12 +77,16 @@ def packed_constants() -> str:
     constants = {
         "notations": [_notation_constants(number, notation) for number, notation in numbered_notations],
         "variants": VARIANTS,
-        "exclusiveVariants": EXCLUSIVE,
-        "notAVariant": NOT_A_VARIANT,
         "boardNames": BOARD_NAMES,
         "lines": LINES,
         "firstMoveNames": [first_move_name(square) for square in range(81)],
-        "tags": {"standard": STANDARD_TAGS, "structural": STRUCTURAL_TAGS, "known": KNOWN_TAGS, "aliases": TAG_ALIASES},
+        "tags": {
+            "standard": STANDARD_TAGS,
+            "structural": STRUCTURAL_TAGS,
+            "known": KNOWN_TAGS,
+            "aliases": TAG_ALIASES,
+            "notRepaired": NOT_REPAIRED,
+        },
         "errorGlyphs": review_comments.ERROR_GLYPHS,
         "minGamesForScore": MIN_GAMES_TO_SHOW,
         "theory": _theory_constants(),
@@ -126,7 +131,7 @@ def _notation_constants(kernel_number: int, notation: Notation) -> dict[str, Any
         "levels": notation.levels,
         "joiner": notation.joiner,
         "isNumeric": notation.numeric,
-        "mirrorOf": notation.mirror_of,
+        "mirrorOf": notation_number(notation.mirror_of),
     }
 
 

@@ -5,7 +5,6 @@ Each message loses its time and its sender, and the rest is read as bare text. T
 
 import re
 import unicodedata
-from dataclasses import replace
 
 from ...basics import limits
 from ...referee.origins import ResultStyle
@@ -14,7 +13,7 @@ from ..base import Format, RawGames
 from ..move_words import looks_like_moves, split_words
 from ..result_sentences import mentions_a_result, starts_with_verb
 from ..round_titles import find_round
-from ..source import Source, text_input
+from ..source import Source
 from . import text_format
 from .line_kinds import LineKind, classify_line, parse_tag_line
 
@@ -63,10 +62,7 @@ def read(source: Source) -> RawGames:
             source.skip_text(text, number)
             if mentions_a_result(text):
                 source.note_unread_result(text, number)
-    settings = replace(source.settings, encoding="utf-8")
-    as_text = Source(text_input("\n".join(lines), source.name), settings, source.notes)
-    as_text.skipped_texts = source.skipped_texts
-    return text_format.read(as_text)
+    return text_format.read_in_place_of(source, "\n".join(lines))
 
 
 def _without_decoration(text: str) -> str:

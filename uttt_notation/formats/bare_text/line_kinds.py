@@ -21,6 +21,7 @@ _FIRST_LABEL = re.compile(r"\s*+(?:[-*•] )?([^\W0-9][\w ?#.-]{0,30}?) ?[:=](?!
 _LATER_LABEL = re.compile(r"[,;\s]\s?([A-Za-z]{1,12}|(?i:player) [12XO]) ?:")
 # A time of day before a game. Its minutes have two digits, so it is neither a move number nor a move such as "5:3".
 _TIME_OF_DAY = re.compile(r"\s*+\[?([0-9]{1,2}:[0-5][0-9](?::[0-5][0-9])?)\]?[\s,;:|-]*[\s,;|]")
+_FINAL_VERDICT = re.compile(r"(?i) [XO] (?:wins|won)!?$")
 _LABEL_SEARCH_LENGTH = 1000
 # Only a line that is shorter than this can be a result. Such lines often recur, so their kinds are cached.
 _SHORT_LINE = 40
@@ -52,7 +53,7 @@ def _classify(line: str, moves_have_sides: bool) -> LineKind:
         return LineKind.RESULT
     if parse_result_sentence(line):
         return LineKind.TAGS
-    if (parse_pairing(line)[0] or is_winner_phrase(text)) and not looks_like_moves(text[:20]):
+    if (parse_pairing(line)[0] or is_winner_phrase(text)) and not _starts_with_moves(text):
         return LineKind.TAGS
     if _TIME_OF_DAY.match(line) and len(split_words(moves_after_tags(line))) > 2:
         return LineKind.TAGS
@@ -69,6 +70,11 @@ def _classify(line: str, moves_have_sides: bool) -> LineKind:
 
 
 _classify_cached = lru_cache(4096)(_classify)
+
+
+def _starts_with_moves(text: str) -> bool:
+    """Return True for "b4 X wins", which has the form of "Ada Stone wins"."""
+    return looks_like_moves(_FINAL_VERDICT.sub("", text)[:20])
 
 
 def blank_out_moves_label(line: str) -> str:

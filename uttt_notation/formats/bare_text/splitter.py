@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from ...basics import limits
 from ...files.text_stream import TextLine
 from ...game.state import NO_RESULT, O_WINS, SIDES, X_WINS, O, X
+from ...kernel.detection import starts_with_move_by_o
 from ...kernel.reading import Syntax
 from ...notations.parsers import terminal_pattern
 from ...notations.results import find_player_side, parse_result
 from ...records.raw_games import Location, RawGame, RawTag, known_locations, too_large_error
 from ...referee.tag_names import KNOWN_TAGS
-from ..move_words import leading_move_number, starts_with_move_by_o
+from ..move_words import leading_move_number
 from ..round_titles import find_round
 from ..source import Source
 from .layout import TextLayout

@@ -18,7 +18,7 @@ from . import text_format
 def fit_as_text(lines: list[str], source: Source) -> Fit:
     """Read the lines as bare moves, and return how well those obey the rules in the notation that suits them best."""
     trial = Source(text_input("\n".join(lines)), replace(source.settings, encoding="utf-8"))
-    raw_batch = combine_raw_games(list(text_format.read(trial)))
+    raw_batch = combine_raw_games(list(text_format.read_lines(trial)))
     options = np.zeros(len(raw_batch), GAME_OPTIONS)
     options["syntax"] = raw_batch.syntaxes
     games = KernelGames(raw_batch.moves, StringColumn.empty(len(raw_batch)), options)

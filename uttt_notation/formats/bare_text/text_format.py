@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from ...game.rules import parse_rules
+from ...kernel.detection import without_headings
 from ...kernel.reading import GameLayout, Syntax
 from ...kernel.string_column import StringColumn
 from ...kernel.writing import MoveTextStyle
-from ...notations.moves import notation_for_levels
+from ...notations.moves import NOTATIONS, notation_for_levels
 from ...records.batch import Batch
 from ...referee.origins import ResultStyle
 from ...referee.tag_names import tag_for_label
 from ..base import Format, RawGames, WriteTarget
 from ..fast_path import read_well_formed_games
 from ..move_words import leading_move_number
-from ..source import Source
+from ..source import Source, text_input
 from .layout import TextLayout, detect_text_layout
 from .short_lines import join_short_lines
 from .splitter import TextSplitter
@@ -31,7 +33,27 @@ def looks_hand_typed(lines: list[str]) -> bool:
     return any(leading_move_number(line) == 1 or tag_for_label(line.partition(":")[0]) for line in first_lines)
 
 
+def message_moves(source: Source) -> str:
+    """Return the text of a pasted message without its times and senders, or "" if the file is no such message.
+
+    kernel/src/pasted_messages.c has the rule, which the board page follows too.
+    """
+    return without_headings(source.head, len(NOTATIONS)) if source.is_head_whole else ""
+
+
 def read(source: Source) -> RawGames:
+    moves = message_moves(source)
+    return read_in_place_of(source, moves) if moves else read_lines(source)
+
+
+def read_in_place_of(source: Source, text: str) -> RawGames:
+    """Read `text`, which is what remains of a file's lines, as the bare text of that file."""
+    as_text = Source(text_input(text, source.name), replace(source.settings, encoding="utf-8"), source.notes)
+    as_text.skipped_texts = source.skipped_texts
+    return read_lines(as_text)
+
+
+def read_lines(source: Source) -> RawGames:
     layout = detect_text_layout(source.head)
     games = _read_games(source, layout)
     return join_short_lines(games) if layout.one_game_per_line else games

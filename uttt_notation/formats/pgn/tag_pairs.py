@@ -8,18 +8,16 @@ from ...basics import limits
 from ...basics.notes import Notes
 from ...kernel.reading import GameLayout, Syntax
 from ...kernel.string_column import StringColumn
+from ...kernel.tag_values import read_tag_pair
 from ...notations.parsers import load_parser
 from ...records.raw_games import Location, RawGame, RawTag, known_locations, too_large_error
 from ...records.tags import TagTable
 from ..base import RawGames
-from ..fast_path import read_well_formed_games, unescape_tag_value
+from ..fast_path import read_well_formed_games
 from ..source import Source
 from .splitter import TAG_LINE, GameText, read_game_text
 
 _ANY_TAG_LINE = re.compile(f"(?m)^{TAG_LINE.pattern}")
-# A tag without its closing bracket. The groups are the name, the opening quote, the value and the closing quote.
-_QUOTED_TAG = re.compile(r"""\[[ \t]*([\w.+#=:-]++)\s*(["“”„«»'‘‚])(.*)(["“”«»'‘’])""", re.DOTALL)
-_PROPERLY_ESCAPED = re.compile(r'(?:[^"\\]|\\.)*+', re.DOTALL)
 
 
 def has_tag_pairs(source: Source) -> bool:
@@ -61,7 +59,7 @@ def _make_raw_game(game_text: GameText, syntax: Syntax, source: Source) -> RawGa
     previous_tag_end = 0
     for token in _tag_tokens(text, syntax):
         column = token.column + (indent if token.line == 1 else 0)
-        tags.append(RawTag(*_parse_tag(token), Location(line + token.line - 1, column)))
+        tags.append(RawTag(*read_tag_pair(token), Location(line + token.line - 1, column)))
         move_parts += [text[previous_tag_end : token.start_pos], " " * len(token)]
         previous_tag_end = token.end_pos
     game.moves = "".join(move_parts) + text[previous_tag_end:]
@@ -84,20 +82,6 @@ def _tag_tokens(text: str, syntax: Syntax) -> list[Any]:
             if token.type == "TAG":
                 tags.append(token)
     return tags
-
-
-def _parse_tag(tag: str) -> tuple[str, str]:
-    """Return the name and the value of a tag that has any kind of quotes, or none."""
-    match = _QUOTED_TAG.fullmatch(tag[:-1].rstrip(" \t"))
-    if match is None:
-        name, *words = tag[1:-1].split()
-        return name, " ".join(words)
-    name, opening_quote, value, closing_quote = match.groups()
-    if opening_quote == closing_quote == '"' and _PROPERLY_ESCAPED.fullmatch(value):
-        value = unescape_tag_value(value)
-    if opening_quote in "«»":  # French typography puts spaces inside the quotes
-        value = value.strip()
-    return name, value
 
 
 def escape_tag_value(value: str) -> str:

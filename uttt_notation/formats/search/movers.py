@@ -9,13 +9,13 @@ from functools import cached_property
 import numpy as np
 
 from ...game.state import O_WINS, SIDES, X_WINS
+from ...kernel.detection import starts_with_move_by_o
 from ...kernel.library import Array
 from ...kernel.string_column import StringColumn
 from ...records.raw_games import GameError
 from ..coordinates import find_coordinates
 from ..field_names import is_mover_field, side_in_heading
 from ..flattening.table import BREAK, WORDING
-from ..move_words import starts_with_move_by_o
 from ..side_codes import starting_side
 from .games import Games
 from .move_layout import MoveLayout, Packing

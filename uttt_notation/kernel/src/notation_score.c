@@ -1,21 +1,7 @@
-/* This file measures how well a game's moves read in a given notation, so that Python can detect a file's notation.
-
-   It rests on the send rule: a move's cell names the board of the next move. A wrong notation seldom obeys that. Unlike
-   the referee, the scorer carries on after an error, so one typo does not hide the right notation. */
-#include "referee.h"
+/* This file measures how well a game's moves read in a given notation. notation_score.h explains the measure. */
+#include "notation_score.h"
 
 enum { MAX_SCORED_MOVES = 300 };
-
-/* Python mirrors this struct. */
-typedef struct {
-    uint64_t fingerprint;  /* a hash of all the squares, which is equal for notations that read the game alike */
-    int32_t needs_grammar; /* the text could not be tokenised, so the other fields are 0 */
-    int32_t words;         /* how many words of the main line were scored */
-    int32_t unknown_words; /* those that are no move in this notation */
-    int32_t sends;         /* the moves that obey the send rule, given the move written before */
-    int32_t repeats;       /* the moves on a square that was already used */
-    int32_t score;
-} NotationScore;
 
 /* Score the main line of the game that the referee has just tokenised.
 
@@ -54,13 +40,27 @@ static NotationScore score_main_line(Referee *referee, bool is_legal) {
     return totals;
 }
 
+NotationScore score_game(Referee *referee, const KernelGames *games, size_t game) {
+    const bool is_set_up = start_game(referee, games, game);
+    const bool is_tokenised = tokenise_game(referee, games, game);
+    NotationScore score = referee->tokeniser.count ? score_main_line(referee, is_set_up) : (NotationScore){0};
+    score.needs_grammar = !is_tokenised;
+    return score;
+}
+
+NotationScore score_plain_text(Referee *referee, Bytes text, int notation) {
+    const Bytes no_position = {0};
+    const GameOptions options = {
+        .rules = notation == RECURSIVE_NOTATION ? RECURSIVE : STANDARD_RULES,
+        .syntax = PLAIN_TEXT,
+        .notation = (uint8_t)notation,
+    };
+    return score_game(referee, &(KernelGames){1, &text, &no_position, &options}, 0);
+}
+
 /* Write one score per game, for the notation that the game's options name. */
 EXPORT void uttt_score_notations(const KernelGames *games, NotationScore *scores, Buffer *error_flag) {
     Referee *referee = new_referee(error_flag);
-    for (size_t game = 0; referee && game < games->count; game++) {
-        const bool is_set_up = start_game(referee, games, game);
-        if (tokenise_game(referee, games, game)) scores[game] = score_main_line(referee, is_set_up);
-        else scores[game] = (NotationScore){.needs_grammar = true};
-    }
+    for (size_t game = 0; referee && game < games->count; game++) scores[game] = score_game(referee, games, game);
     free_referee(referee, error_flag);
 }

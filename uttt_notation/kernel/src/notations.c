@@ -27,12 +27,14 @@ static void define_word(Notation *notation, Bytes word, int square) {
 
 /* Define NOTATIONS[number]. `lines` has one line for each square, in order. A line lists the words that mean that
    square, each followed by a space. The first word is the one that is written. */
-EXPORT void uttt_define_notation(int number, const uint8_t *lines, size_t size, int levels, int joiner,
-                                 int is_numeric) {
+EXPORT_AS("defineNotation")
+void uttt_define_notation(int number, const uint8_t *lines, size_t size, int levels, int joiner, int is_numeric,
+                          int mirror_of) {
     Notation *notation = &NOTATIONS[number];
     notation->levels = levels;
     notation->joiner = joiner;
     notation->is_numeric = is_numeric;
+    notation->mirror_of = mirror_of;
     const uint8_t *at = lines, *const end = lines + size;
     for (int square = 0; at < end; square++) {
         MoveText *move_text = &notation->move_texts[square];

@@ -9,7 +9,7 @@
 enum { MAX_NOTATIONS = 32, MAX_SQUARES = 729, MAX_MOVE_TEXT_SIZE = 31, WORD_TABLE_BITS = 13 };
 /* Every recursive game uses RECURSIVE_NOTATION. ANY_NOTATION accepts the words of all the others, but reads each as
    square 0, so it serves only to recognise that something is a move. */
-enum { GRID_NOTATION = 0, RECURSIVE_NOTATION = MAX_NOTATIONS - 2, ANY_NOTATION };
+enum { NO_NOTATION = -1, GRID_NOTATION, RECURSIVE_NOTATION = MAX_NOTATIONS - 2, ANY_NOTATION };
 
 typedef struct {
     uint8_t text[MAX_MOVE_TEXT_SIZE], size;
@@ -26,6 +26,7 @@ typedef struct {
     MoveText move_texts[MAX_SQUARES]; /* how each square is written */
     int levels;      /* 2, or 3 for the recursive game */
     int joiner;      /* the character between a move's parts, such as the dash of "5-3", or 0 */
+    int mirror_of;   /* the notation that reads every game as the mirror image of this one, or NO_NOTATION */
     bool is_numeric; /* moves are numbers, so a word such as "54,8,75" may be several moves */
 } Notation;
 

@@ -84,7 +84,8 @@ static inline bool start_game(Referee *referee, const KernelGames *games, size_t
 static inline bool tokenise_game(Referee *referee, const KernelGames *games, size_t game) {
     const GameOptions *options = &games->options[game];
     const int notation = notation_for_rules(options->rules, options->notation);
-    return tokenise(&referee->tokeniser, games->move_texts[game], options->syntax, notation);
+    const bool has_position = games->start_ufens[game].size > 0;
+    return tokenise(&referee->tokeniser, games->move_texts[game], options->syntax, notation, has_position);
 }
 
 /* Tokenise one game and check its moves.

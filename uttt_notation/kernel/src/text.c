@@ -13,16 +13,21 @@ int read_character(const uint8_t **at, const uint8_t *end) {
     return c;
 }
 
+bool is_in_ranges(int c, const CharacterRange *ranges, size_t count) {
+    for (size_t i = 0; i < count && c >= ranges[i].first; i++)
+        if (c <= ranges[i].last) return true;
+    return false;
+}
+
 bool is_word_character(int c) {
-    static const int SYMBOL_RANGES[][2] = {
-        {0x80, 0xBF},     {0xD7, 0xD7},     {0xF7, 0xF7},     {0x2000, 0x2BFF}, {0x2E00, 0x3004},
-        {0x3008, 0x303F}, {0xD800, 0xF8FF}, {0xFE00, 0xFE6F}, {0xFEFF, 0xFF0F}, {0xFFE0, 0xFFFF},
-        {0x1F000, 0x1FFFF}, {0xE0000, 0x1FFFFF},
+    /* The gaps between the first ranges are letters and numbers such as "µ" and "½". */
+    static const CharacterRange SYMBOLS[] = {
+        {0x80, 0xA9},     {0xAB, 0xB1},     {0xB4, 0xB4},     {0xB6, 0xB8},     {0xBB, 0xBB},
+        {0xBF, 0xBF},     {0xD7, 0xD7},     {0xF7, 0xF7},     {0x1680, 0x1680}, {0x2000, 0x2BFF},
+        {0x2E00, 0x3004}, {0x3008, 0x303F}, {0xD800, 0xF8FF}, {0xFE00, 0xFE6F}, {0xFEFF, 0xFF0F},
+        {0xFFE0, 0xFFFF}, {0x1F000, 0x1FFFF}, {0xE0000, 0x1FFFFF},
     };
-    if (c < 0x80) return is_letter(c) || is_digit(c) || c == '_';
-    for (size_t i = 0; i < LENGTH(SYMBOL_RANGES); i++)
-        if (SYMBOL_RANGES[i][0] <= c && c <= SYMBOL_RANGES[i][1]) return false;
-    return true;
+    return c < 0x80 ? is_letter(c) || is_digit(c) || c == '_' : !is_in_ranges(c, SYMBOLS, LENGTH(SYMBOLS));
 }
 
 Bytes read_spaced_word(const uint8_t **at, const uint8_t *end) {
@@ -36,6 +41,19 @@ Bytes read_spaced_word(const uint8_t **at, const uint8_t *end) {
 void append_number(Buffer *buffer, int number) {
     if (number >= 10) append_number(buffer, number / 10);
     append_byte(buffer, '0' + number % 10);
+}
+
+void append_quoted(Buffer *buffer, Bytes text) {
+    enum { MAX_CHARACTERS = 40 };
+    const uint8_t *at = text.data, *const end = at + text.size;
+    append_byte(buffer, '\'');
+    for (int count = 0; at < end && count < MAX_CHARACTERS; count++) {
+        const uint8_t *const start = at;
+        const int c = read_character(&at, end);
+        const bool is_control = c < ' ' || (0x7F <= c && c < 0xA0);
+        append_bytes(buffer, is_control ? string_bytes(" ") : bytes_between(start, at));
+    }
+    append_byte(buffer, '\'');
 }
 
 void append_strings(Buffer *buffer, const char *const *strings) {

@@ -7,6 +7,13 @@
 /* Return the code point at `*at`, which must be before `end`, and move `*at` past it. */
 int read_character(const uint8_t **at, const uint8_t *end);
 
+typedef struct {
+    int first, last;
+} CharacterRange;
+
+/* The ranges must be in rising order. */
+bool is_in_ranges(int c, const CharacterRange *ranges, size_t count);
+
 /* Return whether a code point is a letter, a digit or an underscore.
 
    The kernel has no Unicode tables. Beyond ASCII, it takes everything for a letter that lies outside the blocks of
@@ -17,6 +24,10 @@ bool is_word_character(int c);
 Bytes read_spaced_word(const uint8_t **at, const uint8_t *end);
 
 void append_number(Buffer *buffer, int number);
+
+/* Append the start of a user's text in quotes, with a space for each control code. */
+void append_quoted(Buffer *buffer, Bytes text);
+
 void append_strings(Buffer *buffer, const char *const *strings);
 
 /* Append any number of C strings. */

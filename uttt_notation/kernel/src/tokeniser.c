@@ -1,20 +1,14 @@
-/* This file splits move text into tokens: moves, comments, glyphs, and the brackets of variations.
+/* This file splits tidy move text into tokens, quickly. It leaves all other text to untidy_text.c.
 
    Each `read_...` function is given the position of something in the text. It adds that thing's tokens, and returns the
    position after it. It returns NULL if the text there is not what it reads.
 
    The text is in one of four syntaxes: our UPGN, another program's PGN-like format called UGN, PLAIN_TEXT as people
    type it, or a MOVE_LIST, which is a series of items that each end with NUL. */
-#include "tokeniser.h"
-
 #include "rules.h"
-
-/* A word that contains a whole game, such as "e5d6...", is split into moves only up to this size. */
-enum { MAX_RUN_SIZE = 6 * MAX_SQUARES };
+#include "tokens.h"
 
 #define UTF8_ONE_HALF "\xC2\xBD"
-#define UTF8_PLUS_MINUS "\xC2\xB1"
-#define UTF8_MINUS_PLUS "\xE2\x88\x93"
 
 static inline bool is_alphanumeric(int c) { return is_digit(c) || is_letter(c); }
 static inline bool is_space_or_tab(int c) { return c == ' ' || c == '\t'; }
@@ -27,21 +21,7 @@ static inline bool starts_with(const Tokeniser *tokeniser, const uint8_t *at, co
     return (size_t)(tokeniser->end - at) >= strlen(prefix) && !memcmp(at, prefix, strlen(prefix));
 }
 
-static inline Token make_token(unsigned code, ptrdiff_t offset, ptrdiff_t size) {
-    return (Token){.code = (uint16_t)code, .offset = (int32_t)offset, .size = (int32_t)size};
-}
-
-static inline void add_token(Tokeniser *tokeniser, int code, const uint8_t *at, ptrdiff_t size) {
-    tokeniser->tokens[tokeniser->count++] = make_token(code, at - tokeniser->text, size);
-}
-
 /* ---- Moves ---- */
-
-/* Return the square of the word with this hash, or UNKNOWN_WORD. */
-static inline int look_up_square(const Notation *notation, uint64_t hash) {
-    const int entry = notation->words[find_word_slot(notation, hash)].square;
-    return entry ? entry - 1 : UNKNOWN_WORD;
-}
 
 /* Return the end of the word that starts at `at`. This must agree with the grammar's MOVE. */
 static inline const uint8_t *find_word_end(const Tokeniser *tokeniser, const uint8_t *at) {
@@ -96,22 +76,8 @@ static bool add_comma_separated_moves(Tokeniser *tokeniser, const uint8_t *at, c
     return true;
 }
 
-/* Add the moves of a word such as "e5d6", or of a run of ten or more pairs of digits. If any pair is no move, add
-   nothing and return false. */
-static bool add_concatenated_moves(Tokeniser *tokeniser, const uint8_t *at, const uint8_t *end) {
-    const bool is_numeric = at < end && is_digit(*at);
-    const int min_size = is_numeric ? 20 : 4;
-    if ((end - at) % 2 || end - at < min_size || end - at > MAX_RUN_SIZE) return false;
-    for (const uint8_t *pair = at; pair < end; pair += 2) {
-        if (is_digit(pair[0]) != is_numeric || !is_digit(pair[1])) return false;
-        if (!tokeniser->notation->two_byte_moves[two_bytes_at(pair)]) return false;
-    }
-    for (; at < end; at += 2) add_token(tokeniser, tokeniser->notation->two_byte_moves[two_bytes_at(at)] - 1, at, 2);
-    return true;
-}
-
 /* Read a word as a move, as the first part of a move, or as several moves. Failing those, add an UNKNOWN_WORD.
-   The grammar fallback in Python splits words in the same way. */
+   untidy_text.c splits words in the same way. */
 static inline const uint8_t *read_word(Tokeniser *tokeniser, const uint8_t *at) {
     const Notation *notation = tokeniser->notation;
     const uint8_t *end = find_word_end(tokeniser, at);
@@ -163,31 +129,6 @@ static inline const uint8_t *read_pass(Tokeniser *tokeniser, const uint8_t *at) 
 
 /* ---- Annotations ---- */
 
-static inline void add_annotation(Tokeniser *tokeniser, int code, const uint8_t *at, ptrdiff_t size_or_glyph) {
-    tokeniser->annotations++;
-    add_token(tokeniser, code, at, size_or_glyph);
-}
-
-/* Returns false if no variation may start here. */
-static bool open_variation(Tokeniser *tokeniser, const uint8_t *at) {
-    if (!tokeniser->after_move || tokeniser->depth == MAX_VARIATION_DEPTH) return false;
-    tokeniser->open_variations[tokeniser->depth++] = tokeniser->count;
-    tokeniser->variations++;
-    tokeniser->after_move = false;
-    add_annotation(tokeniser, VARIATION_START, at, 0);
-    return true;
-}
-
-/* Returns false if no variation is open. */
-static bool close_variation(Tokeniser *tokeniser, const uint8_t *at) {
-    if (!tokeniser->depth) return false;
-    const int start_index = tokeniser->open_variations[--tokeniser->depth];
-    tokeniser->tokens[start_index].end_index = tokeniser->count;
-    tokeniser->after_move = true;
-    add_token(tokeniser, VARIATION_END, at, 1);
-    return true;
-}
-
 /* Read a glyph such as "$14", which has up to three digits. */
 static const uint8_t *read_numbered_glyph(Tokeniser *tokeniser, const uint8_t *start) {
     const uint8_t *at = start + 1;
@@ -198,24 +139,15 @@ static const uint8_t *read_numbered_glyph(Tokeniser *tokeniser, const uint8_t *s
     return at;
 }
 
-/* Read one of "!", "?", "!!", "??", "!?" and "?!", which are the glyphs 1 to 6 in that order. */
+/* Read a glyph such as "!" or "?!". */
 static const uint8_t *read_suffix_glyph(Tokeniser *tokeniser, const uint8_t *at) {
     const int next = peek(tokeniser, at + 1);
-    const bool has_two_marks = next == '!' || next == '?';
-    int glyph = *at == '?' ? 2 : 1;
-    if (has_two_marks) glyph += next == *at ? 2 : 4;
-    add_annotation(tokeniser, GLYPH, at, glyph);
-    return at + 1 + has_two_marks;
+    add_annotation(tokeniser, GLYPH, at, suffix_glyph(*at, next));
+    return at + 1 + (next == '!' || next == '?');
 }
 
 /* Read a symbol that assesses the position, such as "+-". White space must follow it. */
 static const uint8_t *read_assessment_glyph(Tokeniser *tokeniser, const uint8_t *at) {
-    static const struct {
-        const char *symbol;
-        int glyph;
-    } ASSESSMENTS[] = {
-        {"=", 10}, {"+=", 14}, {"=+", 15}, {UTF8_PLUS_MINUS, 16}, {UTF8_MINUS_PLUS, 17}, {"+-", 18}, {"-+", 19},
-    };
     for (size_t i = 0; i < sizeof ASSESSMENTS / sizeof *ASSESSMENTS; i++) {
         const uint8_t *end = at + strlen(ASSESSMENTS[i].symbol);
         if (!starts_with(tokeniser, at, ASSESSMENTS[i].symbol) || !is_space(peek(tokeniser, end))) continue;
@@ -233,10 +165,7 @@ static const uint8_t *read_result(Tokeniser *tokeniser, const uint8_t *at, int s
     const int previous = at > tokeniser->text ? at[-1] : ' ';
     if (tokeniser->depth || previous == '/' || previous == '-' || is_alphanumeric(previous)) return NULL;
     if (!is_space(next) && next != '{') return NULL;
-    tokeniser->has_result = true;
-    tokeniser->result = result;
-    tokeniser->result_offset = (int32_t)(at - tokeniser->text);
-    tokeniser->result_size = size;
+    set_result(tokeniser, at, size, result);
     return at + size;
 }
 
@@ -271,7 +200,7 @@ static inline const uint8_t *read_numeric_word(Tokeniser *tokeniser, const uint8
     return read_word(tokeniser, start);
 }
 
-/* "(12)" may be a move number or a variation. Only the grammar can tell which. */
+/* "(12)" may be a move number or a variation. The lexer tells which. */
 static bool is_number_in_parentheses(const Tokeniser *tokeniser, const uint8_t *at) {
     const uint8_t *digits = ++at;
     while (is_digit(peek(tokeniser, at))) at++;
@@ -391,7 +320,6 @@ const uint8_t *tokenise_range(Tokeniser *tokeniser, const uint8_t *at, const uin
     while (at && at < end) {
         if (!tokeniser->has_result) at = read_common_moves(tokeniser, at, end, false);
         if (at == end) break;
-        tokeniser->last_attempt = at;
         const int c = *at;
         if (is_space_or_newline(c) || c == ',' || c == '\t') {
             at++;
@@ -412,12 +340,8 @@ const uint8_t *tokenise_range(Tokeniser *tokeniser, const uint8_t *at, const uin
             at = is_letter(c) ? read_word(tokeniser, at) : read_punctuation(tokeniser, at);
         }
     }
-    if (at) tokeniser->last_attempt = end;
     return at;
 }
-
-/* In a move list, an item that starts with this byte is an annotation. Its next byte says which kind. */
-enum { LIST_ANNOTATION_PREFIX = 1 };
 
 static const uint8_t *read_list_annotation(Tokeniser *tokeniser, const uint8_t *at) {
     const uint8_t *end = find_byte(at, tokeniser->end, 0);
@@ -454,7 +378,7 @@ bool reset_tokeniser(Tokeniser *tokeniser, Bytes text, int syntax, int notation)
     tokeniser->tokens = reserve(&tokeniser->token_memory, (capacity + 1) * sizeof(Token));
     tokeniser->notation = &NOTATIONS[notation % MAX_NOTATIONS];
     tokeniser->syntax = syntax;
-    tokeniser->text = text.data;
+    tokeniser->text = tokeniser->error = text.data;
     tokeniser->end = text.size ? text.data + text.size : text.data; /* an empty text may be a NULL pointer */
     tokeniser->count = tokeniser->unknown_words = tokeniser->annotations = tokeniser->variations = 0;
     tokeniser->depth = 0;
@@ -463,9 +387,14 @@ bool reset_tokeniser(Tokeniser *tokeniser, Bytes text, int syntax, int notation)
     return tokeniser->tokens != NULL;
 }
 
-bool tokenise(Tokeniser *tokeniser, Bytes text, int syntax, int notation) {
+bool tokenise(Tokeniser *tokeniser, Bytes text, int syntax, int notation, bool has_position) {
     if (!reset_tokeniser(tokeniser, text, syntax, notation) || syntax >= UNREADABLE) return false;
-    if (syntax == MOVE_LIST) return tokenise_move_list(tokeniser) && !tokeniser->depth;
-    if (text.size > MAX_TOKENS) return false; /* it might have too many tokens, and the grammar will count them */
-    return !text.size || (tokenise_range(tokeniser, tokeniser->text, tokeniser->end) && !tokeniser->depth);
+    if (syntax != MOVE_LIST && text.size > MAX_TOKENS) return false; /* the grammar will count its tokens */
+    if (!text.size) return true;
+    const bool has_ended = syntax == MOVE_LIST ? tokenise_move_list(tokeniser)
+                                               : tokenise_range(tokeniser, tokeniser->text, tokeniser->end) != NULL;
+    const bool has_lexer = syntax == UPGN || syntax == PLAIN_TEXT;
+    if (has_ended && !tokeniser->depth && !(has_lexer && tokeniser->unknown_words)) return true;
+    reset_tokeniser(tokeniser, text, syntax, notation);
+    return has_lexer && tokenise_untidy_text(tokeniser, has_position);
 }

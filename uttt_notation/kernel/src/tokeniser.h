@@ -1,7 +1,8 @@
 /* The tokeniser splits a game's move text, such as "1. e5 d6! {good} (1... e4) 1-0", into moves and annotations.
 
-   The lark grammars in grammars/ define what move text is. The tokeniser is a fast path for the common part of that
-   language. It gives up on anything unusual, and Python then parses that game with the grammar. */
+   It first tries a fast path for tidy text (tokeniser.c), and then reads all that people type (untidy_text.c). The lark
+   grammars in grammars/ define what move text is. If the tokeniser gives up, Python parses that game with a grammar,
+   which explains the syntax error. The grammars also read untidy UGN, and a move list's items that are not one move. */
 #ifndef UTTT_TOKENISER_H
 #define UTTT_TOKENISER_H
 
@@ -48,7 +49,7 @@ typedef struct {
 typedef struct {
     const Notation *notation;
     const uint8_t *text, *end;
-    const uint8_t *last_attempt; /* the start of the last token that was tried, or the end once all have been read */
+    const uint8_t *error; /* where UPGN or plain text has a syntax error, if it could not be tokenised */
     int syntax;
     Buffer token_memory; /* the memory behind `tokens`, which is reused from game to game */
     Token *tokens;
@@ -60,14 +61,33 @@ typedef struct {
     int result, result_offset, result_size;   /* that result, and where it stands in the text */
 } Tokeniser;
 
+/* In a move list, an item that starts with this byte is an annotation. Its next byte says which kind. */
+enum { LIST_ANNOTATION_PREFIX = 1 };
+
+/* The symbols that assess a position, with their glyphs. */
+static const struct {
+    const char *symbol;
+    int glyph;
+} ASSESSMENTS[] = {{"=", 10}, {"+=", 14}, {"=+", 15}, {"±", 16}, {"∓", 17}, {"+-", 18}, {"-+", 19}};
+
+/* Return the glyph of a "!" or a "?", given the character after it. The glyphs 1 to 6 are !, ?, !!, ??, !? and ?!. */
+static inline int suffix_glyph(int mark, int next) {
+    const int glyph = mark == '?' ? 2 : 1;
+    if (next != '!' && next != '?') return glyph;
+    return glyph + (next == mark ? 2 : 4);
+}
+
 /* Prepare to read one game's text. Returns false if memory ran out. */
 bool reset_tokeniser(Tokeniser *tokeniser, Bytes text, int syntax, int notation);
 
-/* Add the tokens from `at` to `end`, which must be the end of a line. Returns `end`, or NULL if the text needs the
-   grammar. */
+/* Add the tokens from `at` to `end`, which must be the end of a line. Returns `end`, or NULL if the text is not
+   tidy. */
 const uint8_t *tokenise_range(Tokeniser *tokeniser, const uint8_t *at, const uint8_t *end);
 
-/* Tokenise the whole of one game's text. Returns false if it needs the grammar. */
-bool tokenise(Tokeniser *tokeniser, Bytes text, int syntax, int notation);
+/* Tokenise the whole of one game's text. `has_position` says that the game has a start position, so that its move
+   numbers need not start at 1.
+
+   Returns false if the text needs the grammar. UPGN and plain text then keep the tokens before the error. */
+bool tokenise(Tokeniser *tokeniser, Bytes text, int syntax, int notation, bool has_position);
 
 #endif

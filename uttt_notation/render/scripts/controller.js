@@ -4,7 +4,7 @@ import { addButton, setText } from "./dom.js";
 import { isUserGame } from "./game-store.js";
 import { createGame, isPracticeGame } from "./new-game.js";
 import { InputError } from "./rules.js";
-import { capitalise, explainIllegalMove } from "./text-format.js";
+import { capitalise } from "./text-format.js";
 import { readGames } from "./upgn-reader.js";
 import { formatUpgn } from "./upgn-writer.js";
 
@@ -209,8 +209,8 @@ export class Controller {
 
   // Throws an InputError that says why, if `square` cannot be played after `node`.
   requireLegal(square, node = this.move) {
-    if (!node.position.violation(square)) return;
-    const cause = explainIllegalMove(node.position, square, node.square, this.game.notation);
+    const cause = node.position.explainIllegalMove(square, node.square, this.game.notation);
+    if (!cause) return;
     // A cause that starts with the name of a square, such as "e5", keeps its small letter.
     throw new InputError(`${cause.startsWith("the ") ? capitalise(cause) : cause}.`);
   }

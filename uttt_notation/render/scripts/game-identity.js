@@ -53,7 +53,7 @@ function copyMissingMoves(game, node, source) {
   if (!node.glyphs.length) node.glyphs = source.glyphs;
   for (const sourceChild of source.children) {
     // The two versions may have different rules.
-    if (node.position.violation(sourceChild.square)) continue;
+    if (!node.position.isLegal(sourceChild.square)) continue;
     const parent = variationParent(game, node);
     const child = parent.findChild(sourceChild.square) ?? parent.addChild(sourceChild.square);
     copyMissingMoves(game, child, sourceChild);

@@ -18,10 +18,10 @@ export async function startKernel(wasm, constants) {
   for (const notation of constants.notations) defineNotation(notation);
 }
 
-function defineNotation({ number, forms, levels, joiner, isNumeric }) {
+function defineNotation({ number, forms, levels, joiner, isNumeric, mirrorOf }) {
   // The kernel takes one line per square, with every accepted way to write that square.
   const lines = forms.map((names) => `${names.join(" ")} \n`).join("");
-  withKernelCopies([lines], (text) => kernel.defineNotation(number, ...text, levels, joiner?.charCodeAt(0), isNumeric));
+  callKernel(kernel.defineNotation, number, lines, levels, joiner?.charCodeAt(0), isNumeric, mirrorOf);
 }
 
 // Returns a view of the kernel's memory. The next call of the kernel may grow the memory, which invalidates the view.

@@ -12,7 +12,7 @@ function swapSides(result) {
 function mapsOnto(symmetry, source, goal) {
   const convert = source.turn === goal.turn ? (owner) => owner : swapSides;
   const hasSameMarks = source.squareOwners.every((owner, at) => goal.squareOwners[symmetry[at]] === convert(owner));
-  return hasSameMarks && source.legalMoves.every((square) => !goal.violation(symmetry[square]));
+  return hasSameMarks && source.legalMoves.every((square) => goal.isLegal(symmetry[square]));
 }
 
 // Returns a copy of the main line in which `node` has the position `goal`. Returns null if the game needs no turning,

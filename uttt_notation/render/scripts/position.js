@@ -1,9 +1,7 @@
 // Defines an immutable position. The kernel decides which moves are legal in it, and what each move does.
-import { bytesAt, kernel, withKernelCopies } from "./kernel.js";
+import { bytesAt, callForText, kernel, withKernelCopies } from "./kernel.js";
 import { levelCount } from "./rules.js";
 
-// The referee's names for why a move is illegal, indexed by the kernel's status. Status 0 is a legal move.
-const VIOLATIONS = [null, "game-over", "bad-opening", "wrong-board", "square-taken", "board-closed"];
 // The kernel's PositionView has room for a recursive game, which has 9 boards, 81 tiny boards and 729 squares.
 const MAX_BOARDS = 90;
 const MAX_SQUARES = 729;
@@ -51,16 +49,23 @@ export class Position {
   }
 
   get legalMoves() {
-    return [...this.#moveStatuses.keys()].filter((square) => !this.#moveStatuses[square]);
+    return [...this.#moveStatuses.keys()].filter((square) => this.isLegal(square));
   }
 
   get markCount() {
     return this.squareOwners.filter(Boolean).length;
   }
 
-  // Returns why a move is illegal, such as "wrong-board", or null if it is legal.
-  violation(square) {
-    return VIOLATIONS[this.#moveStatuses[square]];
+  // Returns why a move is illegal, or "" if it is legal. `previousSquare` is null at the start of a game.
+  explainIllegalMove(square, previousSquare, notation) {
+    const status = this.#moveStatuses[square];
+    if (!status) return "";
+    const position = [this.turn, this.target, this.result, this.rules];
+    return callForText(kernel.explainIllegalMove, status, square, previousSquare ?? -1, ...position, notation.number);
+  }
+
+  isLegal(square) {
+    return !this.#moveStatuses[square];
   }
 
   // Returns the position after a move, which must be legal.

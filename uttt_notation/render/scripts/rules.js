@@ -2,7 +2,7 @@
 //
 // A side is 0 for X and 1 for O. A rule set is a number with one bit for each variant, so 0 is the standard rules.
 // A square is 9 * board + cell, where boards and cells both count from 0 in reading order.
-import { CONSTANTS } from "./kernel.js";
+import { CONSTANTS, callKernel, kernel, textInBuffer } from "./kernel.js";
 
 export const SIDES = ["X", "O"];
 
@@ -17,6 +17,15 @@ export const RESULT_VALUES = [0, 1, -1, 0];
 
 // What the user typed, pasted or tapped cannot be used. The message says why, and is shown to them.
 export class InputError extends Error {}
+
+// Like `callKernel`, for a function that fails by returning a negative number and writing why into its last argument.
+// A failure is thrown as an InputError.
+export function parseWithKernel(kernelFunction, ...values) {
+  const error = kernel.emptyBuffer();
+  const number = callKernel(kernelFunction, ...values, error);
+  if (number < 0) throw new InputError(textInBuffer(error).normalize());
+  return number;
+}
 
 // Returns the result of a game that this side has won.
 export function winFor(side) {
@@ -48,16 +57,7 @@ export function formatRules(rules) {
 
 // The inverse of `formatRules`. Throws an InputError for an unknown variant, or for two that cannot be combined.
 export function parseRules(text) {
-  let rules = 0;
-  const variantWords = text.replace(new RegExp(CONSTANTS.notAVariant, "gi"), " ");
-  for (const word of variantWords.match(/[^\s,+()]+/g) ?? []) {
-    const variant = word.toLowerCase().replaceAll("_", "-").replace("center", "centre");
-    if (Object.hasOwn(CONSTANTS.variants, variant)) rules |= variantBit(variant);
-    else if (variant !== "standard") throw new InputError(`unknown variant ${word}`);
-  }
-  const conflict = CONSTANTS.exclusiveVariants.find((group) => group.every((variant) => hasVariant(rules, variant)));
-  if (conflict) throw new InputError(`${conflict.join(" and ")} exclude each other`);
-  return rules;
+  return parseWithKernel(kernel.parseRules, text);
 }
 
 // Returns how deeply the boards are nested: 2 for the ordinary game of 81 squares, and 3 for the recursive one of 729.

@@ -1,39 +1,39 @@
 // Works out a game's rules, start, notation and result from its tags, and puts the other tags into their standard form.
-import { CONSTANTS } from "./kernel.js";
+// The kernel reads each tag and interprets its value, as it does for the library.
+import { CONSTANTS, callForText, callKernel, kernel } from "./kernel.js";
 import { Position } from "./position.js";
-import { formatRules, InputError, NO_RESULT, notationsFor, parseRules, RESULTS, SIDES, winFor } from "./rules.js";
+import { formatRules, InputError, notationsFor, parseRules, parseWithKernel, SIDES } from "./rules.js";
 import { collapseWhitespace } from "./text-format.js";
 
-// The accepted ways to write each result, in lower case.
-const RESULT_FORMS = [
-  ["*", "?", ""],
-  ["1-0", "x"],
-  ["0-1", "o"],
-  ["1/2-1/2", "½-½", "draw"],
-];
+// A tag called Position is a start position only if it has the nine parts of one.
+const POSITION_PARTS = 9;
 
 // A tag may have any name, so this ignores the properties that every object inherits, such as "constructor".
 function ownProperty(object, name) {
   return Object.hasOwn(object, name) ? object[name] : undefined;
 }
 
-// Returns a map of the tags under their standard names, such as "X" for "White". The values of a repeated tag are
-// joined, and empty tags are dropped.
-function normaliseTags(pairs) {
+// Returns the name and the value of a tag such as [X "Ada"].
+export function readTagPair(text) {
+  const [name, ...words] = callForText(kernel.readTagPair, text).split(" ");
+  return [name, collapseWhitespace(words.join(" "))];
+}
+
+// Returns a map from the standard name of each tag, such as "X" for "White", to its different values that are not empty.
+function groupTags(pairs) {
   const tags = new Map();
   for (const [writtenName, value] of pairs) {
-    const name = ownProperty(CONSTANTS.tags.known, writtenName.toLowerCase()) ?? writtenName;
-    const values = new Set([tags.get(name), collapseWhitespace(value)]);
-    tags.set(name, [...values].filter(Boolean).join("; "));
+    const name = ownProperty(CONSTANTS.tags.known, writtenName.toLowerCase().replace(/[:=]+$/, "")) ?? writtenName;
+    tags.set(name, [...new Set([...(tags.get(name) ?? []), value])].filter(Boolean));
   }
-  for (const [name, value] of [...tags]) {
+  for (const [name, values] of [...tags]) {
     const standardName = ownProperty(CONSTANTS.tags.aliases, name.toLowerCase().replaceAll("_", ""));
-    if (standardName && !tags.has(standardName)) {
-      tags.set(standardName, value);
-      tags.delete(name);
-    }
+    const isOtherPosition = standardName === "FEN" && values.join().split("/").length < POSITION_PARTS;
+    if (!standardName || tags.has(standardName) || isOtherPosition) continue;
+    tags.set(standardName, values);
+    tags.delete(name);
   }
-  return new Map([...tags].filter(([, value]) => value));
+  return tags;
 }
 
 // Writes a date as "2026.03.14". One in another form moves to the tag DateText, because the library would rewrite it.
@@ -48,33 +48,47 @@ function normaliseDate(tags) {
   }
 }
 
-// Parses a Result tag, which may also be the winner's name. Any other text is kept in `tags`, as ResultText.
-function parseResultTag(text, tags) {
-  const normalised = text.toLowerCase().replace("–", "-");
-  const namedWinner = SIDES.findIndex((side) => tags.get(side)?.toLowerCase() === normalised);
-  if (namedWinner >= 0 && !RESULTS.includes(normalised)) return winFor(namedWinner);
-  const result = RESULT_FORMS.findIndex((forms) => forms.includes(normalised));
-  if (result >= 0) return result;
-  tags.set("ResultText", text);
-  return NO_RESULT;
+// Returns the results that the values of Result state. Any that is not understood is kept in `tags`, as ResultText.
+// So is one which says that the game was not played.
+function parseResults(values, players, tags) {
+  const results = values.map((value) => callKernel(kernel.parseResult, value.normalize("NFD"), ...players));
+  const keptText = values.find((value, index) => results[index] < 0 || callKernel(kernel.isUnplayedText, value));
+  if (keptText && !tags.has("ResultText")) tags.set("ResultText", keptText);
+  return results.filter((result) => result > 0);
 }
 
-// Returns the argument for `new Game`, given the tags as pairs of a name and a value. Its `notation` is undefined
-// unless a tag names one. Throws an InputError for bad rules, a bad starter or notation, or an impossible position.
-export function gameSettingsFromTags(pairs, defaultRules) {
-  const tags = normaliseTags(pairs);
-  const { Result = "", Variant, First = "X", FEN = "", Notation } = Object.fromEntries(tags);
-  for (const name of CONSTANTS.tags.structural) tags.delete(name);
-  normaliseDate(tags);
+function parseNotation(text) {
+  const name = text.toLowerCase().replace(/[_\p{Pd}]/gu, "-");
+  if (!notationsFor(0).some((notation) => notation.name === name)) throw new InputError(`unknown notation ${text}`);
+  return name;
+}
 
-  const rules = Variant === undefined ? defaultRules : parseRules(Variant);
-  const starter = "XO".indexOf(First.toUpperCase());
-  if (starter < 0) throw new InputError(`the tag First must be X or O, not ${First}`);
-  const notation = notationsFor(rules).find(({ name }) => name === Notation?.toLowerCase());
-  if (Notation && !notation) throw new InputError(`unknown notation ${Notation}`);
-  const ufen = FEN === "startpos" ? "" : FEN;
+// Returns the argument for `new Game`, given the tags as pairs of a name and a value, and the `defaults` for the rules
+// and the starter. It also has the `results` that the tags state, and its `notation` is undefined unless they name one.
+// Throws an InputError for bad rules, a bad starter or notation, or an impossible position.
+export function gameSettingsFromTags(pairs, defaults) {
+  const grouped = groupTags(pairs);
+  const freeTags = [...grouped].filter(([name, values]) => values.length && !CONSTANTS.tags.structural.includes(name));
+  const tags = new Map(freeTags.map(([name, values]) => [name, values.join("; ")]));
+  normaliseDate(tags);
+  const [unreadableName, advice] = CONSTANTS.tags.notRepaired;
+  if (tags.get(unreadableName) === advice) throw new InputError(`this game could not be read: ${advice}`);
+
+  const valuesOf = (name) => (grouped.get(name) ?? []).filter((value) => value !== "?");
+  function meaningOf(name, parse) {
+    const meanings = [...new Set(valuesOf(name).map(parse))];
+    if (meanings.length > 1) throw new InputError(`${name} is given twice, with different values`);
+    return meanings[0];
+  }
+  const players = SIDES.map((side) => (tags.get(side) ?? "").normalize("NFD"));
+  const parseStarter = (text) => parseWithKernel(kernel.parseStarter, text.normalize("NFD"), ...players);
+  const rules = meaningOf("Variant", parseRules) ?? defaults.rules;
+  const starter = meaningOf("First", parseStarter) ?? defaults.starter;
+  const notationName = meaningOf("Notation", parseNotation);
+  const ufen = meaningOf("FEN", (text) => text.replace(/^startpos$/i, "")) ?? "";
   if (!Position.start(rules, starter, ufen)) {
     throw new InputError(`this position is not valid UFEN, or cannot arise under ${formatRules(rules)} rules`);
   }
-  return { rules, starter, ufen, notation, statedResult: parseResultTag(Result, tags), tags };
+  const notation = notationsFor(rules).find(({ name }) => name === notationName);
+  return { rules, starter, ufen, notation, results: parseResults(valuesOf("Result"), players, tags), tags };
 }

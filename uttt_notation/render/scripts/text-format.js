@@ -1,9 +1,8 @@
-// Puts numbers, positions, illegal moves and the engine's evaluations into words for the user.
+// Puts numbers, positions and the engine's evaluations into words for the user.
 import { CONSTANTS } from "./kernel.js";
-import { boardOfSquare, DRAW, hasVariant, levelCount, SIDES, squareName, valueForSide, winFor } from "./rules.js";
+import { DRAW, SIDES, valueForSide, winFor } from "./rules.js";
 
-// Both are indexed by result.
-export const OUTCOMES = ["no result", "X won", "O won", "it is a draw"];
+// This is indexed by result.
 export const SCORE_TEXTS = ["", "1–0", "0–1", "½–½"];
 
 // A position's `target` is one of these plus the number of the board or tiny board.
@@ -84,31 +83,6 @@ export function describeTurn(position, playerLabels) {
   if (position.target) return `${player} to play in ${describeTarget(position.target)}.`;
   const isOpeningRestricted = !position.markCount && position.legalMoves.length < position.squareOwners.length;
   return `${player} to play ${isOpeningRestricted ? "on a square that the start rule allows" : "in any open board"}.`;
-}
-
-// Returns why a move is illegal, in the same words as the library. `previousSquare` is null at the start of a game.
-export function explainIllegalMove(position, square, previousSquare, notation) {
-  const move = squareName(notation, square);
-  const firstTarget = levelCount(position.rules) === 2 ? FIRST_BOARD_TARGET : FIRST_TINY_BOARD_TARGET;
-  const boardOfMove = describeTarget(firstTarget + boardOfSquare(square));
-  switch (position.violation(square)) {
-    case "game-over":
-      return `${move} comes after the end of the game: ${OUTCOMES[position.result]}`;
-    case "bad-opening": {
-      const isCentreStart = hasVariant(position.rules, "centre-start");
-      const allowed = isCentreStart ? "the centre of the centre board" : "a corner cell of a corner board";
-      return `the first mark must go on ${allowed}, and ${move} is not there`;
-    }
-    case "square-taken":
-      return `${move} already has a mark`;
-    case "board-closed":
-      return `${move} is in ${boardOfMove}, which is closed and takes no more marks`;
-    case "wrong-board": {
-      const sender = previousSquare === null ? "the start position" : squareName(notation, previousSquare);
-      const target = describeTarget(position.target);
-      return `${move} is in ${boardOfMove}, but ${sender} sent ${SIDES[position.turn]} to ${target}`;
-    }
-  }
 }
 
 // Returns an evaluation as a sentence. `result` is the proved result or else 0, and `value` is for X, from -1 to 1.

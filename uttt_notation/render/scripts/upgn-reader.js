@@ -1,199 +1,133 @@
 // Reads games from text that the user pasted or the browser saved: UPGN, bare moves in any notation, or one position.
+// tests/render/test_same_verdicts.py checks that the library reads such texts in the same way.
+import { splitBareMoves, splitUpgn } from "./game-splitter.js";
 import { Game } from "./game-tree.js";
-import { MovetextError, PLAIN_TEXT_SYNTAX, parseMovetext, UPGN_SYNTAX } from "./movetext-parser.js";
-import { boardOfSquare, InputError, levelCount, NO_RESULT, notationsFor, RESULTS } from "./rules.js";
-import { gameSettingsFromTags } from "./tag-parser.js";
-import { OUTCOMES } from "./text-format.js";
+import { callForText, callKernel, kernel } from "./kernel.js";
+import { decodeText, findLexemes, PLAIN_TEXT_SYNTAX, UPGN_SYNTAX } from "./lexemes.js";
+import { MovetextError, parseMovetext, UnreadableTextError } from "./movetext-parser.js";
+import { detectNotation, notationOfRecord } from "./notation-detection.js";
+import { defaultNotation, InputError, levelCount, notationsFor, SIDES } from "./rules.js";
+import { gameSettingsFromTags, readTagPair } from "./tag-parser.js";
 
-// A tag such as [X "Ada"], with straight or curly quotes.
-const TAG = /\[([\w.+#=:\p{L}-]+)\s+["“]((?:[^"”\\]|\\.|”(?!\s*\]))*)["”]\s*\]/gu;
-// A tag that has a line to itself, so that its value may contain unescaped quotes.
-const WHOLE_LINE_TAG = /^\s*\[(\w+) +"(.*)"\]\s*$/g;
 const UFEN = /^\s*([XO\d]+\/){8}[XO\d]+ [XO] \d.*\s*$/;
-// Matches the spaces, dashes and ellipses that phones and word processors insert. It also matches whole comments, so
-// that the characters inside those are skipped.
-const COMMENT_OR_TYPOGRAPHY = /\{[^}]*\}|;.*|[\u00a0\u2009\u202f\u200b‐‑–−—…]/g;
-const PLAIN_PUNCTUATION = { "‐": "-", "‑": "-", "–": "-", "−": "-", "—": "--", "…": "..." };
-// A line or paragraph with fewer words is taken for part of a game, and not for a whole one.
-const MIN_WORDS_PER_GAME = 5;
-// Two parts of one game share at most this share of their squares, through typing errors. Two games share more.
-const MAX_SHARED_SQUARES = 1 / 8;
-// With fewer paragraphs, it may be chance that each seems to continue the one before.
-const MIN_DOUBLE_SPACED_LINES = 5;
-// Matches what a chat adds to the moves, which is the sender's name and emoji. It also matches comments, to skip them.
-const COMMENT_OR_CHAT =
-  /\{[^}]*\}|^\p{L}[\p{L} .'’-]{0,49}: |\p{Extended_Pictographic}|\p{Emoji_Modifier}|\u200d|\ufe0f/gmu;
+// A line that starts with a tag. One without quotes must have a well-known name.
+const QUOTED_TAG_LINE = /^[ \t]*\[ *[\p{L}\d_][\p{L}\d_.+#=:-]*(\s*["“”„«»]|\s+['‘‚])/mu;
+const UNQUOTED_TAG_LINE = /^[ \t]*\[(Event|Site|Date|Round|X|O|White|Black|Result|Variant|First|FEN) .+\]/m;
+const NUMBERED_LINE = /^\s*\d+[.)]/m;
+// In bare moves, the library passes over a line that starts like a comment in a program.
+const REMARK_LINE = /^[ \t]*(#|\/\/|%).*/gm;
+// An object of JSON would pass for a comment, and a list of games for one game.
+const JSON_START = /^\s*(\[\s*)?\{\s*["'][^"']*["']\s*:|^\s*(\[\s*){2}(\[|["'])/;
+const OTHER_LAYOUTS =
+  "The board reads only UPGN and bare moves. " +
+  "JSON, tables, logs and games with other text around them need the command uttt convert first.";
+// An error at a word or a label shows other text, whereas most others are typing errors.
+const WORD_OR_LABEL = /^(\p{L}{3}|[:=<])/u;
+const SPACE = " ".charCodeAt(0);
 
-// Spaces take the place of what is removed, so that an error still has the right column.
-function blankOutChat(text) {
-  return text.replace(COMMENT_OR_CHAT, (match) => (match.startsWith("{") ? match : " ".repeat(match.length)));
+// Returns whether at most half of the words of a text are moves in any notation.
+function isProse(text) {
+  const isMove = (word) => notationsFor(0).some(({ forms }) => forms.some((names) => names.includes(word)));
+  const words = text.toLowerCase().match(/[\p{L}\p{N}]+([-/][\p{L}\p{N}]+)*/gu) ?? [];
+  return words.length > 0 && 2 * words.filter(isMove).length <= words.length;
 }
 
-// In bare moves, a semicolon separates moves if the text has one line or a move follows it. Else it starts a comment.
-function semicolonsSeparateMoves(movetext, rules) {
-  const isMove = (word) => notationsFor(rules).some(({ forms }) => forms.some((names) => names.includes(word)));
-  const followingWords = [...movetext.matchAll(/; *([^\s;,]+)/g)].map(([, word]) => word.toLowerCase());
-  return !movetext.trim().includes("\n") || followingWords.some(isMove);
+// Without tags, UPGN differs from bare moves mainly in that a semicolon starts a comment.
+function looksLikeUpgn(text) {
+  if (QUOTED_TAG_LINE.test(text) || UNQUOTED_TAG_LINE.test(text)) return true;
+  return NUMBERED_LINE.test(text) && (text.match(/;.*/g) ?? []).some(isProse);
 }
 
-function replaceTypography(text) {
-  const isComment = (match) => /^[{;]/.test(match);
-  return text.replace(COMMENT_OR_TYPOGRAPHY, (match) => (isComment(match) ? match : (PLAIN_PUNCTUATION[match] ?? " ")));
+// Returns bare moves without their remarks, and with spaces in place of the times and senders of a message.
+function withoutHeadings(text) {
+  return callForText(kernel.withoutHeadings, text, notationsFor(0).length) || text.replace(REMARK_LINE, "");
 }
 
-// Returns the tags on a line as pairs of a name and a value. Returns [] if the line has anything besides tags.
-function parseTagLine(line) {
-  const pattern = [TAG, WHOLE_LINE_TAG].find((candidate) => !line.replace(candidate, "").trim());
-  if (!pattern) return [];
-  return [...line.matchAll(pattern)].map(([, name, value]) => [name, value.replace(/\\(["\\])/g, "$1")]);
-}
-
-function hasMovetext(section) {
-  return Boolean(section.lines.join("").trim());
-}
-
-// Splits the text wherever a new group of tags starts. A section is one game or, if it has no tags, perhaps several.
-// It has `tags`, the `lines` of its movetext, and the numbers of its `firstLine` and its `firstMovetextLine`.
-function splitIntoSections(text) {
-  const sections = [];
-  for (const [index, line] of text.split(/\r\n|\r|\n/).entries()) {
-    const lineNumber = index + 1;
-    const tags = parseTagLine(line);
-    let section = sections.at(-1);
-    const isFirstLine = !section;
-    const repeatsTag = () => section.tags.some(([name]) => name === tags[0][0]);
-    if (isFirstLine || (tags.length && (repeatsTag() || hasMovetext(section)))) {
-      section = { tags: [], lines: [], firstLine: lineNumber, firstMovetextLine: lineNumber };
-      sections.push(section);
-    }
-    if (tags.length) {
-      section.tags.push(...tags);
-      section.lines = [];
-      section.firstMovetextLine = lineNumber + 1;
-    } else {
-      // As in PGN, a line that starts with % is meant for other programs.
-      section.lines.push(line.startsWith("%") && !isFirstLine ? "" : line);
-    }
+// A text in UTF-8, which is divided into records. A record is one game that has not been checked yet.
+class SourceText {
+  constructor(text) {
+    this.isUpgn = looksLikeUpgn(text);
+    this.syntax = this.isUpgn ? UPGN_SYNTAX : PLAIN_TEXT_SYNTAX;
+    this.bytes = new TextEncoder().encode(this.isUpgn ? text : withoutHeadings(text));
   }
-  return sections.filter((section) => section.tags.length || hasMovetext(section));
-}
 
-// Records the result that ends the movetext. Throws an InputError if it, the Result tag and the board disagree.
-function applyResult(game, movetextResult) {
-  if (movetextResult && game.statedResult && movetextResult !== game.statedResult) {
-    throw new InputError(`the record gives two results, ${RESULTS[game.statedResult]} and ${RESULTS[movetextResult]}`);
+  // Returns the `start` of each record in bytes, its `tagPairs`, and its `movetext`, which has spaces for the tags.
+  findRecords() {
+    const split = this.isUpgn ? splitUpgn : splitBareMoves;
+    const games = split(findLexemes(this.bytes, this.syntax));
+    const starts = games.map(({ lexemes }) => this.#startOfRecord(lexemes[0]));
+    const records = games.map(({ lexemes, hasMoves }, index) => {
+      const start = starts[index];
+      const bytes = this.bytes.slice(start, starts[index + 1]);
+      const tags = lexemes.filter(({ kind }) => kind === "tag");
+      for (const tag of tags) bytes.fill(SPACE, tag.start - start, tag.end - start);
+      const tagPairs = tags.map(({ text }) => readTagPair(text));
+      return { start, tagPairs, hasMoves, hasTags: tags.length > 0, movetext: decodeText(bytes, 0) };
+    });
+    return records.filter(({ hasMoves, hasTags }) => hasMoves || hasTags);
   }
-  game.statedResult ||= movetextResult;
-  if (game.statedResult && game.statedResult !== game.result) {
-    throw new InputError(`the record says ${RESULTS[game.statedResult]}, but on the board ${OUTCOMES[game.result]}`);
+
+  // A game of bare moves starts with its line, where the lexer may have passed over a side such as "O:".
+  #startOfRecord({ start }) {
+    return this.isUpgn ? start : this.bytes.lastIndexOf("\n".charCodeAt(0), start) + 1;
   }
-  if (game.end.position.result) game.statedResult = NO_RESULT;
-}
 
-// Returns the notations to try, with the preferred one first. A notation that is the mirror image of another would
-// make the same games legal, so it is tried only if it is preferred.
-function candidateNotations(rules, preferredNotation) {
-  const notations = notationsFor(rules);
-  const preferred = notations.filter((notation) => notation === preferredNotation);
-  const others = notations.filter((notation) => notation !== preferredNotation && !notation.mirrorOf);
-  return [...preferred, ...others];
-}
-
-// Returns the game under the first syntax and notation that make it legal.
-// If none does, this throws the error of the attempt that got furthest.
-function parseInAnyNotation(settings, movetext, syntaxes, preferredNotation) {
-  const notations = settings.notation ? [settings.notation] : candidateNotations(settings.rules, preferredNotation);
-  let furthestError = null;
-  for (const syntax of syntaxes) {
-    for (const notation of notations) {
-      const game = new Game({ ...settings, notation });
-      try {
-        applyResult(game, parseMovetext(game, movetext, syntax));
-        return game;
-      } catch (error) {
-        if (!(error instanceof MovetextError)) throw error;
-        if (!furthestError || error.tokensRead > furthestError.tokensRead) furthestError = error;
-      }
-    }
-  }
-  throw furthestError;
-}
-
-function describeErrorLocation(section, error) {
-  if (!(error instanceof MovetextError)) return `Line ${section.firstLine}`;
-  const linesBefore = error.textBefore.split("\n");
-  return `Line ${section.firstMovetextLine + linesBefore.length - 1}, column ${linesBefore.at(-1).length + 1}`;
-}
-
-// Reads a section as one game. If it has no tags, its rules and starter are those of the game `defaults`.
-function parseGame(section, defaults) {
-  const { tags, lines } = section;
-  const { rules, starter, notation } = defaults;
-  const movetext = replaceTypography(lines.join("\n"));
-  try {
-    if (tags.length) return parseInAnyNotation(gameSettingsFromTags(tags, 0), movetext, [UPGN_SYNTAX], notation);
-    if (UFEN.test(movetext)) return new Game(gameSettingsFromTags([["FEN", movetext]], rules));
-    const moves = blankOutChat(movetext);
-    const syntaxes = semicolonsSeparateMoves(moves, rules) ? [PLAIN_TEXT_SYNTAX] : [UPGN_SYNTAX, PLAIN_TEXT_SYNTAX];
-    return parseInAnyNotation({ rules, starter }, moves, syntaxes, notation);
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    throw new InputError(`${describeErrorLocation(section, error)}: ${error.message}.`);
-  }
-}
-
-// Returns the ways to divide a section into games: as one game and, with no tags, one per paragraph or one per line.
-function possibleSplits(section) {
-  const splits = [[section]];
-  if (section.tags.length) return splits;
-  const couldBeGame = (text) => text.trim().split(/[\s,]+/).length >= MIN_WORDS_PER_GAME;
-  for (const separator of [/\n\s*\n/, /\n/]) {
-    const texts = section.lines.join("\n").trim().split(separator);
-    if (texts.length > 1 && texts.every(couldBeGame)) {
-      splits.push(texts.map((text) => ({ ...section, lines: text.split("\n") })));
-    }
-  }
-  return splits;
-}
-
-// Returns whether the first move of `lower` answers the last move of `upper`, as if they were two parts of one game.
-function continuesGame(upper, lower) {
-  const [upperSquares, lowerSquares] = [upper, lower].map((game) => game.mainMoves.map(({ square }) => square));
-  const obeysSendRule = boardOfSquare(lowerSquares[0]) === upperSquares.at(-1) % 9;
-  const sharedSquares = lowerSquares.filter((square) => upperSquares.includes(square));
-  return obeysSendRule && sharedSquares.length <= MAX_SHARED_SQUARES * lowerSquares.length;
-}
-
-// Returns whether the games that were read from a section are really the lines of one game.
-// This is the test that the library makes in formats/bare_text/layout.py.
-function areLinesOfOneGame(games, section) {
-  const hasParagraphs = /\n\s*\n/.test(section.lines.join("\n").trim());
-  if (hasParagraphs && games.length < MIN_DOUBLE_SPACED_LINES) return false;
-  const continuations = games.slice(1).filter((game, index) => continuesGame(games[index], game));
-  return 2 * continuations.length > games.length - 1;
-}
-
-// Returns the games of the first split that can be read. If none can, this throws the error of reading it as one game.
-function parseSection(section, defaults) {
-  let firstError = null;
-  for (const split of possibleSplits(section)) {
+  // Returns what `action` does. If it throws an InputError about the record, that is thrown with its place in the text.
+  withErrorLocation(record, action) {
     try {
-      const games = split.map((part) => parseGame(part, defaults));
-      if (!areLinesOfOneGame(games, section)) return games;
+      return action();
     } catch (error) {
-      firstError ??= error;
+      throw error instanceof InputError ? new InputError(this.#describeError(record, error)) : error;
     }
   }
-  throw firstError;
+
+  #describeError(record, error) {
+    const offset = record.start + (error.offset ?? 0);
+    const linesBefore = decodeText(this.bytes, 0, offset).split("\n");
+    const column = error instanceof MovetextError ? `, column ${linesBefore.at(-1).length + 1}` : "";
+    const message = `Line ${linesBefore.length}${column}: ${error.message}.`;
+    const [restOfLine] = decodeText(this.bytes, offset).split("\n", 1);
+    const isOtherText = WORD_OR_LABEL.test(restOfLine) || isProse(linesBefore.at(-1) + restOfLine.split("{")[0]);
+    return error instanceof UnreadableTextError && isOtherText ? `${message} ${OTHER_LAYOUTS}` : message;
+  }
+}
+
+// Returns the record with the fields of `gameSettingsFromTags`. Without tags, its rules and starter are the `defaults`.
+function withSettings(record, syntax, defaults) {
+  const startsWithO = syntax === PLAIN_TEXT_SYNTAX && callKernel(kernel.startsWithMoveByO, record.movetext);
+  const starter = startsWithO ? SIDES.indexOf("O") : defaults.starter;
+  const settings = record.hasTags ? { rules: 0, starter: 0 } : { rules: defaults.rules, starter };
+  return { ...record, syntax, ...gameSettingsFromTags(record.tagPairs, settings) };
+}
+
+function needsDetection({ notation, rules }) {
+  return !notation && levelCount(rules) === 2;
+}
+
+function buildGame(record, textNotation) {
+  const detected = needsDetection(record) ? notationOfRecord(record, textNotation) : defaultNotation(record.rules);
+  const game = new Game({ ...record, notation: record.notation ?? detected });
+  parseMovetext(game, record.movetext, record.syntax, record.results);
+  return game;
 }
 
 // Returns the games in `text`, or throws an InputError that gives the cause and the line.
-// Bare moves get the rules and the starter of `openGame`, and its notation is tried first.
+// Bare moves get the rules and the starter of `openGame`, and its notation is preferred.
 export function readGames(text, openGame = new Game()) {
   const isOrdinary = levelCount(openGame.rules) === 2 && !openGame.ufen;
   const defaults = isOrdinary ? openGame : new Game();
-  const textWithoutBom = text.replace(/^\ufeff/, "");
-  const games = splitIntoSections(textWithoutBom).flatMap((section) => parseSection(section, defaults));
-  if (!games.length) throw new InputError("There are no moves or tags in this text.");
-  return games;
+  if (JSON_START.test(text)) throw new InputError(OTHER_LAYOUTS);
+  const plainText = text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  const source = new SourceText(plainText);
+  if (UFEN.test(plainText)) {
+    const readPosition = () => new Game(gameSettingsFromTags([["FEN", plainText.trim()]], defaults));
+    return [source.withErrorLocation({ start: 0 }, readPosition)];
+  }
+
+  const records = source
+    .findRecords()
+    .map((record) => source.withErrorLocation(record, () => withSettings(record, source.syntax, defaults)));
+  if (!records.length) throw new InputError("There are no moves or tags in this text.");
+  const notation = detectNotation(records.filter(needsDetection), source.isUpgn, defaults.notation);
+  return records.map((record) => source.withErrorLocation(record, () => buildGame(record, notation)));
 }

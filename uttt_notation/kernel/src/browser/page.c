@@ -13,20 +13,32 @@
 #include "../error_reasons.c"
 #include "../game_state.c"
 #include "../game_values.c"
+#include "../lexer.c"
+#include "../line_layout.c"
 #include "../network.c"
 #include "../network_search.c"
+#include "../notation_choice.c"
+#include "../notation_score.c"
 #include "../notations.c"
 #include "../open_boards_strategy.c"
+#include "../pasted_messages.c"
 #include "../patterns.c"
+#include "../player_names.c"
 #include "../playout_search.c"
 #include "../referee.c"
+#include "../results.c"
 #include "../review.c"
 #include "../review_comments.c"
 #include "../rules.c"
+#include "../scanning.c"
 #include "../snapshots.c"
 #include "../solver.c"
+#include "../tag_pairs.c"
 #include "../text.c"
 #include "../tokeniser.c"
+#include "../untidy_text.c"
+#include "../variant_names.c"
+#include "../verdict_messages.c"
 #include "../win_in_n.c"
 #include "../writer.c"
 
@@ -125,31 +137,57 @@ const PositionView *page_view_position(const GameState *state) {
 
 /* ---- Move text ---- */
 
-EXPORT_AS("defineNotation")
-void page_define_notation(int number, const uint8_t *lines, size_t size, int levels, int joiner, int is_numeric) {
-    uttt_define_notation(number, lines, size, levels, joiner, is_numeric);
+/* Return the first lexeme of a text from the byte `offset` on. */
+EXPORT_AS("nextLexeme")
+const Lexeme *page_next_lexeme(const uint8_t *text, size_t size, size_t offset, int syntax) {
+    static Lexeme lexeme;
+    lexeme = next_lexeme((Bytes){text, size}, text + offset, syntax);
+    return &lexeme;
+}
+
+/* Return a game's scores in each of the first `notations` notations. */
+EXPORT_AS("scoreNotations")
+const NotationScore *page_score_notations(const uint8_t *text, size_t size, const uint8_t *ufen, size_t ufen_size,
+                                          int syntax, int rules, int notations) {
+    static NotationScore scores[MAX_NOTATIONS];
+    const Bytes move_text = {text, size}, start_ufen = {ufen, ufen_size};
+    Buffer error_flag = {0};
+    for (int notation = 0; notation < notations; notation++) {
+        const GameOptions options = {.rules = (uint16_t)rules, .syntax = (uint8_t)syntax, .notation = (uint8_t)notation};
+        uttt_score_notations(&(KernelGames){1, &move_text, &start_ufen, &options}, &scores[notation], &error_flag);
+    }
+    return scores;
 }
 
 typedef struct {
     const Token *tokens;
     int32_t count;
     int32_t result;       /* the result that ends the text, or NO_RESULT */
-    int32_t error_offset; /* where the text could not be read, or -1 */
-} TokenList;
+    int32_t error_offset; /* where the text has a syntax error, or -1 */
+    Violation violation;  /* its status is LEGAL if the game has no illegal move and no wrong result */
+} RefereedGame;
 
-EXPORT_AS("tokenise")
-const TokenList *page_tokenise(const uint8_t *text, size_t size, int syntax, int notation) {
+/* Referee one game as the library does, and return the verdict with the game's tokens. The start position must be
+   valid. `stated_results` has the bit 1 << result for each result that the tags state. */
+EXPORT_AS("refereeGame")
+const RefereedGame *page_referee_game(const uint8_t *text, size_t size, const uint8_t *ufen, size_t ufen_size,
+                                      int syntax, int rules, int starter, int notation, int stated_results) {
+    static RefereedGame game;
     static Tokeniser tokeniser;
-    static TokenList list;
-    tokeniser.last_attempt = text;
-    const bool succeeded = tokenise(&tokeniser, (Bytes){text, size}, syntax, notation);
-    /* If the text ends inside a variation, the error is at that variation's opening bracket. */
-    const bool ends_in_variation = tokeniser.depth && tokeniser.last_attempt == tokeniser.end;
-    const int32_t error_offset = ends_in_variation
-                                     ? tokeniser.tokens[tokeniser.open_variations[tokeniser.depth - 1]].offset
-                                     : (int32_t)(tokeniser.last_attempt - text);
-    list = (TokenList){tokeniser.tokens, tokeniser.count, tokeniser.result, succeeded ? -1 : error_offset};
-    return &list;
+    const bool is_tokenised = tokenise(&tokeniser, (Bytes){text, size}, syntax, notation, ufen_size > 0);
+    game = (RefereedGame){tokeniser.tokens, tokeniser.count, tokeniser.result, -1};
+    if (!is_tokenised) game.error_offset = (int32_t)(tokeniser.error - text);
+
+    const Bytes move_text = {text, size}, start_ufen = {ufen, ufen_size};
+    const GameOptions options = {
+        (uint16_t)rules, (uint8_t)syntax, (uint8_t)notation, (uint8_t)starter, (uint8_t)stated_results,
+    };
+    Verdict verdict;
+    Buffer out[3] = {{0}};
+    uttt_referee_games(&(KernelGames){1, &move_text, &start_ufen, &options}, SKIP, &verdict, out);
+    if (out[OUT_VIOLATIONS].size) memcpy(&game.violation, out[OUT_VIOLATIONS].data, sizeof game.violation);
+    uttt_free_buffers(out, 3);
+    return &game;
 }
 
 /* Rewrite a legal game's UPGN move text, which must be in notation 0, as canonical UPGN in `notation`. `ending` is the

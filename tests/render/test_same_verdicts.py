@@ -1,0 +1,98 @@
+"""Gives the board page and the library the same texts, and requires the same verdicts."""
+
+import json
+import random
+import warnings
+
+import pytest
+from helpers.pasted_texts import bare_text, message, pasted_text, upgn_text
+
+import uttt_notation as uttt
+
+TEXT_COUNT = 150
+LOGGED_MOVES = ["e5", "d6", "b8", "e4", "e2", "f5", "h5", "d4", "a3"]
+READ_IN_PAGE = """texts => JSON.stringify(texts.map((text) => {
+    try {
+        return {games: scripts.readGames(text).map((game) => {
+            game.notation = game.emptyCopy({notation: undefined}).notation;
+            return scripts.formatUpgn(game);
+        })};
+    } catch (error) {
+        if (error.constructor.name !== "InputError") throw error;
+        return {error: error.message};
+    }
+}))"""
+
+
+def read_in_page(run_script, texts):
+    """Return, for each text, its `games` as canonical UPGN in grid notation, or the `error` that refuses it."""
+    return json.loads(run_script(READ_IN_PAGE, texts))
+
+
+def read_in_library(text):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", uttt.ReadWarning)
+        try:
+            return {"games": [game.upgn() + "\n" for game in uttt.loads(text)]}
+        except uttt.UtttError as error:
+            return {"error": str(error)}
+
+
+def agree(page, library):
+    """Both must give the same games, or both must refuse. For an illegal move, both must name the same one and cause."""
+    if "games" in page or "games" in library:
+        return page == library
+    _, is_illegal_move, cause = page["error"].partition(": move ")
+    return not is_illegal_move or f", move {cause.removesuffix('.')}" in library["error"]
+
+
+@pytest.mark.parametrize("kind", [upgn_text, bare_text, message])
+def test_generated_texts_get_the_same_verdicts(run_script, kind):
+    rng = random.Random(kind.__name__)
+    texts = [pasted_text(rng, kind) for _ in range(TEXT_COUNT)]
+    verdicts = list(zip(texts, read_in_page(run_script, texts), map(read_in_library, texts), strict=True))
+    assert [(text, page, library) for text, page, library in verdicts if not agree(page, library)] == []
+    assert 0.2 < sum("games" in page for _, page, _ in verdicts) / TEXT_COUNT < 0.9
+
+
+@pytest.mark.parametrize(
+    ("text", "expected_line"),
+    [
+        ("Ann: e5 d6 b8 e4 😀", "1. e5 d6 2. b8 e4 *"),
+        ("e5 d6 b8 e4 😀", "1. e5 d6 2. b8 e4 *"),
+        ("e5 {nice 😀} d6 (ouch 😬) b8", "1. e5 {nice 😀} 1... d6 {ouch 😬} 2. b8 *"),
+        ("O: e5 X: d6 O: b8\nX: e4\nO: e2", '[First "O"]'),
+        ('[X "Ann"] [O "Ben"] [Result "Ben wins"] e5 d6', "1. e5 d6 0-1"),
+        ('[X "Ann"] [O "Ben"] [First "Ben"] e5 d6', '[First "O"]'),
+        ("1. e5 d6 b8 e4 e2\n2. a1 a3 a9 b9 d9", "1. a1 a3 2. a9 b9 3. d9 *"),
+    ],
+)
+def test_both_read_these_texts(run_script, text, expected_line):
+    [page] = read_in_page(run_script, [text])
+    assert page == read_in_library(text)
+    assert expected_line in "".join(page["games"]).split("\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"X": "Ann", "moves": ["e5", "d6", "b8"]}',
+        '[{"moves": "e5 d6 b8"}]',
+        '[["e5", "d6", "b8"], ["a1", "a3", "a9"]]',
+        "X,O,moves\nAnn,Ben,e5 d6 b8",
+        "Ann v Ben: e5 d6 b8 e4",
+        "X: Ann\nO: Ben\ne5 d6 b8",
+        "Opening: e5 d6 b8\ne5 d6 b8 e4",
+        "".join(f"12:00:0{ply} bot played {move}\n" for ply, move in enumerate(LOGGED_MOVES)),
+    ],
+)
+def test_the_page_refers_a_layout_that_only_the_library_reads_to_uttt_convert(run_script, text):
+    [page] = read_in_page(run_script, [text])
+    assert "need the command uttt convert" in page["error"]
+    assert read_in_library(text)["games"]
+
+
+def test_a_typing_error_is_not_referred_to_uttt_convert(run_script):
+    assert read_in_page(run_script, ["e5 d6 b8 ee4 e2"]) == [
+        {"error": "Line 1, column 10: “ee4” is not a move in grid notation."}
+    ]

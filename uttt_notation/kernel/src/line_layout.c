@@ -1,0 +1,96 @@
+/* This file detects whether bare moves have one game per line or one game per paragraph.
+
+   The test is the send rule: if the lines belong to one game, each line's first move answers the last move above it. */
+#include "notation_score.h"
+#include "scanning.h"
+
+/* Python and the page mirror this struct. */
+typedef struct {
+    int32_t one_game_per_line;
+    int32_t blank_lines_between_games;
+    int32_t max_moves_per_line;
+} LineLayout;
+
+/* How the lines read in one notation. */
+typedef struct {
+    int fit;           /* higher for a more likely notation */
+    int pairs;         /* the pairs of lines that were compared */
+    int continuations; /* those in which the lower line continues the game of the upper */
+    int max_moves;
+} Continuity;
+
+/* Return the next line that is not empty, and move `*at` to its end. At the end of the text, the line is empty. */
+static Bytes read_filled_line(const uint8_t **at, const uint8_t *end) {
+    const uint8_t *const start = skip_any_of(*at, end, "\n");
+    *at = find_byte(start, end, '\n');
+    return bytes_between(start, *at);
+}
+
+/* Return the smallest number of line breaks between two lines of moves, or 0 if there are not two. */
+static int find_line_spacing(Bytes text) {
+    const uint8_t *at = text.data;
+    int spacing = 0;
+    Bytes upper = read_filled_line(&at, end_of(text));
+    for (Bytes lower; (lower = read_filled_line(&at, end_of(text))).size; upper = lower)
+        if (!spacing || lower.data - end_of(upper) < spacing) spacing = (int)(lower.data - end_of(upper));
+    return spacing;
+}
+
+/* Two whole games share many squares. Two parts of one game share none, unless there are typos. */
+static bool continues_line(NotationScore upper, NotationScore lower, NotationScore both) {
+    const int shared_squares = both.repeats - upper.repeats - lower.repeats;
+    return both.sends > upper.sends + lower.sends && shared_squares <= lower.words / 8;
+}
+
+/* Compare each two lines that are `spacing` apart. */
+static Continuity measure_continuity(Referee *referee, Bytes text, int spacing, int notation) {
+    Continuity continuity = {0};
+    const uint8_t *at = text.data;
+    Bytes upper = {0};
+    NotationScore upper_score = {0};
+    for (Bytes lower; (lower = read_filled_line(&at, end_of(text))).size; upper = lower) {
+        const NotationScore lower_score = score_plain_text(referee, lower, notation);
+        continuity.fit += lower_score.sends - lower_score.unknown_words;
+        if (lower_score.words > continuity.max_moves) continuity.max_moves = lower_score.words;
+        if (upper.size && lower.data - end_of(upper) == spacing) {
+            const NotationScore both = score_plain_text(referee, bytes_between(upper.data, end_of(lower)), notation);
+            continuity.pairs++;
+            continuity.continuations += continues_line(upper_score, lower_score, both);
+        }
+        upper_score = lower_score;
+    }
+    continuity.fit += continuity.continuations;
+    return continuity;
+}
+
+static bool fits_no_worse(Continuity one, Continuity other) {
+    if (one.fit != other.fit) return one.fit > other.fit;
+    if (one.continuations != other.continuations) return one.continuations > other.continuations;
+    return one.max_moves >= other.max_moves;
+}
+
+/* Detect the layout in whichever fits best of the first `notations` notations and the recursive game's.
+
+   `text` has only the words of each line of moves, with spaces between them. Every other line is empty. */
+EXPORT_AS("detectLineLayout")
+void uttt_detect_line_layout(const uint8_t *text, size_t size, int notations, LineLayout *layout, Buffer *error_flag) {
+    enum { MIN_PAIRS_FOR_SPACING = 4 };
+    *layout = (LineLayout){.one_game_per_line = true, .blank_lines_between_games = 1};
+    const Bytes lines = {text, size};
+    const int spacing = find_line_spacing(lines);
+    Referee *referee = spacing ? new_referee(error_flag) : NULL;
+    if (!referee) return;
+    Continuity best = {0};
+    for (int number = 0; number <= notations; number++) {
+        const int notation = number < notations ? number : RECURSIVE_NOTATION;
+        const Continuity continuity = measure_continuity(referee, lines, spacing, notation);
+        if (!number || fits_no_worse(continuity, best)) best = continuity;
+    }
+    free_referee(referee, error_flag);
+
+    const bool mostly_continues = 2 * best.continuations > best.pairs;
+    layout->max_moves_per_line = best.max_moves;
+    layout->one_game_per_line = best.max_moves > 1 && !mostly_continues;
+    /* In a double-spaced text, a single blank line does not end a game. A few lines are too little evidence for that. */
+    if (mostly_continues && best.pairs >= MIN_PAIRS_FOR_SPACING) layout->blank_lines_between_games = spacing;
+}
