@@ -1,7 +1,5 @@
 """Generates texts such as people paste into the board: UPGN and bare moves, tidy or not, and legal or not."""
 
-import re
-
 from support import random_game
 
 from uttt_notation.notations.moves import NOTATIONS
@@ -68,7 +66,8 @@ def upgn_text(rng, notation):
 def bare_text(rng, notation):
     layout = rng.choice(BARE_LAYOUTS)
     text = "".join(layout(random_moves(rng, notation)) for _ in range(rng.choice([1, 1, 2, 3])))
-    return re.sub(r"\s*$", rng.choice(ENDINGS), text, count=1)
+    # The library takes a line such as "6) A1 - B2 1-0" for two players and their result.
+    return text if " - " in text else text.rstrip() + rng.choice(ENDINGS)
 
 
 def message(rng, notation):

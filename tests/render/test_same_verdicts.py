@@ -29,28 +29,30 @@ def read_in_page(run_script, texts):
     return json.loads(run_script(READ_IN_PAGE, texts))
 
 
-def read_in_library(text):
+def read_in_library(text, format=None):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", uttt.ReadWarning)
         try:
-            return {"games": [game.upgn() + "\n" for game in uttt.loads(text)]}
+            return {"games": [game.upgn() + "\n" for game in uttt.loads(text, format=format)]}
         except uttt.UtttError as error:
             return {"error": str(error)}
 
 
 def agree(page, library):
-    """Both must give the same games, or both must refuse. For an illegal move, both must name the same one and cause."""
+    """Both must give the same games, or both must refuse. For an illegal move, they must give the same cause."""
     if "games" in page or "games" in library:
         return page == library
     _, is_illegal_move, cause = page["error"].partition(": move ")
     return not is_illegal_move or f", move {cause.removesuffix('.')}" in library["error"]
 
 
-@pytest.mark.parametrize("kind", [upgn_text, bare_text, message])
-def test_generated_texts_get_the_same_verdicts(run_script, kind):
+@pytest.mark.parametrize(("kind", "format"), [(upgn_text, None), (message, None), (bare_text, "text")])
+def test_generated_texts_get_the_same_verdicts(run_script, kind, format):
+    """The library is told the format of bare moves, because its search may take faulty numbers for a table or a log."""
     rng = random.Random(kind.__name__)
     texts = [pasted_text(rng, kind) for _ in range(TEXT_COUNT)]
-    verdicts = list(zip(texts, read_in_page(run_script, texts), map(read_in_library, texts), strict=True))
+    by_library = [read_in_library(text, format) for text in texts]
+    verdicts = list(zip(texts, read_in_page(run_script, texts), by_library, strict=True))
     assert [(text, page, library) for text, page, library in verdicts if not agree(page, library)] == []
     assert 0.2 < sum("games" in page for _, page, _ in verdicts) / TEXT_COUNT < 0.9
 
@@ -62,6 +64,7 @@ def test_generated_texts_get_the_same_verdicts(run_script, kind):
         ("e5 d6 b8 e4 😀", "1. e5 d6 2. b8 e4 *"),
         ("e5 {nice 😀} d6 (ouch 😬) b8", "1. e5 {nice 😀} 1... d6 {ouch 😬} 2. b8 *"),
         ("O: e5 X: d6 O: b8\nX: e4\nO: e2", '[First "O"]'),
+        ("e5\nd6\nb8\ne4 X wins", "1. e5 d6 2. b8 e4 1-0"),
         ('[X "Ann"] [O "Ben"] [Result "Ben wins"] e5 d6', "1. e5 d6 0-1"),
         ('[X "Ann"] [O "Ben"] [First "Ben"] e5 d6', '[First "O"]'),
         ("1. e5 d6 b8 e4 e2\n2. a1 a3 a9 b9 d9", "1. a1 a3 2. a9 b9 3. d9 *"),

@@ -21,7 +21,7 @@ from .script_bundler import bundle
 MAX_PAGE_BYTES = 4_900_000
 
 _TEMPLATE_FOLDER = Path(__file__).parent / "templates"
-_STYLESHEETS = ("colours.css", "page.css", "board.css")
+_STYLESHEETS = ("colours.css", "base.css", "page.css", "board.css")
 _CSS_COMMENT = re.compile(r"/\*.*?\*/\s*", re.DOTALL)
 _CSS_SPACING = re.compile(r"(?<=[{};:,])\s+|\s+(?=[{}])")
 

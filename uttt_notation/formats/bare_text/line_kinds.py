@@ -51,9 +51,13 @@ def _classify(line: str, moves_have_sides: bool) -> LineKind:
     may_be_result = len(line) < _SHORT_LINE and len(text) > 1 and not is_move_in_any_notation(text)
     if text == "*" or (may_be_result and parse_result(text)):
         return LineKind.RESULT
+    # "b4 X wins" is a move and the result, although it has the same form as "Ada Stone wins".
+    verdict = _FINAL_VERDICT.search(text)
+    if verdict and _classify(text[: verdict.start()] + " *", moves_have_sides) is LineKind.MOVES:
+        return LineKind.MOVES
     if parse_result_sentence(line):
         return LineKind.TAGS
-    if (parse_pairing(line)[0] or is_winner_phrase(text)) and not _starts_with_moves(text):
+    if (parse_pairing(line)[0] or is_winner_phrase(text)) and not looks_like_moves(text[:20]):
         return LineKind.TAGS
     if _TIME_OF_DAY.match(line) and len(split_words(moves_after_tags(line))) > 2:
         return LineKind.TAGS
@@ -70,11 +74,6 @@ def _classify(line: str, moves_have_sides: bool) -> LineKind:
 
 
 _classify_cached = lru_cache(4096)(_classify)
-
-
-def _starts_with_moves(text: str) -> bool:
-    """Return True for "b4 X wins", which has the form of "Ada Stone wins"."""
-    return looks_like_moves(_FINAL_VERDICT.sub("", text)[:20])
 
 
 def blank_out_moves_label(line: str) -> str:
