@@ -107,6 +107,24 @@ static size_t fuzz_readers(Bytes piece) {
     return valid_games;
 }
 
+/* Pass a piece of text to each function that reads what people type. `other` serves as the players' names. */
+static void fuzz_typed_text(Bytes piece, Bytes other) {
+    Buffer out = {0};
+    LineLayout layout;
+    const NotationScore scores[2] = {{.words = 1}, {.fingerprint = 1, .words = 1}};
+    uttt_read_tag_pair(piece.data, piece.size, &out);
+    uttt_parse_rules(piece.data, piece.size, &out);
+    uttt_parse_starter(piece.data, piece.size, other.data, other.size, piece.data, piece.size / 2, &out);
+    uttt_parse_result(piece.data, piece.size, other.data, other.size, piece.data, piece.size / 2);
+    uttt_is_unplayed_text(piece.data, piece.size);
+    uttt_can_use_names(piece.data, piece.size, other.data, other.size);
+    uttt_starts_with_move_by_o(piece.data, piece.size);
+    uttt_without_headings(piece.data, piece.size, 1, &out);
+    uttt_detect_line_layout(piece.data, piece.size, 1, &layout, &out);
+    uttt_choose_notation(scores, sizeof scores, 2, piece.data, piece.size, rand() % 4, NO_NOTATION, NO_NOTATION, 0, NULL);
+    uttt_free_buffers(&out, 1);
+}
+
 /* The tree is so small that a search fills it. */
 enum { FUZZ_TREE_NODES = 2000 };
 

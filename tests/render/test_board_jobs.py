@@ -130,3 +130,33 @@ def test_explore(open_on_phone):
     assert (board.squares("X"), board.squares("O"), board.text("player-X")) == (["i9"], ["h8"], "XAda")
     assert_nothing_scrolls(board, "html")
     assert board.page.evaluate("Object.keys(localStorage).filter((key) => key.includes('/game/'))") == []
+
+
+@pytest.mark.parametrize("name", ["Al", "Alexandra Richardson"])
+@pytest.mark.parametrize("sentence_count", [2, 3, 5])
+def test_the_longest_reasons_fit_the_phone(open_on_phone, name, sentence_count):
+    """These are the longest sentences of kernel/src/error_reasons.c. The line that names the rules takes room too."""
+    sentences = [
+        "Estimated inaccuracy, and the turning point.",
+        f"b8 sends {name} to the middle-centre board, where {name} can take that board, "
+        f"which gives {name} two boards in the falling diagonal.",
+        f"b9 sends {name} to the bottom-centre board, where {name} can take a different board instead.",
+        f"After b8, {name} can force a win.",
+        "One line starts e6 f7 g3 a8 a6 b9.",
+    ]
+    reason = " ".join(["[%error inaccuracy,gave-key-board,turning]", *sentences[:sentence_count]])
+    summary = "{[%accuracy 50,60] Accuracy: X 50%, O 60%.}"
+    movetext = f"{summary} e5 d6 b8?! {{[%eval -0.90] estimated}} {{{reason}}} ({{better}} b9 {{[%eval 0.10] estimated}}) e4"
+    board = open_on_phone([uttt.Game(movetext, rules="most-boards", tags={"O": name})])
+    board.tab("Review")
+    board.press("Next mistake")
+    assert board.text("move-comment").endswith(sentences[sentence_count - 1])
+    assert_nothing_scrolls(board)
+
+
+def test_the_buttons_fit_the_phone_when_a_game_has_marked_errors_but_no_review(open_on_phone):
+    board = open_on_phone([uttt.Game("e5 d6 b8? ({better} b9 {[%eval 0.10] estimated}) e4")])
+    board.tab("Review")
+    board.press("Next mistake")
+    assert board.part("review").is_visible()
+    assert_nothing_scrolls(board)

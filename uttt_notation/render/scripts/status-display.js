@@ -4,6 +4,9 @@ import { describeComments, errorSeverity, startsBetterLine } from "./move-commen
 import { DRAW, formatRules, SIDES } from "./rules.js";
 import { capitalise, describeTurn, glyphMeaning, SCORE_TEXTS, shortenText } from "./text-format.js";
 
+// A phone has room for a comment of this many characters in its usual type.
+const MAX_SHORT_COMMENT = 220;
+
 // Returns a sentence such as "Move 17 (X): c7 (blunder)." It has words and not symbols, which are easily misread.
 function describeMove(game, move) {
   const meanings = move.glyphs.length ? ` (${move.glyphs.map(glyphMeaning).join(", ")})` : "";
@@ -62,6 +65,7 @@ export function setUpStatusDisplay(controller) {
     setText(controller.part("status"), statusText(controller));
     setText(commentElement, describeComments(move.comments));
     commentElement.className = `move-comment ${errorSeverity(move) ?? ""}`;
+    root.classList.toggle("has-long-comment", commentElement.textContent.length > MAX_SHORT_COMMENT);
     root.classList.toggle("is-thinking", controller.isEngineToMove);
     root.classList.toggle("in-variation", !move.isInMainLine && !activity);
   });
