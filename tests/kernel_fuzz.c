@@ -69,7 +69,7 @@ static bool fuzz_game(Bytes text, int syntax) {
 
     NotationScore score;
     Buffer error_flag = {0};
-    uttt_score_notations(&game, &score, &error_flag);
+    uttt_score_notations(&game, 1, &score, &error_flag);
 
     Verdict verdict;
     Buffer out[3] = {{0}};
@@ -95,7 +95,7 @@ static size_t fuzz_readers(Bytes piece) {
     int64_t consumed[2];
     uttt_find_games(piece.data, piece.size, rand() % 2, syntax, arrangement, consumed, games);
     uttt_find_json_values(piece.data, piece.size, rand() % 2, rand() % 2, 5, &json_values);
-    uttt_find_csv_rows(piece.data, piece.size, ',', 1 + rand() % 9, 0, "moves", 5, csv_rows);
+    uttt_find_csv_rows(piece.data, piece.size, ',', 1 + rand() % 9, 5, csv_rows);
 
     size_t valid_games = fuzz_game(piece, syntax);
     const FoundGame *found_games = (FoundGame *)games[OUT_GAMES].data;
@@ -107,8 +107,22 @@ static size_t fuzz_readers(Bytes piece) {
     return valid_games;
 }
 
-/* Pass a piece of text to each function that reads what people type. `other` serves as the players' names. */
+/* Return some pieces of what people type, joined and then cut off at any byte. The caller frees the text. */
+static Bytes random_typed_text(void) {
+    static const char *const PIECES[] = {
+        "[X ", "\"", "“", "» ", "]", "\\", "Ann: ", "[12:30] ", "e5 d6 b8 ", "(", ")", "oops", "😀", "\n", " ", "1", ".",
+        "-", "–", "½", "/", ",", "X", " wins", " lost", " ff", "bye", "*", "center", "super", "Move", "{", "}", "$", "é",
+    };
+    Buffer text = {0};
+    for (int count = 1 + rand() % 9; count; count--) append_text(&text, PIECES[rand() % LENGTH(PIECES)]);
+    const Bytes copy = mutated_copy(text.data, text.size - rand() % 2, rand() % 4 == 0);
+    free(text.data);
+    return copy;
+}
+
+/* Pass a text to each function that reads what people type. `other` serves as the players' names. */
 static void fuzz_typed_text(Bytes piece, Bytes other) {
+    fuzz_game(piece, rand() % 2 ? UPGN : PLAIN_TEXT);
     Buffer out = {0};
     LineLayout layout;
     const NotationScore scores[2] = {{.words = 1}, {.fingerprint = 1, .words = 1}};
@@ -176,7 +190,7 @@ static size_t choose_piece_start(const uint8_t *text, size_t size, long round) {
 }
 
 int main(int argc, char **argv) {
-    enum { MIN_TEXT_SIZE = 1000, MAX_PIECE_SIZE = 900, ROUNDS_PER_ENGINE_TEST = 250 };
+    enum { MIN_TEXT_SIZE = 1000, MAX_PIECE_SIZE = 900, ROUNDS_PER_ENGINE_TEST = 250, ROUNDS_PER_LONG_TYPED_TEXT = 20 };
     if (argc < 3) return 2;
     static uint8_t text[1 << 20];
     const size_t size = fread(text, 1, sizeof text, stdin);
@@ -191,6 +205,10 @@ int main(int argc, char **argv) {
         const size_t length = rand() % MAX_PIECE_SIZE;
         const Bytes piece = mutated_copy(text + start, length < size - start ? length : size - start, rand() % 3);
         valid_games += fuzz_readers(piece);
+        const Bytes typed = random_typed_text();
+        fuzz_typed_text(typed, piece);
+        if (round % ROUNDS_PER_LONG_TYPED_TEXT == 0) fuzz_typed_text(piece, typed);
+        free((void *)typed.data);
         free((void *)piece.data);
         if (round % ROUNDS_PER_ENGINE_TEST == 0) fuzz_engine(searcher, (uint64_t)round);
     }

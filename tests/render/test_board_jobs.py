@@ -146,7 +146,9 @@ def test_the_longest_reasons_fit_the_phone(open_on_phone, name, sentence_count):
     ]
     reason = " ".join(["[%error inaccuracy,gave-key-board,turning]", *sentences[:sentence_count]])
     summary = "{[%accuracy 50,60] Accuracy: X 50%, O 60%.}"
-    movetext = f"{summary} e5 d6 b8?! {{[%eval -0.90] estimated}} {{{reason}}} ({{better}} b9 {{[%eval 0.10] estimated}}) e4"
+    movetext = (
+        f"{summary} e5 d6 b8?! {{[%eval -0.90] estimated}} {{{reason}}} ({{better}} b9 {{[%eval 0.10] estimated}}) e4"
+    )
     board = open_on_phone([uttt.Game(movetext, rules="most-boards", tags={"O": name})])
     board.tab("Review")
     board.press("Next mistake")

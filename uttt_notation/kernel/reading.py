@@ -193,7 +193,7 @@ _find_games = bind_function("find_games", POINTER, SIZE, INT, INT, INT, POINTER,
 _find_json_values = bind_function("find_json_values", POINTER, SIZE, INT, INT, SIZE, POINTER, returns=INT)
 _find_csv_rows = bind_function("find_csv_rows", POINTER, SIZE, INT, INT, SIZE, POINTER)
 _referee_games = bind_function("referee_games", POINTER, INT, POINTER, POINTER)
-_score_notations = bind_function("score_notations", POINTER, POINTER, POINTER)
+_score_notations = bind_function("score_notations", POINTER, SIZE, POINTER, POINTER)
 _explain_illegal_move = bind_function("explain_illegal_move", *[INT] * 8, POINTER)
 _explain_result_mismatch = bind_function("explain_result_mismatch", INT, INT, INT, POINTER)
 _perft = bind_function("perft", ctypes.c_char_p, SIZE, INT, INT, returns=ctypes.c_uint64)
@@ -295,14 +295,15 @@ def explain_result_mismatch(first: int, other: int, on_board: int) -> str:
     return call_for_text(_explain_result_mismatch, first, other, on_board)
 
 
-def score_notations(games: KernelGames) -> Array:
+def score_notations(games: KernelGames, trials_per_text: int = 1) -> Array:
     """Return a NOTATION_SCORE for each game, which says how well its first moves read in the notation of its options.
 
-    Unlike the referee, this carries on after an error, so one typo does not hide the right notation.
+    Unlike the referee, this carries on after an error, so one typo does not hide the right notation. Each run of
+    `trials_per_text` games must be one text in different notations.
     """
     scores = np.empty(len(games), NOTATION_SCORE)
     # The one buffer only reports whether memory ran out.
-    call_with_buffers(_score_notations, games.as_struct(), address_of(scores), buffers=1)
+    call_with_buffers(_score_notations, games.as_struct(), trials_per_text, address_of(scores), buffers=1)
     return scores
 
 

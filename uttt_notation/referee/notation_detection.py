@@ -81,7 +81,7 @@ def notation_scores(games: KernelGames, notations: Array, rules: Array | None = 
     trials.options["notation"] = notations.ravel()
     if rules is not None:
         trials.options["rules"] = np.tile(rules, game_count)
-    scores = kernel.score_notations(trials).reshape(game_count, width)
+    scores = kernel.score_notations(trials, width).reshape(game_count, width)
 
     # The kernel's scores stand if it could read the whole text in every notation, or in one that fits well. Reading it
     # in a notation that fits badly proves nothing: pairs with one digit missing can all be read as indexes.
@@ -100,7 +100,7 @@ def notation_scores(games: KernelGames, notations: Array, rules: Array | None = 
             move_lists += _move_lists_by_notation(games, game, options)
         retrials.move_texts = StringColumn.from_strings(move_lists)
         retrials.options["syntax"] = Syntax.MOVE_LIST
-        scores[untidy] = kernel.score_notations(retrials).reshape(-1, width)
+        scores[untidy] = kernel.score_notations(retrials, width).reshape(-1, width)
     return scores
 
 

@@ -88,7 +88,7 @@ static bool find_position_to_solve_backwards(GameValues *game) {
 }
 
 static bool needs_search(const GameValues *game, int ply) {
-    const bool has_alternative = ply == game->plies || count_legal_moves(&game->positions[ply]) > 1;
+    const bool has_alternative = ply == game->plies || has_choice_of_moves(&game->positions[ply]);
     return has_alternative && !game->proofs[ply].result;
 }
 

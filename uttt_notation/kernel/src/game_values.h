@@ -62,9 +62,9 @@ double expected_proof_nodes(const Position *position);
 /* Convert a value for X into one for `side`. The same call converts it back. */
 static inline double value_for_side(int side, double value) { return side ? -value : value; }
 
-static inline int count_legal_moves(const Position *position) {
+static inline bool has_choice_of_moves(const Position *position) {
     uint8_t moves[81];
-    return list_legal_moves(position, moves);
+    return list_legal_moves(position, moves) > 1;
 }
 
 /* Round a value from -2 to 2 to a whole number of hundredths. A half is rounded up. */

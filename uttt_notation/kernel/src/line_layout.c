@@ -42,25 +42,25 @@ static bool continues_line(NotationScore upper, NotationScore lower, NotationSco
     return both.sends > upper.sends + lower.sends && shared_squares <= lower.words / 8;
 }
 
-/* Compare each two lines that are `spacing` apart. */
-static Continuity measure_continuity(Referee *referee, Bytes text, int spacing, int notation) {
-    Continuity continuity = {0};
+/* Compare each two lines that are `spacing` apart. `continuities` gets an item for each score of `score_plain_text`. */
+static void measure_continuity(Referee *referee, Bytes text, int spacing, int notations, Continuity *continuities) {
+    NotationScore upper_scores[MAX_NOTATIONS], lower_scores[MAX_NOTATIONS], joint_scores[MAX_NOTATIONS];
     const uint8_t *at = text.data;
     Bytes upper = {0};
-    NotationScore upper_score = {0};
     for (Bytes lower; (lower = read_filled_line(&at, end_of(text))).size; upper = lower) {
-        const NotationScore lower_score = score_plain_text(referee, lower, notation);
-        continuity.fit += lower_score.sends - lower_score.unknown_words;
-        if (lower_score.words > continuity.max_moves) continuity.max_moves = lower_score.words;
-        if (upper.size && lower.data - end_of(upper) == spacing) {
-            const NotationScore both = score_plain_text(referee, bytes_between(upper.data, end_of(lower)), notation);
-            continuity.pairs++;
-            continuity.continuations += continues_line(upper_score, lower_score, both);
+        const bool is_pair = upper.size && lower.data - end_of(upper) == spacing;
+        score_plain_text(referee, lower, notations, lower_scores);
+        if (is_pair) score_plain_text(referee, bytes_between(upper.data, end_of(lower)), notations, joint_scores);
+        for (int i = 0; i <= notations; i++) {
+            const NotationScore score = lower_scores[i];
+            const bool continues = is_pair && continues_line(upper_scores[i], score, joint_scores[i]);
+            continuities[i].fit += score.sends - score.unknown_words + continues;
+            continuities[i].pairs += is_pair;
+            continuities[i].continuations += continues;
+            if (score.words > continuities[i].max_moves) continuities[i].max_moves = score.words;
+            upper_scores[i] = score;
         }
-        upper_score = lower_score;
     }
-    continuity.fit += continuity.continuations;
-    return continuity;
 }
 
 static bool fits_no_worse(Continuity one, Continuity other) {
@@ -80,13 +80,12 @@ void uttt_detect_line_layout(const uint8_t *text, size_t size, int notations, Li
     const int spacing = find_line_spacing(lines);
     Referee *referee = spacing ? new_referee(error_flag) : NULL;
     if (!referee) return;
-    Continuity best = {0};
-    for (int number = 0; number <= notations; number++) {
-        const int notation = number < notations ? number : RECURSIVE_NOTATION;
-        const Continuity continuity = measure_continuity(referee, lines, spacing, notation);
-        if (!number || fits_no_worse(continuity, best)) best = continuity;
-    }
+    Continuity continuities[MAX_NOTATIONS] = {{0}};
+    measure_continuity(referee, lines, spacing, notations, continuities);
     free_referee(referee, error_flag);
+    Continuity best = continuities[0];
+    for (int i = 1; i <= notations; i++)
+        if (fits_no_worse(continuities[i], best)) best = continuities[i];
 
     const bool mostly_continues = 2 * best.continuations > best.pairs;
     layout->max_moves_per_line = best.max_moves;

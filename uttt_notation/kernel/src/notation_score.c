@@ -40,7 +40,15 @@ static NotationScore score_main_line(Referee *referee, bool is_legal) {
     return totals;
 }
 
-NotationScore score_game(Referee *referee, const KernelGames *games, size_t game) {
+static NotationScore score_on_fast_path(Referee *referee, const KernelGames *games, size_t game) {
+    const GameOptions *options = &games->options[game];
+    const int notation = notation_for_rules(options->rules, options->notation);
+    const bool is_set_up = start_game(referee, games, game);
+    const bool is_tidy = tokenise_tidy_text(&referee->tokeniser, games->move_texts[game], options->syntax, notation);
+    return is_tidy ? score_main_line(referee, is_set_up) : (NotationScore){.needs_grammar = true};
+}
+
+static NotationScore score_any_text(Referee *referee, const KernelGames *games, size_t game) {
     const bool is_set_up = start_game(referee, games, game);
     const bool is_tokenised = tokenise_game(referee, games, game);
     NotationScore score = referee->tokeniser.count ? score_main_line(referee, is_set_up) : (NotationScore){0};
@@ -48,19 +56,40 @@ NotationScore score_game(Referee *referee, const KernelGames *games, size_t game
     return score;
 }
 
-NotationScore score_plain_text(Referee *referee, Bytes text, int notation) {
-    const Bytes no_position = {0};
-    const GameOptions options = {
-        .rules = notation == RECURSIVE_NOTATION ? RECURSIVE : STANDARD_RULES,
-        .syntax = PLAIN_TEXT,
-        .notation = (uint8_t)notation,
-    };
-    return score_game(referee, &(KernelGames){1, &text, &no_position, &options}, 0);
+/* Score `count` trials from `first` on, which are one text in different notations.
+
+   In a wrong notation no text is tidy, so reading each trial in full would be slow. The fast path's scores stand if it
+   reads the whole text in a notation that fits well. */
+static void score_trials(Referee *referee, const KernelGames *trials, size_t first, size_t count,
+                         NotationScore *scores) {
+    bool is_settled = false;
+    for (size_t trial = first; trial < first + count; trial++) {
+        const NotationScore score = scores[trial] = score_on_fast_path(referee, trials, trial);
+        is_settled |= !score.needs_grammar && !score.unknown_words && 2 * score.score + 1 >= score.words;
+    }
+    for (size_t trial = first; !is_settled && trial < first + count; trial++)
+        if (scores[trial].needs_grammar || scores[trial].unknown_words)
+            scores[trial] = score_any_text(referee, trials, trial);
 }
 
-/* Write one score per game, for the notation that the game's options name. */
-EXPORT void uttt_score_notations(const KernelGames *games, NotationScore *scores, Buffer *error_flag) {
+void score_plain_text(Referee *referee, Bytes text, int notations, NotationScore *scores) {
+    Bytes texts[MAX_NOTATIONS];
+    const Bytes no_positions[MAX_NOTATIONS] = {{0}};
+    GameOptions options[MAX_NOTATIONS];
+    for (int trial = 0; trial <= notations; trial++) {
+        texts[trial] = text;
+        options[trial] = (GameOptions){.syntax = PLAIN_TEXT, .notation = (uint8_t)trial};
+    }
+    options[notations].rules = RECURSIVE;
+    score_trials(referee, &(KernelGames){notations + 1, texts, no_positions, options}, 0, notations + 1, scores);
+}
+
+/* Write one score per game, for the notation that the game's options name. Each run of `trials_per_text` games must
+   have the same text. */
+EXPORT void uttt_score_notations(const KernelGames *games, size_t trials_per_text, NotationScore *scores,
+                                 Buffer *error_flag) {
     Referee *referee = new_referee(error_flag);
-    for (size_t game = 0; referee && game < games->count; game++) scores[game] = score_game(referee, games, game);
+    for (size_t first = 0; referee && first < games->count; first += trials_per_text)
+        score_trials(referee, games, first, trials_per_text, scores);
     free_referee(referee, error_flag);
 }

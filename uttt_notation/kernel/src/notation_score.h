@@ -18,10 +18,8 @@ typedef struct {
     int32_t score;
 } NotationScore;
 
-/* Score one game, in the notation that its options name. */
-NotationScore score_game(Referee *referee, const KernelGames *games, size_t game);
-
-/* Score plain text as a game from the empty board. `notation` may be RECURSIVE_NOTATION. */
-NotationScore score_plain_text(Referee *referee, Bytes text, int notation);
+/* Score plain text as a game from the empty board, in each of the first `notations` notations, and then in that of the
+   recursive game. So `scores` needs room for one more than `notations`. */
+void score_plain_text(Referee *referee, Bytes text, int notations, NotationScore *scores);
 
 #endif

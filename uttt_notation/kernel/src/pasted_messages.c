@@ -66,8 +66,10 @@ static const uint8_t *skip_heading(Bytes line) {
 
 /* Return whether most words of a text are moves in one of the notations. A text without words passes too. */
 static bool has_only_moves(Referee *referee, Bytes text, int notations) {
+    NotationScore scores[MAX_NOTATIONS];
+    score_plain_text(referee, text, notations, scores);
     for (int notation = 0; notation < notations; notation++) {
-        const NotationScore score = score_plain_text(referee, text, notation);
+        const NotationScore score = scores[notation];
         if (2 * score.unknown_words < score.words || (!score.words && !score.needs_grammar)) return true;
     }
     return false;
@@ -75,8 +77,10 @@ static bool has_only_moves(Referee *referee, Bytes text, int notations) {
 
 /* Return whether at least two moves, and at least half of all, obey the send rule in one of the notations. */
 static bool obeys_send_rule(Referee *referee, Bytes text, int notations) {
+    NotationScore scores[MAX_NOTATIONS];
+    score_plain_text(referee, text, notations, scores);
     for (int notation = 0; notation < notations; notation++) {
-        const NotationScore score = score_plain_text(referee, text, notation);
+        const NotationScore score = scores[notation];
         if (score.sends >= 2 && 2 * score.sends >= score.words) return true;
     }
     return false;

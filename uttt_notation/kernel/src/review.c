@@ -107,7 +107,7 @@ static int compute_accuracy(const Review *review, int side) {
     for (int ply = review->imposed_plies; ply < review->game.plies; ply++) {
         const Position *position = &review->game.positions[ply];
         const bool is_lost = value_for_side(side, review->moves[ply].before.value) <= -1;
-        if (position->turn != side || is_lost || count_legal_moves(position) == 1) continue;
+        if (position->turn != side || is_lost || !has_choice_of_moves(position)) continue;
         total_loss += review->moves[ply].value_lost;
         count++;
     }

@@ -10,6 +10,10 @@ const uint8_t *previous_character(const uint8_t *start, const uint8_t *at) {
 }
 
 bool is_one_of(int c, const char *characters) {
+    if (c < 0x80) {
+        while (*characters && *characters != c) characters++;
+        return *characters;
+    }
     const Bytes list = string_bytes(characters);
     for (const uint8_t *at = list.data; at < end_of(list);)
         if (read_character(&at, end_of(list)) == c) return true;

@@ -387,14 +387,17 @@ bool reset_tokeniser(Tokeniser *tokeniser, Bytes text, int syntax, int notation)
     return tokeniser->tokens != NULL;
 }
 
-bool tokenise(Tokeniser *tokeniser, Bytes text, int syntax, int notation, bool has_position) {
+bool tokenise_tidy_text(Tokeniser *tokeniser, Bytes text, int syntax, int notation) {
     if (!reset_tokeniser(tokeniser, text, syntax, notation) || syntax >= UNREADABLE) return false;
-    if (syntax != MOVE_LIST && text.size > MAX_TOKENS) return false; /* the grammar will count its tokens */
-    if (!text.size) return true;
-    const bool has_ended = syntax == MOVE_LIST ? tokenise_move_list(tokeniser)
-                                               : tokenise_range(tokeniser, tokeniser->text, tokeniser->end) != NULL;
-    const bool has_lexer = syntax == UPGN || syntax == PLAIN_TEXT;
-    if (has_ended && !tokeniser->depth && !(has_lexer && tokeniser->unknown_words)) return true;
-    reset_tokeniser(tokeniser, text, syntax, notation);
-    return has_lexer && tokenise_untidy_text(tokeniser, has_position);
+    if (syntax == MOVE_LIST) return tokenise_move_list(tokeniser) && !tokeniser->depth;
+    if (text.size > MAX_TOKENS) return false; /* it might have too many tokens, and the grammar will count them */
+    return !text.size || (tokenise_range(tokeniser, tokeniser->text, tokeniser->end) && !tokeniser->depth);
+}
+
+bool tokenise(Tokeniser *tokeniser, Bytes text, int syntax, int notation, bool has_position) {
+    const bool is_tidy = tokenise_tidy_text(tokeniser, text, syntax, notation);
+    const bool has_lexer = (syntax == UPGN || syntax == PLAIN_TEXT) && text.size <= MAX_TOKENS;
+    if (is_tidy && !(has_lexer && tokeniser->unknown_words)) return true;
+    const bool is_reset = reset_tokeniser(tokeniser, text, syntax, notation);
+    return is_reset && has_lexer && tokenise_untidy_text(tokeniser, has_position);
 }

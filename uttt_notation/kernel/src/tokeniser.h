@@ -84,6 +84,9 @@ bool reset_tokeniser(Tokeniser *tokeniser, Bytes text, int syntax, int notation)
    tidy. */
 const uint8_t *tokenise_range(Tokeniser *tokeniser, const uint8_t *at, const uint8_t *end);
 
+/* Tokenise one game's text on the fast path alone. Returns false if it is not tidy. */
+bool tokenise_tidy_text(Tokeniser *tokeniser, Bytes text, int syntax, int notation);
+
 /* Tokenise the whole of one game's text. `has_position` says that the game has a start position, so that its move
    numbers need not start at 1.
 

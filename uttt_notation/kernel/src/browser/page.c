@@ -150,12 +150,15 @@ EXPORT_AS("scoreNotations")
 const NotationScore *page_score_notations(const uint8_t *text, size_t size, const uint8_t *ufen, size_t ufen_size,
                                           int syntax, int rules, int notations) {
     static NotationScore scores[MAX_NOTATIONS];
-    const Bytes move_text = {text, size}, start_ufen = {ufen, ufen_size};
-    Buffer error_flag = {0};
-    for (int notation = 0; notation < notations; notation++) {
-        const GameOptions options = {.rules = (uint16_t)rules, .syntax = (uint8_t)syntax, .notation = (uint8_t)notation};
-        uttt_score_notations(&(KernelGames){1, &move_text, &start_ufen, &options}, &scores[notation], &error_flag);
+    Bytes move_texts[MAX_NOTATIONS], start_ufens[MAX_NOTATIONS];
+    GameOptions options[MAX_NOTATIONS];
+    for (int trial = 0; trial < notations; trial++) {
+        move_texts[trial] = (Bytes){text, size};
+        start_ufens[trial] = (Bytes){ufen, ufen_size};
+        options[trial] = (GameOptions){.rules = (uint16_t)rules, .syntax = (uint8_t)syntax, .notation = (uint8_t)trial};
     }
+    Buffer error_flag = {0};
+    uttt_score_notations(&(KernelGames){notations, move_texts, start_ufens, options}, notations, scores, &error_flag);
     return scores;
 }
 
