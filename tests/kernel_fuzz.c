@@ -135,7 +135,8 @@ static void fuzz_typed_text(Bytes piece, Bytes other) {
     uttt_starts_with_move_by_o(piece.data, piece.size);
     uttt_without_headings(piece.data, piece.size, 1, &out);
     uttt_detect_line_layout(piece.data, piece.size, 1, &layout, &out);
-    uttt_choose_notation(scores, sizeof scores, 2, piece.data, piece.size, rand() % 4, NO_NOTATION, NO_NOTATION, 0, NULL);
+    const NotationSet allowed = rand() % 4;
+    uttt_choose_notation(scores, sizeof scores, 2, piece.data, piece.size, allowed, NO_NOTATION, NO_NOTATION, 0, NULL);
     uttt_free_buffers(&out, 1);
 }
 

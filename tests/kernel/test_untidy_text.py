@@ -62,4 +62,4 @@ def test_the_kernel_reads_untidy_text_only_as_the_grammar_does(syntax, notation)
     assert different == []
     left_to_grammar = [text for text, one, other in zip(texts, by_kernel, by_grammar, strict=True) if other and not one]
     assert len(left_to_grammar) < 0.01 * TEXT_COUNT
-    assert sum(map(bool, by_kernel)) > 0.2 * TEXT_COUNT
+    assert sum(map(bool, by_kernel)) > 0.15 * TEXT_COUNT

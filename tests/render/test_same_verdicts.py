@@ -11,6 +11,13 @@ import uttt_notation as uttt
 
 TEXT_COUNT = 150
 LOGGED_MOVES = ["e5", "d6", "b8", "e4", "e2", "f5", "h5", "d4", "a3"]
+# Only two of the four lower lines start in the board that the line above sends to.
+WRAPPED_AT_FREE_CHOICES = """\
+1. 1-5 5-2 2. 2-5 5-1 3. 1-8 8-8 4. 8-4 4-6 5. 6-7 7-7 6. 7-9 9-3 7. 3-7 7-8
+8. 8-6 6-1 9. 1-6 6-3 10. 3-2 2-1 11. 1-2 2-9 12. 9-5 5-6 13. 6-9 9-8 14. 8-2
+2-2 15. 2-7 7-3 16. 3-3 3-4 17. 4-4 4-7 18. 7-6 6-2 19. 2-8 8-7 20. 7-1 8-1
+21. 8-5 5-5 22. 5-3 3-1 23. 9-6 3-8 24. 9-4 4-1 25. 4-8 5-9 26. 7-2 2-3 27. 3-5
+4-2 28. 7-5 1-0"""
 READ_IN_PAGE = """texts => JSON.stringify(texts.map((text) => {
     try {
         return {games: scripts.readGames(text).map((game) => {
@@ -64,6 +71,7 @@ def test_generated_texts_get_the_same_verdicts(run_script, kind, format):
         ("e5 d6 b8 e4 😀", "1. e5 d6 2. b8 e4 *"),
         ("e5 {nice 😀} d6 (ouch 😬) b8", "1. e5 {nice 😀} 1... d6 {ouch 😬} 2. b8 *"),
         ("O: e5 X: d6 O: b8\nX: e4\nO: e2", '[First "O"]'),
+        (WRAPPED_AT_FREE_CHOICES, '[Result "1-0"]'),
         ("e5\nd6\nb8\ne4 X wins", "1. e5 d6 2. b8 e4 1-0"),
         ('[X "Ann"] [O "Ben"] [Result "Ben wins"] e5 d6', "1. e5 d6 0-1"),
         ('[X "Ann"] [O "Ben"] [First "Ben"] e5 d6', '[First "O"]'),

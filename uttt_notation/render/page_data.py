@@ -48,7 +48,7 @@ def _encode_base_85(data: bytes) -> str:
     padding = -len(data) % 4
     groups = np.frombuffer(data + bytes(padding), ">u4")
     digits = groups[:, None] // 85 ** np.arange(4, -1, -1, dtype=np.uint32) % 85
-    text = np.frombuffer(_BASE_85_DIGITS, np.uint8)[digits].tobytes().decode()
+    text: str = np.frombuffer(_BASE_85_DIGITS, np.uint8)[digits].tobytes().decode()
     return text[: len(text) - padding]
 
 

@@ -1,8 +1,8 @@
 /* The lexer splits move text into *lexemes*, which are the terminals of grammars/upgn.lark and plain_text.lark.
 
    A lexeme does not depend on the notation, so a word is not yet a square. The lexer accepts all that people type, and
-   is slower than the fast path in tokeniser.c, which reads only tidy text. Each function that matches a lexeme names the
-   terminal that it must agree with. tests/kernel/test_untidy_text.py checks that they do. */
+   is slower than the fast path in tokeniser.c, which reads only tidy text. Each function that matches a lexeme names
+   the terminal that it must agree with. tests/kernel/test_untidy_text.py checks that they do. */
 #ifndef UTTT_LEXER_H
 #define UTTT_LEXER_H
 

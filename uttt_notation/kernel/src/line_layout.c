@@ -42,24 +42,38 @@ static bool continues_line(NotationScore upper, NotationScore lower, NotationSco
     return both.sends > upper.sends + lower.sends && shared_squares <= lower.words / 8;
 }
 
+/* Return whether no move is illegal. That allows a free choice, which the send rule alone does not. */
+static bool is_legal_game(NotationScore score) {
+    return !score.unknown_words && !score.repeats && score.score == score.words - 1;
+}
+
 /* Compare each two lines that are `spacing` apart. `continuities` gets an item for each score of `score_plain_text`. */
 static void measure_continuity(Referee *referee, Bytes text, int spacing, int notations, Continuity *continuities) {
     NotationScore upper_scores[MAX_NOTATIONS], lower_scores[MAX_NOTATIONS], joint_scores[MAX_NOTATIONS];
     const uint8_t *at = text.data;
     Bytes upper = {0};
+    /* These cover the lines from the start of the paragraph, for as long as those are one legal game. */
+    NotationScore paragraph_scores[MAX_NOTATIONS];
+    const uint8_t *paragraph = NULL;
     for (Bytes lower; (lower = read_filled_line(&at, end_of(text))).size; upper = lower) {
         const bool is_pair = upper.size && lower.data - end_of(upper) == spacing;
         score_plain_text(referee, lower, notations, lower_scores);
         if (is_pair) score_plain_text(referee, bytes_between(upper.data, end_of(lower)), notations, joint_scores);
+        if (!is_pair) paragraph = lower.data;
+        if (paragraph) score_plain_text(referee, bytes_between(paragraph, end_of(lower)), notations, paragraph_scores);
+        bool may_be_one_game = false;
         for (int i = 0; i <= notations; i++) {
             const NotationScore score = lower_scores[i];
-            const bool continues = is_pair && continues_line(upper_scores[i], score, joint_scores[i]);
+            const bool is_one_game = paragraph && is_legal_game(paragraph_scores[i]);
+            const bool continues = is_pair && (is_one_game || continues_line(upper_scores[i], score, joint_scores[i]));
+            may_be_one_game |= is_one_game;
             continuities[i].fit += score.sends - score.unknown_words + continues;
             continuities[i].pairs += is_pair;
             continuities[i].continuations += continues;
             if (score.words > continuities[i].max_moves) continuities[i].max_moves = score.words;
             upper_scores[i] = score;
         }
+        if (!may_be_one_game) paragraph = NULL;
     }
 }
 
@@ -90,6 +104,6 @@ void uttt_detect_line_layout(const uint8_t *text, size_t size, int notations, Li
     const bool mostly_continues = 2 * best.continuations > best.pairs;
     layout->max_moves_per_line = best.max_moves;
     layout->one_game_per_line = best.max_moves > 1 && !mostly_continues;
-    /* In a double-spaced text, a single blank line does not end a game. A few lines are too little evidence for that. */
+    /* In a double-spaced text, a single blank line does not end a game. A few lines are too little evidence. */
     if (mostly_continues && best.pairs >= MIN_PAIRS_FOR_SPACING) layout->blank_lines_between_games = spacing;
 }

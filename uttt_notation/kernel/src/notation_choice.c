@@ -144,8 +144,8 @@ static bool give_same_games(const Sample *sample, NotationSet set) {
    equally well and give different games.
 
    `allowed` is the set to choose from. `preferred` is chosen unless `expected` fits better, or another much better.
-   Either may be NO_NOTATION. Unless it is NULL, `*mirror` gets a notation that fits as well as the chosen one, and gives
-   the mirror images of the same games. */
+   Either may be NO_NOTATION. Unless it is NULL, `*mirror` gets a notation that fits as well as the chosen one, and
+   gives the mirror images of the same games. */
 EXPORT_AS("chooseNotation")
 NotationSet uttt_choose_notation(const NotationScore *scores, size_t scores_size, int notations, const uint8_t *text,
                                  size_t text_size, NotationSet allowed, int expected, int preferred, int has_tags,

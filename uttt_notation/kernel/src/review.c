@@ -10,7 +10,7 @@
 typedef struct {
     /* A move that gives away at least this much is only good (and not best), an inaccuracy, or a mistake. */
     double good, inaccuracy, mistake;
-    /* A smaller loss is also a mistake if the mover had a value of at least `holding`, and is left with this or less. */
+    /* A smaller loss is also a mistake if the mover had a value of at least `holding`, and now has this or less. */
     double hopeless;
     /* A move that gives away `mistake` or more is a blunder if it leaves the mover with this value or less. */
     double lost;

@@ -3,7 +3,7 @@
 
 #define DOUBLE_QUOTES "\"“”„«»"
 
-/* This accepts more characters beyond ASCII than the grammar does, so that it reads every tag that the grammar finds. */
+/* This accepts more characters beyond ASCII than the grammar does, so it reads every tag that the grammar finds. */
 static bool is_tag_name_character(int c) {
     if (c < 0x80) return is_word_character(c) || is_one_of(c, ".+#=:-");
     return !is_unicode_space(c) && !is_one_of(c, DOUBLE_QUOTES);

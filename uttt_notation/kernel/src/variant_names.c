@@ -24,7 +24,7 @@ static const uint8_t *match_next_part(const uint8_t *at, const uint8_t *end, con
     return match_phrase(skip_one_of(at, end, "-_ "), end, words);
 }
 
-/* Match what other programs write where we name the variants: the name of the game, or that there is a start position. */
+/* Match what other programs write where we name the variants: the game's name, or that there is a start position. */
 static const uint8_t *match_other_words(const uint8_t *at, const uint8_t *end) {
     const uint8_t *const adjective_end = match_phrase(at, end, "ultimate|super|u");
     const uint8_t *const tac_end = match_next_part(match_next_part(adjective_end, end, "tic"), end, "tac");

@@ -19,7 +19,7 @@ export function readTagPair(text) {
   return [name, collapseWhitespace(words.join(" "))];
 }
 
-// Returns a map from the standard name of each tag, such as "X" for "White", to its different values that are not empty.
+// Returns a map from the standard name of each tag, such as "X" for "White", to a list of its different values.
 function groupTags(pairs) {
   const tags = new Map();
   for (const [writtenName, value] of pairs) {
