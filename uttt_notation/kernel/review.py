@@ -42,7 +42,7 @@ class Grade(NamedTuple):
     glyph: int  # the number of an error's annotation symbol, or 0 for a move that is no error
 
 
-class Summary(NamedTuple):
+class ReviewSummary(NamedTuple):
     """The kernel's verdict on the whole game. Plies count from 1."""
 
     accuracies: tuple[int | None, int | None]
@@ -129,10 +129,10 @@ class KernelReview:
         before, after = _to_search_result(move.before), _to_search_result(move.after)
         return Grade(before, after, move.value_lost, _judgement_name(move.judgement).decode(), move.glyph)
 
-    def summary(self) -> Summary:
+    def summary(self) -> ReviewSummary:
         summary = _summary(self._address).contents
         x_accuracy, o_accuracy = (None if accuracy == _NO_ACCURACY else accuracy for accuracy in summary.accuracies)
-        return Summary((x_accuracy, o_accuracy), summary.deciding_ply or None, summary.turning_ply or None)
+        return ReviewSummary((x_accuracy, o_accuracy), summary.deciding_ply or None, summary.turning_ply or None)
 
     def error_comment(self, ply: int, kind: str, reason: str) -> str:
         return call_for_text(_write_error_comment, self._address, ply, *text_arguments(kind, reason))
