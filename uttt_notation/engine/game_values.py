@@ -12,7 +12,8 @@ from ..kernel.review import KernelReview, SearchRequest, Task
 from ..kernel.search import SearchResult
 from ..notations.positions import to_ufen
 from ..records.game_tree import GameTree
-from .engine import EVALUATIONS_PER_SIMULATION, Engine
+from ..records.imposed_openings import OPENING_TAG
+from .engine import EVALUATIONS_PER_SIMULATION, Engine, require_searchable
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def search_game(game: GameTree, budget: ReviewBudget, stop: bytes | bytearray) -
 def prove_backwards(engine: Engine, game: GameTree, nodes: int) -> dict[int, SearchResult]:
     """Solve a game's positions from the last one backwards, until `nodes` are spent. A review starts in the same way.
 
-    Returns the proofs by ply, where ply 0 is the start position.
+    Returns the proofs by ply, where ply 0 is the start position. Raises UtttError for a recursive game.
     """
     states = game.positions()
     review = _start_review(game, states[0], nodes, evaluations=0)
@@ -66,7 +67,8 @@ def prove_backwards(engine: Engine, game: GameTree, nodes: int) -> dict[int, Sea
 
 
 def _start_review(game: GameTree, start: State, nodes: int, evaluations: int) -> KernelReview:
-    opening = game.tags.get("Opening", "")
+    require_searchable(game.rules)
+    opening = game.tags.get(OPENING_TAG, "")
     return KernelReview(to_ufen(start), game.rules.bits, game.main.squares, opening, game.result, nodes, evaluations)
 
 

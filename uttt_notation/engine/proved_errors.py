@@ -19,7 +19,7 @@ def find_error_positions(
     """
     states = game.positions()
     squares = game.main.squares
-    proofs = prove_backwards(Engine(evaluations=0, nodes=nodes, stop=stop), states, nodes)
+    proofs = prove_backwards(Engine(evaluations=0, nodes=nodes, stop=stop), game, nodes)
     results = _reviewed_results(game) | {ply: proof.result for ply, proof in proofs.items()}
     square_names = game.move_notation.square_names
 

@@ -11,7 +11,7 @@ from ..kernel.review import THRESHOLDS, can_use_names, eval_comment
 from ..kernel.search import SearchResult
 from ..records.game_tree import PASS, GameTree, MoveNode, Variation
 from ..records.review_comments import BETTER, NO_KIND, is_a_better_line, is_from_a_review
-from .engine import NEVER_STOP, require_searchable
+from .engine import NEVER_STOP
 from .error_reasons import explain_error
 from .game_values import ReviewBudget, search_game
 
@@ -74,7 +74,6 @@ class GameReview:
     """
 
     def __init__(self, game: GameTree, budget: ReviewBudget, stop: bytes | bytearray = NEVER_STOP) -> None:
-        require_searchable(game.rules)
         self._game = game
         self._names = _names_for_comments(game)
         self._review = search_game(game, budget, stop)
