@@ -1,43 +1,13 @@
 """Tests that the board's JavaScript agrees with the Python library on rules, text and reviews."""
 
-import base64
-import gzip
 import json
 
 import pytest
-from support import ALL_RULES, SAMPLES, SOME_RULES, random_game
+from support import ALL_RULES, SAMPLES, random_game
 
 import uttt_notation as uttt
 from uttt_notation.api.game import game_to_tree
 from uttt_notation.notations.moves import NOTATIONS
-from uttt_notation.render import page_data
-from uttt_notation.render.script_bundler import bundle
-
-FLAT_RULES = [rules for rules in SOME_RULES if "recursive" not in rules]
-MODULES = [
-    "encoding",
-    "kernel",
-    "upgn-reader",
-    "upgn-writer",
-    "engine",
-    "game-review",
-    "review-annotations",
-    "error-reasons",
-]
-
-
-@pytest.fixture(scope="module")
-def run_script(browser):
-    """A function that runs JavaScript in a page where `scripts` has everything that MODULES export."""
-    page = browser.new_page()
-    page.evaluate(f"window.scripts = {bundle(*MODULES)}; null")
-    constants = json.loads(gzip.decompress(base64.b64decode(page_data.packed_constants())))
-    start = """async ([wasm, network, constants]) => {
-        await scripts.startKernel(await scripts.unpackBytes({textContent: wasm}), constants);
-        window.engine = new scripts.Engine(await scripts.unpackBytes({textContent: network}));
-    }"""
-    page.evaluate(start, [page_data.packed_kernel(), page_data.packed_network(), constants])
-    return page.evaluate
 
 
 def rewrite_in_browser(run_script, text):
@@ -81,12 +51,12 @@ def test_what_the_library_writes_is_written_again_byte_for_byte(run_script, nota
         "\ufeff1.\u00a0e5 1… d6 2. b8",
         "5–5, 5–1, 1–5",
         "e5d6b8",
-        '[Event "The "big" one”]"]\n[X "0-1"]\n[Result "0-1"]\ne5 d6 b8',
+        '[Event "The "big" one"]\n[X "0-1"]\n[Result "0-1"]\ne5 d6 b8',
         "(4, 4) (3, 3) (1, 1)",
         "e5; d6; b8",
         "e5; d6; b8\n",
         "e5; d6;\nb8",
-        "e5 ; a good start\nd6 b8",
+        "1. e5 ; a good start\nd6 b8",
         "Ann: e5 d6 b8 😀",
         '[White “Ada”] [Date "2026-03-14"]\ne5 d6 b8 *',
     ],
@@ -127,9 +97,13 @@ def test_an_illegal_game_on_two_lines_is_refused_as_the_library_refuses_it(run_s
         ('[X "a"]\n\ne5 {open\nd6', "Line 3, column 4: this comment is never closed with }."),
         ("e5 d6 (f6 h8", "Line 1, column 7: this variation must follow a move, and be closed with )."),
         ("e5 d6)", "Line 1, column 6: this ) closes no variation."),
-        ("e5 --", "Line 1, column 4: -- is a lost turn, but turns are lost only under the lose-turn variant."),
-        ('[X "a"]\ne5 *\n\n[Variant "big"]\ne5', "Line 4: unknown variant big."),
+        (
+            "e5 --",
+            "Line 1, column 4: move 1 (O): -- is a lost turn, but turns are lost only under the lose-turn variant.",
+        ),
+        ('[X "a"]\ne5 *\n\n[First "b"]\ne5', "Line 4: First must be X or O, not 'b'."),
         ('[Result "1-0"]\ne5 0-1', "Line 1: the record gives two results, 1-0 and 0-1."),
+        ('[First "X"] [First "O"] e5', "Line 1: First is given twice, with different values."),
         ('[FEN "XXX"]', "Line 1: this position is not valid UFEN, or cannot arise under standard rules."),
         (" \n", "There are no moves or tags in this text."),
     ],

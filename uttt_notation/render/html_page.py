@@ -21,7 +21,7 @@ from .script_bundler import bundle
 MAX_PAGE_BYTES = 4_900_000
 
 _TEMPLATE_FOLDER = Path(__file__).parent / "templates"
-_STYLESHEETS = ("colours.css", "page.css", "board.css")
+_STYLESHEETS = ("colours.css", "base.css", "page.css", "board.css")
 _CSS_COMMENT = re.compile(r"/\*.*?\*/\s*", re.DOTALL)
 _CSS_SPACING = re.compile(r"(?<=[{};:,])\s+|\s+(?=[{}])")
 
@@ -41,7 +41,7 @@ def render_page(template: str, has_engine: bool = True, **variables: Any) -> str
             script=Markup(script),
             stylesheet=Markup(_stylesheet()),
             security_policy=_security_policy(script),
-            packed_data=packed_data,
+            packed_data={name: Markup(text) for name, text in packed_data.items()},
             has_engine=has_engine,
         )
     )

@@ -21,6 +21,7 @@ _FIRST_LABEL = re.compile(r"\s*+(?:[-*•] )?([^\W0-9][\w ?#.-]{0,30}?) ?[:=](?!
 _LATER_LABEL = re.compile(r"[,;\s]\s?([A-Za-z]{1,12}|(?i:player) [12XO]) ?:")
 # A time of day before a game. Its minutes have two digits, so it is neither a move number nor a move such as "5:3".
 _TIME_OF_DAY = re.compile(r"\s*+\[?([0-9]{1,2}:[0-5][0-9](?::[0-5][0-9])?)\]?[\s,;:|-]*[\s,;|]")
+_FINAL_VERDICT = re.compile(r"(?i) [XO] (?:wins|won)!?$")
 _LABEL_SEARCH_LENGTH = 1000
 # Only a line that is shorter than this can be a result. Such lines often recur, so their kinds are cached.
 _SHORT_LINE = 40
@@ -50,6 +51,10 @@ def _classify(line: str, moves_have_sides: bool) -> LineKind:
     may_be_result = len(line) < _SHORT_LINE and len(text) > 1 and not is_move_in_any_notation(text)
     if text == "*" or (may_be_result and parse_result(text)):
         return LineKind.RESULT
+    # "b4 X wins" is a move and the result, although it has the same form as "Ada Stone wins".
+    verdict = _FINAL_VERDICT.search(text)
+    if verdict and _classify(text[: verdict.start()] + " *", moves_have_sides) is LineKind.MOVES:
+        return LineKind.MOVES
     if parse_result_sentence(line):
         return LineKind.TAGS
     if (parse_pairing(line)[0] or is_winner_phrase(text)) and not looks_like_moves(text[:20]):

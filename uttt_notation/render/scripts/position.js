@@ -1,9 +1,7 @@
 // Defines an immutable position. The kernel decides which moves are legal in it, and what each move does.
-import { bytesAt, kernel, withKernelCopies } from "./kernel.js";
+import { bytesAt, callForText, kernel, withKernelCopies } from "./kernel.js";
 import { levelCount } from "./rules.js";
 
-// The referee's names for why a move is illegal, indexed by the kernel's status. Status 0 is a legal move.
-const VIOLATIONS = [null, "game-over", "bad-opening", "wrong-board", "square-taken", "board-closed"];
 // The kernel's PositionView has room for a recursive game, which has 9 boards, 81 tiny boards and 729 squares.
 const MAX_BOARDS = 90;
 const MAX_SQUARES = 729;
@@ -11,7 +9,6 @@ const MAX_SQUARES = 729;
 // A position has these fields:
 //   rules, turn, result  the rule set, the side to move, and the result on the board
 //   target               where the next mark must go: 0 for anywhere, 1 + board, or 10 + tiny board in a recursive game
-//   playableCount        how many squares could still be played, in all the boards together
 //   winningLine          1 + the index in CONSTANTS.lines of the line of boards that won the game, or else 0
 //   boardOwners          who owns each board, and then each tiny board, as a result
 //   squareOwners         who has marked each square, as a result
@@ -45,23 +42,30 @@ export class Position {
       address += size;
       return field;
     }
-    [this.turn, this.result, this.target, this.playableCount, this.winningLine] = readField(5);
+    [this.turn, this.result, this.target, this.winningLine] = readField(4);
     this.boardOwners = readField(MAX_BOARDS, levels === 2 ? 9 : MAX_BOARDS);
     this.squareOwners = readField(MAX_SQUARES, squareCount);
     this.#moveStatuses = readField(MAX_SQUARES, squareCount);
   }
 
   get legalMoves() {
-    return [...this.#moveStatuses.keys()].filter((square) => !this.#moveStatuses[square]);
+    return [...this.#moveStatuses.keys()].filter((square) => this.isLegal(square));
   }
 
   get markCount() {
     return this.squareOwners.filter(Boolean).length;
   }
 
-  // Returns why a move is illegal, such as "wrong-board", or null if it is legal.
-  violation(square) {
-    return VIOLATIONS[this.#moveStatuses[square]];
+  // Returns why a move is illegal, or "" if it is legal. `previousSquare` is null at the start of a game.
+  explainIllegalMove(square, previousSquare, notation) {
+    const status = this.#moveStatuses[square];
+    if (!status) return "";
+    const position = [this.turn, this.target, this.result, this.rules];
+    return callForText(kernel.explainIllegalMove, status, square, previousSquare ?? -1, ...position, notation.number);
+  }
+
+  isLegal(square) {
+    return !this.#moveStatuses[square];
   }
 
   // Returns the position after a move, which must be legal.

@@ -12,49 +12,70 @@
 #include "../engine_api.c"
 #include "../error_reasons.c"
 #include "../game_state.c"
+#include "../game_values.c"
+#include "../lexer.c"
+#include "../line_layout.c"
 #include "../network.c"
 #include "../network_search.c"
+#include "../notation_choice.c"
+#include "../notation_score.c"
 #include "../notations.c"
 #include "../open_boards_strategy.c"
+#include "../pasted_messages.c"
 #include "../patterns.c"
+#include "../player_names.c"
 #include "../playout_search.c"
 #include "../referee.c"
+#include "../results.c"
+#include "../review.c"
+#include "../review_comments.c"
 #include "../rules.c"
+#include "../scanning.c"
 #include "../snapshots.c"
 #include "../solver.c"
+#include "../tag_pairs.c"
+#include "../text.c"
 #include "../tokeniser.c"
+#include "../untidy_text.c"
+#include "../variant_names.c"
+#include "../verdict_messages.c"
 #include "../win_in_n.c"
 #include "../writer.c"
 
-/* This gives the function that follows it a name in JavaScript. */
-#define WASM_EXPORT(name) __attribute__((export_name(name)))
-
-WASM_EXPORT("start")
+EXPORT_AS("start")
 void page_start(void) { uttt_initialise(); }
 
 /* The extra byte gives even an empty input an address of its own. */
-WASM_EXPORT("allocate")
+EXPORT_AS("allocate")
 void *page_allocate(size_t size) { return malloc(size + 1); }
 
-WASM_EXPORT("release")
+EXPORT_AS("release")
 void page_release(void *memory) { free(memory); }
+
+/* Return a buffer to pass to a function that writes text. It is always the same one, emptied. */
+EXPORT_AS("emptyBuffer")
+Buffer *page_empty_buffer(void) {
+    static Buffer buffer;
+    buffer.size = 0;
+    return &buffer;
+}
 
 /* ---- Positions. The scripts keep each one as the bytes of a GameState. ---- */
 
-WASM_EXPORT("stateSize")
+EXPORT_AS("stateSize")
 size_t page_state_size(void) { return sizeof(GameState); }
 
-WASM_EXPORT("setUp")
+EXPORT_AS("setUp")
 int page_set_up(GameState *state, const uint8_t *ufen, size_t size, int rules, int starter) {
     return set_up_state(state, (Bytes){ufen, size}, rules, starter);
 }
 
-WASM_EXPORT("play")
+EXPORT_AS("play")
 void page_play(GameState *state, int square) { play_square(state, square); }
 
 /* Everything that the page needs in order to draw a position. An *owner* is X_WINS, O_WINS, DRAW, or 0 for nobody. */
 typedef struct {
-    uint8_t turn, result, target, playable;
+    uint8_t turn, result, target;
     uint8_t winning_line;                  /* its index in LINES plus one, or 0 */
     uint8_t board_owners[BOARD_NODES - 1]; /* the nine boards, and then any tiny boards */
     uint8_t square_owners[MAX_SQUARES];
@@ -94,7 +115,7 @@ static void describe_two_level_squares(PositionView *view, const Position *posit
     }
 }
 
-WASM_EXPORT("viewPosition")
+EXPORT_AS("viewPosition")
 const PositionView *page_view_position(const GameState *state) {
     static PositionView view;
     const Position *position = &state->position;
@@ -102,7 +123,6 @@ const PositionView *page_view_position(const GameState *state) {
         .turn = position->turn,
         .result = position->result,
         .target = (uint8_t)target_node(state),
-        .playable = (uint8_t)count_playable_squares(position),
         .winning_line = (uint8_t)find_winning_line(position),
     };
     for (int board = 0; board < 9; board++)
@@ -117,36 +137,65 @@ const PositionView *page_view_position(const GameState *state) {
 
 /* ---- Move text ---- */
 
-WASM_EXPORT("defineNotation")
-void page_define_notation(int number, const uint8_t *lines, size_t size, int levels, int joiner, int is_numeric) {
-    uttt_define_notation(number, lines, size, levels, joiner, is_numeric);
+/* Return the first lexeme of a text from the byte `offset` on. */
+EXPORT_AS("nextLexeme")
+const Lexeme *page_next_lexeme(const uint8_t *text, size_t size, size_t offset, int syntax) {
+    static Lexeme lexeme;
+    lexeme = next_lexeme((Bytes){text, size}, text + offset, syntax);
+    return &lexeme;
+}
+
+/* Return a game's scores in each of the first `notations` notations. */
+EXPORT_AS("scoreNotations")
+const NotationScore *page_score_notations(const uint8_t *text, size_t size, const uint8_t *ufen, size_t ufen_size,
+                                          int syntax, int rules, int notations) {
+    static NotationScore scores[MAX_NOTATIONS];
+    Bytes move_texts[MAX_NOTATIONS], start_ufens[MAX_NOTATIONS];
+    GameOptions options[MAX_NOTATIONS];
+    for (int trial = 0; trial < notations; trial++) {
+        move_texts[trial] = (Bytes){text, size};
+        start_ufens[trial] = (Bytes){ufen, ufen_size};
+        options[trial] = (GameOptions){.rules = (uint16_t)rules, .syntax = (uint8_t)syntax, .notation = (uint8_t)trial};
+    }
+    Buffer error_flag = {0};
+    uttt_score_notations(&(KernelGames){notations, move_texts, start_ufens, options}, notations, scores, &error_flag);
+    return scores;
 }
 
 typedef struct {
     const Token *tokens;
     int32_t count;
     int32_t result;       /* the result that ends the text, or NO_RESULT */
-    int32_t error_offset; /* where the text could not be read, or -1 */
-} TokenList;
+    int32_t error_offset; /* where the text has a syntax error, or -1 */
+    Violation violation;  /* its status is LEGAL if the game has no illegal move and no wrong result */
+} RefereedGame;
 
-WASM_EXPORT("tokenise")
-const TokenList *page_tokenise(const uint8_t *text, size_t size, int syntax, int notation) {
+/* Referee one game as the library does, and return the verdict with the game's tokens. The start position must be
+   valid. `stated_results` has the bit 1 << result for each result that the tags state. */
+EXPORT_AS("refereeGame")
+const RefereedGame *page_referee_game(const uint8_t *text, size_t size, const uint8_t *ufen, size_t ufen_size,
+                                      int syntax, int rules, int starter, int notation, int stated_results) {
+    static RefereedGame game;
     static Tokeniser tokeniser;
-    static TokenList list;
-    tokeniser.last_attempt = text;
-    const bool succeeded = tokenise(&tokeniser, (Bytes){text, size}, syntax, notation);
-    /* If the text ends inside a variation, the error is at that variation's opening bracket. */
-    const bool ends_in_variation = tokeniser.depth && tokeniser.last_attempt == tokeniser.end;
-    const int32_t error_offset = ends_in_variation
-                                     ? tokeniser.tokens[tokeniser.open_variations[tokeniser.depth - 1]].offset
-                                     : (int32_t)(tokeniser.last_attempt - text);
-    list = (TokenList){tokeniser.tokens, tokeniser.count, tokeniser.result, succeeded ? -1 : error_offset};
-    return &list;
+    const bool is_tokenised = tokenise(&tokeniser, (Bytes){text, size}, syntax, notation, ufen_size > 0);
+    game = (RefereedGame){tokeniser.tokens, tokeniser.count, tokeniser.result, -1};
+    if (!is_tokenised) game.error_offset = (int32_t)(tokeniser.error - text);
+
+    const Bytes move_text = {text, size}, start_ufen = {ufen, ufen_size};
+    const GameOptions options = {
+        (uint16_t)rules, (uint8_t)syntax, (uint8_t)notation, (uint8_t)starter, (uint8_t)stated_results,
+    };
+    Verdict verdict;
+    Buffer out[3] = {{0}};
+    uttt_referee_games(&(KernelGames){1, &move_text, &start_ufen, &options}, SKIP, &verdict, out);
+    if (out[OUT_VIOLATIONS].size) memcpy(&game.violation, out[OUT_VIOLATIONS].data, sizeof game.violation);
+    uttt_free_buffers(out, 3);
+    return &game;
 }
 
 /* Rewrite a legal game's UPGN move text, which must be in notation 0, as canonical UPGN in `notation`. `ending` is the
    result to write after it. */
-WASM_EXPORT("writeCanonical")
+EXPORT_AS("writeCanonical")
 const Buffer *page_write_canonical(const uint8_t *text, size_t size, const uint8_t *ufen, size_t ufen_size,
                                    const uint8_t *ending, size_t ending_size, int rules, int starter, int notation) {
     static Buffer out[2];
@@ -194,7 +243,7 @@ typedef struct {
 /* Find which games pass through the position `goal`, in any of its mirror images, and how each of them continues.
 
    All the games begin at `start`. The moves of game n are those from offsets[n] up to offsets[n + 1] in `squares`. */
-WASM_EXPORT("findContinuations")
+EXPORT_AS("findContinuations")
 void page_find_continuations(const GameState *goal, const GameState *start, const uint8_t *squares,
                              const int32_t *offsets, int games, Continuation *out) {
     enum { ALL_SYMMETRIES = (1 << SYMMETRIES) - 1 };
@@ -240,18 +289,21 @@ void page_find_continuations(const GameState *goal, const GameState *start, cons
 static const uint8_t NEVER_STOP = 0;
 static SearchResult last_search_result;
 
-WASM_EXPORT("searcherSize")
+EXPORT_AS("searcherSize")
 size_t page_searcher_size(size_t max_nodes) { return uttt_searcher_size(max_nodes); }
 
-WASM_EXPORT("makeSearcher")
+EXPORT_AS("makeSearcher")
 Searcher *page_make_searcher(uint8_t *memory, size_t max_nodes, const Weights *weights, size_t weights_size) {
     return uttt_make_searcher(memory, max_nodes, weights, weights_size);
 }
 
-WASM_EXPORT("forgetTree")
+EXPORT_AS("expectedProofNodes")
+double page_expected_proof_nodes(const GameState *state) { return expected_proof_nodes(&state->position); }
+
+EXPORT_AS("forgetTree")
 void page_forget_tree(Searcher *searcher) { uttt_forget_tree(searcher); }
 
-WASM_EXPORT("solve")
+EXPORT_AS("solve")
 const SearchResult *page_solve(const GameState *state, Searcher *searcher, uint64_t *table, size_t table_size,
                                uint32_t max_nodes) {
     last_search_result =
@@ -260,7 +312,7 @@ const SearchResult *page_solve(const GameState *state, Searcher *searcher, uint6
 }
 
 /* Search with the network, or by playouts if `searcher` is NULL. Some move other than `excluded_move` must be legal. */
-WASM_EXPORT("search")
+EXPORT_AS("search")
 const SearchResult *page_search(const GameState *state, Searcher *searcher, int excluded_move, uint32_t seed,
                                 uint32_t max_nodes) {
     const SearchLimits limits = {max_nodes, 0, &NEVER_STOP};
@@ -270,7 +322,7 @@ const SearchResult *page_search(const GameState *state, Searcher *searcher, int 
 }
 
 /* Return the sentences that `explain_error` gives, and then the name of the error's kind on a line of its own. */
-WASM_EXPORT("explainError")
+EXPORT_AS("explainError")
 const Buffer *page_explain_error(const GameState *state, int played, int better, int next_move, int played_result,
                                  int better_result) {
     static Buffer text;
@@ -279,4 +331,11 @@ const Buffer *page_explain_error(const GameState *state, int played, int better,
     append_byte(&text, '\n');
     append_text(&text, kind);
     return &text;
+}
+
+EXPORT_AS("startReview")
+Review *page_start_review(const GameState *start, const uint8_t *squares, int plies, const uint8_t *opening,
+                          size_t opening_size, int result, double nodes, double evaluations) {
+    return start_review(&start->position, (Bytes){squares, plies}, (Bytes){opening, opening_size}, result, nodes,
+                        evaluations);
 }
