@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from ..game.squares import BOARD_NAMES, LINE_NAMES
-from ..game.state import O_WINS, State, child_mask, completed_lines, win_for
+from ..game.state import O_WINS, State, child_mask, completed_lines
 from ..kernel.move_facts import MoveFacts, find_move_facts
 from ..notations.positions import to_ufen
 
@@ -20,11 +20,6 @@ def move_facts(state: State) -> dict[int, MoveFacts]:
 def board_phrase(square: int) -> str:
     """Return the words for the board that a square lies in, such as "the centre board"."""
     return f"the {BOARD_NAMES[square // 9]} board"
-
-
-def winning_move(state: State) -> int | None:
-    """Return a move that wins the game at once, or None if there is none."""
-    return next((square for square in state.legal_moves() if state.play(square).result == win_for(state.turn)), None)
 
 
 def winning_phrase(final_state: State) -> str:
