@@ -3,10 +3,16 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import uttt_notation as uttt
+from uttt_notation.api.game import game_to_tree
 from uttt_notation.coaching import game_study
+from uttt_notation.coaching.game_study import study_game
+from uttt_notation.coaching.profile import PlayerProfile
+from uttt_notation.engine.game_values import ReviewBudget
+from uttt_notation.render.homework_sheet import choose_exercises
 
 QUICK = ("--simulations", 50, "--nodes", 5000)
 
@@ -107,3 +113,13 @@ def test_a_player_without_errors_still_gets_advice(cli):
 def test_a_wrong_request_is_refused(cli, words, message):
     write_games("games.upgn", ("Ada", "Ben"))
     assert message in cli("coach", "games.upgn", *words, code=2).stderr
+
+
+def test_no_homework_position_follows_another_from_the_same_game():
+    [game] = uttt.generate(1, seed=1, players=["random"])
+    studies = study_game(game_to_tree(game), [0], ReviewBudget(nodes=20_000, simulations=50))
+    profile = PlayerProfile("random", studies)
+    all_numbers = sorted(exercise.move_number for exercise in profile.exercises)
+    numbers = sorted(exercise.move_number for exercise in choose_exercises(profile, 30))
+    assert 1 in np.diff(all_numbers)
+    assert np.diff(numbers).min() > 1

@@ -140,7 +140,7 @@ def test_the_longest_reasons_fit_the_phone(open_on_phone, name, sentence_count):
         "Estimated inaccuracy, and the turning point.",
         f"b8 sends {name} to the middle-centre board, where {name} can take that board, "
         f"which gives {name} two boards in the falling diagonal.",
-        f"b9 sends {name} to the bottom-centre board, where {name} can take a different board instead.",
+        f"Instead, b9 sends {name} to the bottom-centre board, where {name} can take a different board instead.",
         f"After b8, {name} can force a win.",
         "One line starts e6 f7 g3 a8 a6 b9.",
     ]
@@ -154,6 +154,14 @@ def test_the_longest_reasons_fit_the_phone(open_on_phone, name, sentence_count):
     board.press("Next mistake")
     assert board.text("move-comment").endswith(sentences[sentence_count - 1])
     assert_nothing_scrolls(board)
+
+
+def test_the_buttons_of_a_finished_exercise_stay_on_one_row(open_on_phone):
+    board = open_on_phone([uttt.Game("e5 d6 b8? ({better} b9 {[%eval 0.10] estimated}) e4")])
+    board.tab("Practise")
+    board.press("Answer")
+    buttons = board.part("activity-card").get_by_role("button").all()
+    assert (len(buttons), len({button.bounding_box()["y"] for button in buttons})) == (2, 1)
 
 
 def test_the_buttons_fit_the_phone_when_a_game_has_marked_errors_but_no_review(open_on_phone):

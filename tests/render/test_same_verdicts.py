@@ -68,6 +68,10 @@ def test_generated_texts_get_the_same_verdicts(run_script, kind, format):
     ("text", "expected_line"),
     [
         ("Ann: e5 d6 b8 e4 😀", "1. e5 d6 2. b8 e4 *"),
+        (
+            "[31/12/2026, 16:05] Leo: a2 c6 g9 b7 d2 a5\n[31/12/2026, 16:05] Leo: b4 d1",
+            "1. a2 c6 2. g9 b7 3. d2 a5 4. b4 d1 *",
+        ),
         ("e5 d6 b8 e4 😀", "1. e5 d6 2. b8 e4 *"),
         ("e5 {nice 😀} d6 (ouch 😬) b8", "1. e5 {nice 😀} 1... d6 {ouch 😬} 2. b8 *"),
         ("O: e5 X: d6 O: b8\nX: e4\nO: e2", '[First "O"]'),

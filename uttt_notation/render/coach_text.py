@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from ..basics.text import format_count, shorten_text
+from ..basics.text import format_count, join_names, shorten_text
 from ..coaching.game_study import Exercise, GameStudy
 from ..coaching.profile import PlayerProfile, SkillRecord, Weakness
 from ..game.rules import STANDARD
@@ -17,6 +17,8 @@ from .text_format import describe_turn
 NO_STRENGTHS = "These games do not show a clear strength yet. Record a few more."
 NO_WEAKNESSES = "No kind of error came up twice in these games."
 NO_EXERCISES = "The review found no clear error in these games, so there is nothing to practise."
+ACCURACY_NOTE = "Each bar is your accuracy in a game, which is 100% if none of your moves gave anything away."
+CHANCES_NOTE = "A chance is a turn on which you could have made that error, and could also have avoided it."
 
 _MIN_GAMES_FOR_A_TREND = 4
 # With fewer games than this, a change in accuracy is often chance.
@@ -34,7 +36,9 @@ def describe_results(profile: PlayerProfile) -> str:
     """Return a sentence such as "This is based on 4 games with recorded moves. You won 2 and drew 1." """
     wins = sum(study.game.result == win_for(study.side) for study in profile.studies)
     draws = sum(study.game.result == DRAW for study in profile.studies)
-    results = " and ".join(f"{verb} {count:,}" for verb, count in (("won", wins), ("drew", draws)) if count)
+    losses = sum(study.game.result == win_for(1 - study.side) for study in profile.studies)
+    counts = {"won": wins, "drew": draws, "lost": losses}
+    results = join_names([f"{verb} {count:,}" for verb, count in counts.items() if count])
     basis = f"This is based on {format_count(len(profile.studies), 'game')} with recorded moves."
     return f"{basis} You {results}." if results else basis
 

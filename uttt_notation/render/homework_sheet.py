@@ -31,10 +31,7 @@ _MAX_ANSWER_HEIGHT = 45
 
 def write_homework(stream: IO[bytes], profile: PlayerProfile, paper: str, max_exercises: int | None = None) -> None:
     """Write the PDF. By default it has one page of exercises."""
-    # The first page gives away the answers of its examples.
-    examples = [weakness.example for weakness in profile.weaknesses]
-    unseen = [exercise for exercise in profile.practice_order() if exercise not in examples]
-    exercises = unseen[: max_exercises or _EXERCISES_PER_PAGE]
+    exercises = choose_exercises(profile, max_exercises or _EXERCISES_PER_PAGE)
     name = shorten_text(profile.player, 30)
     pages = chain(
         _advice_pages(profile, name, paper),
@@ -42,6 +39,20 @@ def write_homework(stream: IO[bytes], profile: PlayerProfile, paper: str, max_ex
         _answer_pages(exercises, name, paper),
     )
     write_pdf(pages, stream)
+
+
+def choose_exercises(profile: PlayerProfile, count: int) -> list[Exercise]:
+    """Return the most useful exercises whose answers the homework does not give away.
+
+    The first page shows the answers of its examples. Two errors in a row often have the same answer too.
+    """
+    examples = [weakness.example for weakness in profile.weaknesses]
+    chosen: list[Exercise] = []
+    for exercise in profile.practice_order():
+        same_game = (other for other in (*examples, *chosen) if other.game is exercise.game)
+        if len(chosen) < count and all(abs(other.move_number - exercise.move_number) > 1 for other in same_game):
+            chosen.append(exercise)
+    return chosen
 
 
 def _add_paragraph(
@@ -76,6 +87,9 @@ def _advice_pages(profile: PlayerProfile, name: str, paper: str) -> Iterator[Pdf
         top = _add_paragraph(page, MARGIN, top, sentence)
 
     top = _add_section_heading(page, top, "What to work on")
+    if profile.weaknesses:
+        key = f"{coach_text.CHANCES_NOTE} Your move is orange, and a better one is green."
+        top = _add_paragraph(page, MARGIN, top, key, 7.5, color=_FAINT_TEXT)
     for weakness in profile.weaknesses:
         _add_weakness(page, top + 1, profile, weakness)
         top += _EXAMPLE_WIDTH + 6
@@ -89,6 +103,7 @@ def _advice_pages(profile: PlayerProfile, name: str, paper: str) -> Iterator[Pdf
         page.fill_box(MARGIN + 85, top + 0.6, 0.8 * point.accuracy, 2.8, BLUE)
         page.add_text(MARGIN + 87 + 0.8 * point.accuracy, top + 2, f"{point.accuracy}%", 8)
         top += 4.2
+    top = _add_paragraph(page, MARGIN, top + 1, coach_text.ACCURACY_NOTE, 7.5, color=_FAINT_TEXT)
     if not profile.exercises:
         _add_paragraph(page, MARGIN, top + 4, coach_text.NO_EXERCISES)
     yield page

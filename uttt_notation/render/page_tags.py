@@ -18,7 +18,8 @@ from ..stats.player_names import matches_pattern
 
 # The board labels its games with these, explains a result by Termination, and recognises a puzzle by its grade.
 # It recognises a game that it has recorded by GameKey, which says nothing about the players.
-_NEEDED_TAGS = ("X", "O", "Event", "Round", "Date", "Termination", "GameKey", GRADE_TAG, THEME_TAG)
+# Its review does not judge the moves that Opening lists.
+_NEEDED_TAGS = ("X", "O", "Event", "Round", "Date", "Termination", "GameKey", "Opening", GRADE_TAG, THEME_TAG)
 _MAX_NAMES_IN_A_NOTE = 20
 
 

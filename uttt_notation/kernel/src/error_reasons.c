@@ -54,7 +54,7 @@ static void say_played_allows(const BadMove *error) {
 
 /* Say where the better move sends the opponent, who then `cannot` do the same harm. */
 static void say_better_prevents(const BadMove *error, const char *cannot) {
-    SAY(error, " {better} ");
+    SAY(error, " Instead, {better} ");
     say_destination(error, error->better);
     if (passes_the_turn(&error->before, error->better)) {
         const bool is_free = move_gives_free_choice(&error->before, error->better);

@@ -6,7 +6,7 @@
    A heading is dropped, so it must not be something that matters. Details of a game are written after labels too, as in
    "Boards won: 1 5 9", and so are the lines of a log. Therefore a text is a message only if all of this is true:
    - It is short, and apart from its headings it has only moves.
-   - What follows each heading obeys the send rule.
+   - What follows each heading obeys the send rule, by itself or as the rest of the message before it.
    - No heading has a word that tells of the players, the result or the rules.
    - No line starts with all the moves of the line before, as it would in a log that shows the game after each move. */
 #include "lexer.h"
@@ -86,6 +86,20 @@ static bool obeys_send_rule(Referee *referee, Bytes text, int notations) {
     return false;
 }
 
+/* Return whether each move that `joined` has after those of `earlier` obeys the send rule, in a notation in which the
+   earlier ones do. */
+static bool continues_game(Referee *referee, Bytes earlier, Bytes joined, int notations) {
+    NotationScore before[MAX_NOTATIONS], after[MAX_NOTATIONS];
+    score_plain_text(referee, earlier, notations, before);
+    score_plain_text(referee, joined, notations, after);
+    for (int notation = 0; notation < notations; notation++) {
+        const int new_words = after[notation].words - before[notation].words;
+        const int new_sends = after[notation].sends - before[notation].sends;
+        if (before[notation].sends >= 2 && new_words > 0 && new_sends == new_words) return true;
+    }
+    return false;
+}
+
 static bool repeats_moves(Bytes moves, Bytes earlier_moves) {
     const Bytes earlier = trim_spaces(earlier_moves), start = {trim_spaces(moves).data, earlier.size};
     return earlier.size && earlier.size <= trim_spaces(moves).size && are_equal(earlier, start);
@@ -95,16 +109,23 @@ static bool repeats_moves(Bytes moves, Bytes earlier_moves) {
 static bool blank_out_headings(Referee *referee, Bytes text, int notations, Buffer *out) {
     bool has_heading = false;
     Bytes headed_moves = {0}; /* those of the line before, if that has a heading */
+    size_t previous_start = 0; /* where the line before starts in `out` */
     for (const uint8_t *at = text.data; at < end_of(text);) {
         const uint8_t *const line_end = skip_one_of(find_byte(at, end_of(text), '\n'), end_of(text), "\n");
         const Bytes moves = bytes_between(skip_heading(bytes_between(at, line_end)), line_end);
         const bool is_headed = moves.data > at;
-        if (!(is_headed ? obeys_send_rule : has_only_moves)(referee, moves, notations)) return false;
-        if (repeats_moves(moves, headed_moves)) return false;
-        headed_moves = is_headed ? moves : (Bytes){0};
-        has_heading |= is_headed;
+        const size_t earlier_size = out->size;
         for (; at < moves.data; read_character(&at, moves.data)) append_byte(out, ' ');
         append_bytes(out, moves);
+        if (out->failed || repeats_moves(moves, headed_moves)) return false;
+        if (!(is_headed ? obeys_send_rule : has_only_moves)(referee, moves, notations)) {
+            const Bytes earlier = {out->data + previous_start, earlier_size - previous_start};
+            const Bytes joined = {earlier.data, out->size - previous_start};
+            if (!headed_moves.size || !continues_game(referee, earlier, joined, notations)) return false;
+        }
+        headed_moves = is_headed ? moves : (Bytes){0};
+        has_heading |= is_headed;
+        previous_start = earlier_size;
         at = line_end;
     }
     return has_heading;

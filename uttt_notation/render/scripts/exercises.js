@@ -42,7 +42,7 @@ class Exercise {
     this.feedbackElement = addElement(card, "p", { "aria-live": "polite" });
     this.buttonRow = addButtonRow(card);
     this.nextButton = addButton(this.buttonRow, this.series.nextLabel, () => this.series.startNext());
-    addButton(this.buttonRow, "Answer", () => this.showAnswer());
+    this.answerButton = addButton(this.buttonRow, "Answer", () => this.showAnswer());
   }
 
   // Ends the exercise at `node`, and makes the way on the main button.
@@ -51,6 +51,8 @@ class Exercise {
     setText(this.progressElement, this.series.progress);
     setText(this.nextButton, this.series.nextLabel);
     this.nextButton.classList.add("primary");
+    if (document.activeElement === this.answerButton) this.nextButton.focus();
+    this.answerButton.hidden = true;
     this.showNode(node, feedback);
   }
 

@@ -2,7 +2,7 @@
 //
 // A "record" here has the `movetext`, `syntax`, `ufen` and `rules` of a game, and whether it `hasTags`.
 import { bytesAt, callKernel, kernel } from "./kernel.js";
-import { defaultNotation, InputError, notationsFor } from "./rules.js";
+import { defaultNotation, notationsFor } from "./rules.js";
 
 const NO_NOTATION = -1;
 // The size of the kernel's struct NotationScore, and the offsets of two of its fields, in bytes.
@@ -41,19 +41,16 @@ function findBestNotations(records, expected, preferred) {
   return notations.filter(({ number }) => best & (1 << number));
 }
 
-// Returns the notation of a whole text. `openNotation` is that of the game on the board. Unless it is just the default,
-// it is preferred as a folder's notation is. In UPGN, grid notation still wins if it fits better at all.
-// Throws an InputError if several notations fit equally well, and that is not one of them.
-export function detectNotation(records, isUpgn, openNotation) {
+// Returns the notation of a whole text, in a list. `openNotation` is that of the game on the board. Unless it is just the
+// default, it is preferred as a folder's notation is. In UPGN, grid notation still wins if it fits better at all.
+// The list has several only if they fit equally well, and that of the open game is not one of them.
+export function detectNotations(records, isUpgn, openNotation) {
   const grid = defaultNotation(0);
   const sample = records.slice(0, SAMPLE_GAMES);
   const preferred = openNotation === grid ? null : openNotation;
-  if (!sample.length) return openNotation;
+  if (!sample.length) return [openNotation];
   const best = findBestNotations(sample, isUpgn ? grid : null, preferred);
-  if (!best.length || best.includes(openNotation)) return openNotation;
-  if (best.length === 1) return best[0];
-  const names = best.map(({ name }) => name).join(" and as ");
-  throw new InputError(`The moves read equally well as ${names}. Choose the notation under Details first.`);
+  return !best.length || best.includes(openNotation) ? [openNotation] : best;
 }
 
 // Returns the notation of one record, which may differ from that of its text, since people join texts end to end.

@@ -5,7 +5,7 @@ import { Game } from "./game-tree.js";
 import { callForText, callKernel, kernel } from "./kernel.js";
 import { decodeText, findLexemes, PLAIN_TEXT_SYNTAX, UPGN_SYNTAX } from "./lexemes.js";
 import { MovetextError, parseMovetext, UnreadableTextError } from "./movetext-parser.js";
-import { detectNotation, notationOfRecord } from "./notation-detection.js";
+import { detectNotations, notationOfRecord } from "./notation-detection.js";
 import { defaultNotation, InputError, levelCount, notationsFor, SIDES } from "./rules.js";
 import { gameSettingsFromTags, readTagPair } from "./tag-parser.js";
 
@@ -19,10 +19,11 @@ const REMARK_LINE = /^[ \t]*(#|\/\/|%).*/gm;
 // An object of JSON would pass for a comment, and a list of games for one game.
 const JSON_START = /^\s*(\[\s*)?\{\s*["'][^"']*["']\s*:|^\s*(\[\s*){2}(\[|["'])/;
 const OTHER_LAYOUTS =
-  "The board reads only UPGN and bare moves. " +
-  "JSON, tables, logs and games with other text around them need the command uttt convert first.";
+  "The board reads only UPGN and bare moves, so delete any other text. " +
+  "JSON, tables and logs need the command uttt convert first.";
 // An error at a word or a label shows other text, whereas most others are typing errors.
 const WORD_OR_LABEL = /^(\p{L}{3}|[:=<])/u;
+const LABEL = /\p{L}{2}:/u;
 const SPACE = " ".charCodeAt(0);
 
 // Returns whether at most half of the words of a text are moves in any notation.
@@ -111,6 +112,14 @@ function buildGame(record, textNotation) {
   return game;
 }
 
+// In a text with labels, a tie usually comes from the digits of a time or a date, and not from the moves.
+function describeTie(notations, records) {
+  const hasLabel = ({ movetext, syntax }) => syntax === PLAIN_TEXT_SYNTAX && LABEL.test(movetext);
+  if (records.some(hasLabel)) return OTHER_LAYOUTS;
+  const names = notations.map(({ name }) => name).join(" and as ");
+  return `The moves read equally well as ${names}. Choose the notation under Details first.`;
+}
+
 // Returns the games in `text`, or throws an InputError that gives the cause and the line.
 // Bare moves get the rules and the starter of `openGame`, and its notation is preferred.
 export function readGames(text, openGame = new Game()) {
@@ -128,6 +137,7 @@ export function readGames(text, openGame = new Game()) {
     .findRecords()
     .map((record) => source.withErrorLocation(record, () => withSettings(record, source.syntax, defaults)));
   if (!records.length) throw new InputError("There are no moves or tags in this text.");
-  const notation = detectNotation(records.filter(needsDetection), source.isUpgn, defaults.notation);
+  const [notation, ...others] = detectNotations(records.filter(needsDetection), source.isUpgn, defaults.notation);
+  if (others.length) throw new InputError(describeTie([notation, ...others], records));
   return records.map((record) => source.withErrorLocation(record, () => buildGame(record, notation)));
 }
