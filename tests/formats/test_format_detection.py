@@ -52,3 +52,11 @@ def test_a_file_with_no_games_gets_one_refusal(cli, tmp_path, name, text, offer)
     result = cli("validate", write_file(tmp_path, text, name), code=2)
     assert (result.stdout, result.stderr.count("error:")) == ("", 1)
     assert offer in result.stderr
+
+
+@pytest.mark.parametrize("result", ["(0-1)", "0-1", "O wins"])
+def test_a_result_after_moves_with_commas_does_not_cost_the_last_move(tmp_path, result):
+    path = tmp_path / "game.txt"
+    path.write_text(f"74,26,73,13,42,57,30,32,53,76,44,72 {result}\n")
+    [game] = uttt.read(path)
+    assert (len(game.moves), game.result) == (12, "0-1")

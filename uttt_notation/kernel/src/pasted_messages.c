@@ -88,7 +88,7 @@ static bool obeys_send_rule(Referee *referee, Bytes text, int notations) {
 
 /* Return whether each move that `joined` has after those of `earlier` obeys the send rule, in a notation in which the
    earlier ones do. */
-static bool continues_game(Referee *referee, Bytes earlier, Bytes joined, int notations) {
+static bool continues_message(Referee *referee, Bytes earlier, Bytes joined, int notations) {
     NotationScore before[MAX_NOTATIONS], after[MAX_NOTATIONS];
     score_plain_text(referee, earlier, notations, before);
     score_plain_text(referee, joined, notations, after);
@@ -121,7 +121,7 @@ static bool blank_out_headings(Referee *referee, Bytes text, int notations, Buff
         if (!(is_headed ? obeys_send_rule : has_only_moves)(referee, moves, notations)) {
             const Bytes earlier = {out->data + previous_start, earlier_size - previous_start};
             const Bytes joined = {earlier.data, out->size - previous_start};
-            if (!headed_moves.size || !continues_game(referee, earlier, joined, notations)) return false;
+            if (!headed_moves.size || !continues_message(referee, earlier, joined, notations)) return false;
         }
         headed_moves = is_headed ? moves : (Bytes){0};
         has_heading |= is_headed;
