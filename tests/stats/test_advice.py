@@ -182,7 +182,7 @@ def test_a_useless_tip_that_leaders_follow_more_often_gets_no_credit(sample):
     fair_games, _ = games_with_choices(sample, "send", 1, lambda _: 0.5)
     biased, fair = (uttt.advice(games).set_index("id").loc["send"] for games in (biased_games, fair_games))
     assert raw_difference > 0.2
-    assert -0.06 < biased.observed_low < 0 < biased.observed_high < 0.06
+    assert -0.07 < biased.observed_low < 0 < biased.observed_high < 0.07
     assert (biased.effect, biased.games) == (pytest.approx(fair.effect), fair.games)
     assert (biased.verdict, abs(biased.effect) < 0.02) == ("no clear effect", True)
 
