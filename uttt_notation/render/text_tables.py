@@ -98,6 +98,8 @@ _OPTIONAL_COLUMNS = {
     "lost_draws",
     "moves",
     "when_drawn",
+    "median_ms",
+    "slowest_first_ms",
     "other",
 }
 _MAX_NARROW_COLUMNS, _MAX_NARROW_ROUNDS = 5, 5
