@@ -13,13 +13,13 @@ import numpy as np
 from ..basics.errors import ReadError
 from ..kernel.reading_fit import SEND_BITS, Fit
 from ..kernel.string_column import StringColumn
-from ..notations.moves import GRID, RECURSIVE, is_move_in_any_notation
+from ..notations.moves import GRID, RECURSIVE
 from .bare_text import text_format
 from .bare_text.line_kinds import LineKind, classify_line
 from .bare_text.text_fit import fit_as_text
 from .boards import grids_format
 from .evidence import CONVINCING_BITS, is_mostly_faulty
-from .field_tags import is_counting_up
+from .field_tags import is_counting_up, placeholder_name
 from .flattening.log_lines import flatten_log
 from .flattening.records import Records, Row
 from .move_words import split_words
@@ -240,17 +240,13 @@ def _is_better_than_text(table: ArrangedTable, reading: Reading, as_text: Fit, h
         return False
     if has_fewer_faults and reading.fit.moves >= as_text.moves - as_text.games:
         return True
-    has_only_moves_and_results = all(_starts_with_move_and_ends_with_text(row) for row in table.body)
-    if has_only_moves_and_results and not table.headings and not as_text.faults:
+    starts_with_moves = not table.headings and placeholder_name(0) in layout.labels
+    ends_with_text = not any(row.cells[-1].removeprefix("-").isdecimal() for row in table.body)
+    if starts_with_moves and ends_with_text and not as_text.faults:
         return False  # In "40,36,4 (0-1)", a table would cut the last move off together with the result.
     # As text, a number beside each game may pass for one more legal move.
     allowance = SEND_BITS * (reading.fit.games if has_other_columns else 1)
     return reading.fit.balance + allowance >= as_text.balance
-
-
-def _starts_with_move_and_ends_with_text(row: Row) -> bool:
-    first_words = split_words(row.cells[0].replace(",", " "))[:1]
-    return any(map(is_move_in_any_notation, first_words)) and not row.cells[-1].removeprefix("-").isdecimal()
 
 
 def _search_log(lines: list[str], source: Source) -> tuple[Reading | None, Reading | None]:
