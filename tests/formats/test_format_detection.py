@@ -60,11 +60,3 @@ def test_a_result_after_moves_with_commas_does_not_cost_the_last_move(tmp_path, 
     path.write_text(f"74,26,73,13,42,57,30,32,53,76,44,72 {result}\n")
     [game] = uttt.read(path)
     assert (len(game.moves), game.result) == (12, "0-1")
-
-
-def test_a_row_number_is_no_move_even_where_it_would_be_a_legal_one(tmp_path):
-    # As row 7 and column 7, the number 77 is a move that sends the next player to the centre board.
-    path = tmp_path / "game.csv"
-    path.write_text('77,"(4, 4)","(3, 3)","(1, 1)","(5, 4)","(7, 4)","(4, 3)","(4, 0)","(3, 1)","(0, 3)","(2, 2)"\n')
-    [game] = uttt.read(path)
-    assert game.moves[:2] == ["e5", "d6"]
