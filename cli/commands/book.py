@@ -97,7 +97,7 @@ def _note_ply(ply: int, position_count: int) -> None:
 
 
 def _print_book(table: pd.DataFrame, flags: BookFlags, shown_notation: str = "grid", player: str | None = None) -> None:
-    """`shown_notation` is for people. Programs get grid notation, unless the flags name another."""
+    """Print a book as the flags ask. By default a table for people is in `shown_notation`, and the rest in grid."""
     notation = flags.to_notation or "grid"
     if flags.compact:
         _print_compact(compact_book(table, get_notation(notation)))

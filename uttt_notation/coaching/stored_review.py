@@ -4,10 +4,9 @@ from itertools import pairwise
 
 from ..engine.engine import value_for_side
 from ..game.state import SIDES
-from ..records.eval_comments import is_engine_eval_comment, parse_eval
-from ..records.game_tree import PASS, GameTree
+from ..records.game_tree import GameTree
 from ..records.imposed_openings import count_imposed_plies
-from ..records.marked_errors import marked_errors
+from ..records.marked_errors import marked_errors, review_evaluations
 from ..records.review_comments import ACCURACY_COMMAND
 
 # A review marks every move of its players that gives away this much value, whatever the rounding.
@@ -28,8 +27,7 @@ def has_review_for(game: GameTree, side: int) -> bool:
 
     That is not so if moves were added after the review, or if it marked only the errors of the other player.
     """
-    marks = [move for move in game.main.moves if move.square != PASS]
-    evaluations = [parse_eval(filter(is_engine_eval_comment, move.comments)) for move in marks]
+    evaluations = review_evaluations(game)
     values = [value_for_side(side, evaluation[1]) for evaluation in evaluations if evaluation]
     if len(values) < len(evaluations) or stored_accuracy(game, side) is None:
         return False

@@ -70,7 +70,10 @@ def compact_book(book: pd.DataFrame, notation: Notation) -> str:
 
 
 def _compact_square_names(notation: Notation) -> list[str]:
-    """Return each square's name without separators, or with a leading zero. Raises UtttError unless all are as long."""
+    """Return each square's name without separators, and padded with a zero if it has only one digit.
+
+    Raises UtttError if the names then differ in length.
+    """
     names = [re.sub(r"\W", "", name).zfill(2) for name in notation.square_names]
     if len(set(map(len, names))) > 1:
         raise UtttError(f"a compact book needs moves of one length, which {notation.name} does not have; try row-col")

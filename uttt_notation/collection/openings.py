@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..basics.errors import UtttError
 from ..game.state import State
+from ..records.imposed_openings import IMPOSED_MOVES_NOTE
 from ..stats.accumulators import GroupKey
 from ..stats.book import Book
 from ..stats.continuations import Continuations
@@ -63,7 +64,7 @@ def compute_book(collection: Collection, depth: int, min_games: int) -> pd.DataF
     for key, book in collection.accumulate_with_players(partial(Book.from_batch, depth=depth)).items():
         rules, _ = key
         if book.has_imposed_moves:
-            collection.notes.add("imposed", "the moves of imposed openings are left out, because no player chose them")
+            collection.notes.add("imposed", IMPOSED_MOVES_NOTE)
         ply_tables = [
             add_adjusted_scores(collection, {key: score_table})[key]
             for score_table in book.by_ply(rules, depth, min_games)

@@ -10,7 +10,7 @@ from ..basics.notes import Notes
 from ..basics.text import shorten_text
 from ..kernel.library import Array
 from ..records.batch import BY_O, Batch, concatenate_batches, split_batches
-from ..records.imposed_openings import imposed_plies
+from ..records.imposed_openings import IMPOSED_MOVES_NOTE, imposed_plies
 from ..records.move_metrics import MoveMetrics
 from ..records.training_data import training_arrays
 from ..stats.score_scales import FOR_MOVER, FOR_X, GameScores, ScoreScale
@@ -42,7 +42,7 @@ class TrainingExport:
         for group in _group_pieces(split_batches(batches, _GAMES_PER_PIECE // image_count)):
             games = concatenate_batches(group)
             if imposed_plies(games).any():
-                notes.add("imposed", "the moves of imposed openings are left out, because no player chose them")
+                notes.add("imposed", IMPOSED_MOVES_NOTE)
             piece_ends = np.cumsum([len(piece.squares) for piece in group])
             signs_by_piece = np.split(eval_reader.signs(games), piece_ends[:-1])
             for piece, signs in zip(group, signs_by_piece, strict=True):

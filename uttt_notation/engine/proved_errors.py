@@ -3,8 +3,9 @@
 from collections.abc import Container
 
 from ..game.state import RESULTS, SIDES, score_sheet_label
-from ..records.eval_comments import RESULT_VALUES_FOR_X, is_engine_eval_comment, parse_eval
-from ..records.game_tree import PASS, GameTree, MoveNode, Variation
+from ..records.eval_comments import RESULT_VALUES_FOR_X
+from ..records.game_tree import GameTree, MoveNode, Variation
+from ..records.marked_errors import review_evaluations
 from .engine import NEVER_STOP, Engine, value_for_side
 from .game_values import prove_backwards
 
@@ -40,6 +41,5 @@ def find_error_positions(
 
 def _reviewed_results(game: GameTree) -> dict[int, int]:
     """Return the results that a review has proved, by the number of plies before the position."""
-    marks = [move for move in game.main.moves if move.square != PASS]
-    evaluations = (parse_eval(filter(is_engine_eval_comment, move.comments)) for move in marks)
+    evaluations = review_evaluations(game)
     return {ply: evaluation[0] for ply, evaluation in enumerate(evaluations, 1) if evaluation and evaluation[0]}

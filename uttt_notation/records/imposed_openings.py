@@ -15,6 +15,7 @@ from .batch import Batch
 from .game_tree import GameTree
 
 OPENING_TAG = "Opening"
+IMPOSED_MOVES_NOTE = "the moves of imposed openings are left out, because no player chose them"
 
 
 def count_imposed_plies(game: GameTree) -> int:

@@ -1,7 +1,8 @@
-"""Reads back the errors that a review has marked in a game."""
+"""Reads back the errors that a review has marked in a game, and the values that it gave to the moves."""
 
 from typing import NamedTuple
 
+from .eval_comments import is_engine_eval_comment, parse_eval
 from .game_tree import PASS, GameTree, MoveNode
 from .review_comments import ERROR_COMMAND, ERROR_GLYPHS, NO_KIND, is_a_better_line
 
@@ -21,9 +22,18 @@ class MarkedError(NamedTuple):
 
 def marked_errors(game: GameTree) -> dict[int, MarkedError]:
     """Return the errors of both sides by ply, which counts from 1."""
-    marks = (move for move in game.main.moves if move.square != PASS)
-    errors = {ply: _read_error(move) for ply, move in enumerate(marks, 1)}
+    errors = {ply: _read_error(move) for ply, move in enumerate(_played_moves(game), 1)}
     return {ply: error for ply, error in errors.items() if error}
+
+
+def review_evaluations(game: GameTree) -> list[tuple[int, float] | None]:
+    """Return a review's evaluation of each ply, in the form of `parse_eval`, or None where it gave none."""
+    return [parse_eval(filter(is_engine_eval_comment, move.comments)) for move in _played_moves(game)]
+
+
+def _played_moves(game: GameTree) -> list[MoveNode]:
+    """Return the moves of the main line, without lost turns."""
+    return [move for move in game.main.moves if move.square != PASS]
 
 
 def _read_error(move: MoveNode) -> MarkedError | None:

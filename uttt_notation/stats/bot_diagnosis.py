@@ -24,7 +24,7 @@ class BotDiagnosis(FieldAccumulator):
     @classmethod
     def from_batch(cls, batch: Batch, rules: Rules) -> "BotDiagnosis":
         losses = Losses.from_batch(batch, rules)
-        # Looking for metrics takes time for every ply, so games that cannot have any are spared that.
+        # Metrics are stored in comments. Searching for them is slow, so a batch without comments is skipped.
         games = batch if batch["comments"].any() else batch.take(np.zeros(len(batch), bool))
         metrics = MoveMetrics(games)
         move_times = MoveTimes.from_batch(games, rules, metrics)

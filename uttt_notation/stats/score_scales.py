@@ -21,7 +21,7 @@ from .row_counts import RowCounts, player_column
 FOR_X, FOR_MOVER = "X", "mover"
 # Each game gives three scores for each player.
 HIGHEST, LOWEST, LAST = range(3)
-# Bots often take the length of a forced win off its score, so this share of the largest score still claims one.
+# Many bots score a forced win as a constant minus its length. So a score of this share of the largest counts as one.
 _CLAIM_SHARE = 0.95
 # Scores are taken to start at 0, like a win rate, only if the bot has this many wins and as many losses.
 _MIN_GAMES_FOR_ZERO_START = 3
@@ -44,10 +44,10 @@ class ScoreScale(NamedTuple):
     def winning_score(self) -> float:
         """The lowest score for the mover that *claims* a forced win. It is NaN if the bot reports nothing but 0.
 
-        On a scale of chances, a score near the top is only a hope, so it takes the top itself.
+        If the scores are probabilities, one near the top is still an estimate, so only the highest claims a win.
         """
-        is_scale_of_chances = self.starts_at_zero or self.largest <= 1
-        share = 1 if is_scale_of_chances else _CLAIM_SHARE
+        are_probabilities = self.starts_at_zero or self.largest <= 1
+        share = 1 if are_probabilities else _CLAIM_SHARE
         return round(share * self.largest, SCORE_DECIMALS) or np.nan
 
 
